@@ -1,0 +1,32 @@
+PYTHON ?= python3
+BIN := .venv/bin
+GAME ?= exploding_kittens
+
+.PHONY: play test lint bench
+
+play: .venv/installed
+	$(BIN)/croupier play $(GAME) --seats human,random,random
+
+test: .venv/installed-dev
+	$(BIN)/pytest -q -n auto
+
+# The checkout is the package, so mypy needs a folder in which it goes by the package's name.
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	links=$$(mktemp -d) && ln -s "$(CURDIR)" $$links/croupier && \
+	MYPYPATH=$$links $(BIN)/mypy --strict -p croupier; status=$$?; rm -r $$links; exit $$status
+
+bench: .venv/installed-dev
+	$(BIN)/python tests/benchmarks/checking.py
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install -q -e .
+	touch $@
+
+.venv/installed-dev: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install -q -e ".[dev]"
+	touch $@ .venv/installed

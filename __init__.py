@@ -1,0 +1,1 @@
+"""Croupier: a language for tabletop rules, and its interpreter."""

@@ -1,0 +1,48 @@
+"""The types of the language."""
+
+from __future__ import annotations
+
+import enum
+
+from attrs import frozen
+
+
+class Basic(enum.Enum):
+    """Each value is how a message names the type."""
+
+    NUMBER = "a number"
+    BOOLEAN = "true or false"
+    PLAYER = "a player"
+    CARD = "a card"
+    KIND = "a kind of card"
+    ZONE = "a zone"
+    EVENT = "an action"
+    PENDING = "the pending action"
+    NONE = "none"
+    # Of an expression that already has an error, or of the items of `[]`. It fits everywhere.
+    UNKNOWN = "something unknown"
+
+
+@frozen
+class Named:
+    """An `enum`, or the words that an option allows."""
+
+    name: str
+    members: tuple[str, ...]
+
+
+@frozen
+class Many:
+    """A list. A zone is `Basic.ZONE`, and serves wherever a list of cards does."""
+
+    item: Type
+
+
+Type = Basic | Named | Many
+
+
+def item_type(collection: Type) -> Type | None:
+    """The type of what a loop over `collection` visits, or None if it is no collection."""
+    if isinstance(collection, Many):
+        return collection.item
+    return Basic.CARD if collection is Basic.ZONE else None

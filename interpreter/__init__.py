@@ -1,0 +1,1 @@
+"""A checked syntax tree to a running game."""

@@ -1,0 +1,1 @@
+"""Each construct of the language, defined once, as machine code."""
