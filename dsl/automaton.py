@@ -1,0 +1,162 @@
+"""Decides which words of a line are keywords, and feeds the line to lark's LALR parser.
+
+`move card to pile` and `move all cards to pile` cannot be told apart a word at a time. So a line
+is first tried on the parser's states alone, following each reading of each word side by side,
+keywords first. Only a reading that reaches the end is fed to lark, which therefore never fails,
+and a line that has none leaves the parser as it was.
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from importlib.resources import files
+
+import lark
+from attrs import frozen
+from lark.lexer import Lexer
+from lark.parsers.lalr_analysis import Shift
+
+from .lexer import Token
+
+RESERVED = frozenset(
+    {"and", "can", "else", "false", "if", "in", "none", "not", "or", "then", "true"}
+)
+NEWLINE, INDENT, DEDENT, BROKEN = "_NL", "_INDENT", "_DEDENT", "BROKEN"
+
+# These two keep the cost of a token constant. No line within the limit of nesting reaches them.
+_MOST_READINGS = 8
+_MOST_STATES = 600
+
+_OPEN_TERMINALS = {
+    "word": ("NAME", "ATTRIBUTE"),
+    "number": ("NUMBER",),
+    "string": ("STRING",),
+    "raw": ("RAW",),
+}
+
+
+class _Fed(Lexer):
+    """Stands in for lark's own lexer, which is slow to build and would never be asked."""
+
+    def __init__(self, configuration: object) -> None:
+        pass
+
+    def lex(self, lexer_state: object, parser_state: object) -> Iterator[lark.Token]:
+        return iter(())
+
+
+@cache
+def _grammar() -> lark.Lark:
+    return lark.Lark(
+        files(__package__).joinpath("grammar.lark").read_text(encoding="utf-8"),
+        parser="lalr",
+        lexer=_Fed,
+        start=["file", "hole"],
+        strict=True,
+        keep_all_tokens=True,
+    )
+
+
+@cache
+def _keywords() -> dict[str, str]:
+    """The terminal of each keyword and sign."""
+    return {terminal.pattern.value: terminal.name for terminal in _grammar().terminals}
+
+
+def _terminals(token: Token) -> tuple[str, ...]:
+    """What a token may be, the likeliest first."""
+    if token.kind == "layout":
+        return (token.text,)
+    others = _OPEN_TERMINALS.get(token.kind, ())
+    keyword = _keywords().get(token.text)
+    if keyword is None or token.kind == "stray":
+        return others
+    return (keyword,) if token.kind == "word" and token.text in RESERVED else (keyword, *others)
+
+
+@frozen
+class Stuck:
+    """No reading gets past token `index`. `expected` holds keywords, signs and open terminals."""
+
+    index: int
+    expected: frozenset[str]
+    too_deep: bool = False
+
+
+# The terminals chosen so far, the latest first.
+_Choices = tuple[str, "_Choices"] | None
+
+
+class Automaton:
+    """One run of the parser, from the grammar's rule `start`."""
+
+    def __init__(self, start: str) -> None:
+        self._parser = _grammar().parse_interactive(start=start)
+        self._table = self._parser.parser_state.parse_conf.states
+
+    def read(self, tokens: Sequence[Token]) -> list[str] | Stuck:
+        """The terminal that each token would be, were they fed now."""
+        readings: list[tuple[list[int], _Choices]] = [(self._states, None)]
+        for index, token in enumerate(tokens):
+            terminals = _terminals(token)
+            further: list[tuple[list[int], _Choices]] = []
+            for states, choices in readings:
+                for terminal in terminals:
+                    after = self._after(states, terminal)
+                    if after and all(after != other for other, _ in further):
+                        further.append((after, (terminal, choices)))
+            if not further:
+                return Stuck(index, self._expected(readings[0][0]))
+            if len(further[0][0]) > _MOST_STATES:
+                return Stuck(index, frozenset(), too_deep=True)
+            readings = further[:_MOST_READINGS]
+        chosen, choices = [], readings[0][1]
+        while choices:
+            terminal, choices = choices
+            chosen.append(terminal)
+        return chosen[::-1]
+
+    def takes(self, terminal: str) -> bool:
+        return self._after(self._states, terminal) is not None
+
+    def is_keyword(self, word: str) -> bool:
+        return word in _keywords()
+
+    def expected(self) -> frozenset[str]:
+        return self._expected(self._states)
+
+    def feed(self, terminal: str, token: Token) -> None:
+        leaf = lark.Token(terminal, "")
+        leaf.value = token
+        self._parser.feed_token(leaf)
+
+    def finish(self) -> lark.Tree[lark.Token]:
+        tree: lark.Tree[lark.Token] = self._parser.feed_token(lark.Token("$END", ""))
+        return tree
+
+    @property
+    def _states(self) -> list[int]:
+        states: list[int] = self._parser.parser_state.state_stack
+        return states
+
+    def _after(self, states: list[int], terminal: str) -> list[int] | None:
+        """The stack of states once `terminal` is shifted, if it can be."""
+        table, top, kept = self._table, states[-1], len(states) - 1
+        while step := table[top].get(terminal):
+            action, target = step
+            if action is Shift:
+                return [*states[:kept], top, target]
+            if size := len(target.expansion):
+                kept -= size - 1
+            else:
+                states = [*states[:kept], top]
+                kept += 1
+            top = table[states[kept - 1]][target.origin.name][1]
+        return None
+
+    def _expected(self, states: list[int]) -> frozenset[str]:
+        spelling = {terminal: text for text, terminal in _keywords().items()}
+        return frozenset(
+            spelling.get(terminal, terminal)
+            for terminal in self._table[states[-1]]
+            if terminal.isupper() and terminal != "$END" and self._after(states, terminal)
+        )
