@@ -1,0 +1,149 @@
+"""From sources to a checked ruleset: parse, merge, declare names, infer types, check bodies."""
+
+from collections.abc import Sequence
+
+from .. import declarations as d
+from ..checked import Checked
+from ..extending import File, Finder, Merged, gather, merge, read
+from ..source import Source
+from ..syntax import Broken
+from ..types import Basic
+from . import components, play, signatures
+from .context import Context, Scope
+from .expressions import expect
+from .findings import Findings
+from .heading import MOST_PLAYERS, Heading, check_lines, heading
+from .namespaces import declare
+from .scenarios import scenario
+
+__all__ = ["check"]
+
+
+def check(sources: Sequence[Source], find: Finder, scenarios: Sequence[Source] = ()) -> Checked:
+    """Check a game and its expansions, or raise `RulesError` with all that is wrong.
+
+    `find(source, name)` gives the file that `source` extends by that name, as the same object
+    each time, or None. `scenarios` are files that hold only scenarios.
+    """
+    findings = Findings()
+    files, problems = gather(sources, find)
+    extra = [read(source) for source in scenarios]
+    findings.add(problems)
+    for file in (*files, *extra):
+        findings.add(file.diagnostics)
+    for file in files:
+        findings.excused.update(word for broken in file.unread for word in broken.words)
+    # Without all of its files, most names in a ruleset would be unknown.
+    if problems or any(_may_extend_more(file) for file in files):
+        raise findings.failure()
+
+    merged = merge(files)
+    findings.add(merged.diagnostics)
+    findings.excused.update(merged.lost_words)
+    head = heading(files, findings)
+    most_seats = head.players.most if head.players else MOST_PLAYERS
+    ctx = Context(declare(merged, findings), findings, most_seats)
+    signatures.work_out(ctx, merged)
+    _check_rules(ctx, merged)
+    given = [file for file in files if file.source in sources]
+    tests = _scenarios(given, extra, findings)
+    for test in tests:
+        scenario(ctx, test, head.players)
+    for postponed in ctx.attempt.afterwards:
+        postponed()
+    play.blocks(ctx)
+    if findings.errors():
+        raise findings.failure()
+    return _checked(ctx, files, merged, head, tests)
+
+
+def _may_extend_more(file: File) -> bool:
+    return any(
+        isinstance(line, Broken) and "extends" in line.words[:1] for line in file.declarations
+    )
+
+
+def _check_rules(ctx: Context, merged: Merged) -> None:
+    for rule in merged.rules:
+        _check_rule(ctx, rule)
+    for each in merged.card_sights:
+        components.sight(ctx, each, Scope(this=True))
+    for hook in merged.hooks:
+        if isinstance(hook.rule, d.Trigger):
+            play.trigger(ctx, hook.rule, on_card=hook.card is not None)
+    play.offers(ctx, [rule for rule in merged.rules if isinstance(rule, d.Window)])
+
+
+def _check_rule(ctx: Context, rule: d.Declaration) -> None:
+    match rule:
+        case d.Option():
+            components.option(ctx, rule)
+        case d.Card():
+            components.card(ctx, rule)
+            for block in rule.blocks:
+                play.action(ctx, block, on_card=True)
+        case d.Zone():
+            components.zone(ctx, rule)
+        case d.Variable():
+            components.variable(ctx, rule)
+        case d.Note():
+            components.note(ctx, rule)
+        case d.Require():
+            play.requirement(ctx, rule, Scope())
+        case d.Action():
+            play.action(ctx, rule, on_card=False)
+        case d.Effect():
+            play.effect(ctx, rule)
+        case d.Window():
+            play.window(ctx, rule)
+        case d.Phase():
+            play.phase(ctx, rule)
+        case d.Winner():
+            play.winner(ctx, rule)
+        case d.Payoff():
+            expect(ctx, rule.value, Scope(me=True), Basic.NUMBER)
+        case d.Always():
+            expect(ctx, rule.condition, Scope(), Basic.BOOLEAN)
+
+
+def _scenarios(given: list[File], extra: list[File], findings: Findings) -> list[d.Scenario]:
+    for file in extra:
+        check_lines(file, findings)
+        for line in file.declarations:
+            if not isinstance(line, d.Scenario | d.Language | Broken):
+                findings.error(line, "misplaced", "this file can hold only scenarios")
+    lines = (line for file in (*given, *extra) for line in file.declarations)
+    return [line for line in lines if isinstance(line, d.Scenario)]
+
+
+def _checked(
+    ctx: Context, files: list[File], merged: Merged, head: Heading, tests: list[d.Scenario]
+) -> Checked:
+    assert head.players is not None and head.winner is not None
+    extended = {source for file in files for source in file.ancestors}
+    leaves = [file for file in files if file.source not in extended]
+    return Checked(
+        sources=tuple(file.source for file in files),
+        title=(leaves[0] if len(leaves) == 1 else files[0]).title,
+        players=head.players,
+        options={option.name.text: option for option in merged.every(d.Option)},
+        requirements=merged.every(d.Require),
+        cards=merged.every(d.Card),
+        traits={name: ctx.types[site.name] for name, site in ctx.names.traits.items()},
+        card_sights=merged.card_sights,
+        zones=merged.every(d.Zone),
+        variables=merged.every(d.Variable),
+        notes=merged.every(d.Note),
+        actions={action.name.text: action for action in merged.every(d.Action)},
+        effects={effect.name.text: effect for effect in merged.every(d.Effect)},
+        hooks=merged.hooks,
+        phases=merged.every(d.Phase),
+        winner=head.winner,
+        payoff=head.payoff,
+        always=merged.every(d.Always),
+        scenarios=tuple(tests),
+        meanings=ctx.meanings,
+        types=ctx.types,
+        reassigned=frozenset(ctx.reassigned),
+        warnings=ctx.findings.warnings(),
+    )

@@ -1,0 +1,128 @@
+"""The checks of what a game is made of: options, cards, zones and variables."""
+
+from .. import declarations as d
+from .. import syntax as s
+from ..types import Basic, Named
+from .context import Context, Scope
+from .expressions import expect, infer, refuse_refusal, text
+from .fitting import CARDS, describe, same
+from .functions import require_kinds
+from .signatures import MOST_PARAMETERS, check_bounds, generator_scope, owner_scope
+from .statements import audience
+
+
+def option(ctx: Context, node: d.Option) -> None:
+    name, values = node.name.text, node.values
+    if not values:
+        ctx.error(node.name, "bad-option", f"`{name}` has no values", "put the lower number first")
+    elif not isinstance(values, range) and len(set(values)) < len(values):
+        ctx.error(node.name, "bad-option", f"`{name}` lists a value twice")
+    else:
+        option_value(ctx, node, node.default, node)
+
+
+def option_value(ctx: Context, node: d.Option, value: bool | int | str, place: s.Node) -> None:
+    values = node.values
+    if values and (type(value) is not type(values[0]) or value not in values):
+        if isinstance(values, range):
+            allowed = f"{values[0]}..{values[-1]}"
+        else:
+            allowed = ", ".join(map(_written, values[:20]))
+        message = f"`{node.name.text}` cannot be {_written(value)}"
+        ctx.error(place, "bad-option", message, f"its values are {allowed}")
+
+
+def _written(value: bool | int | str) -> str:
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def sight(ctx: Context, node: d.Sight | None, scope: Scope) -> None:
+    if node is not None:
+        if not isinstance(node.audience, str):
+            audience(ctx, node.audience, scope)
+        expect(ctx, node.condition, scope, Basic.BOOLEAN)
+
+
+def zone(ctx: Context, node: d.Zone) -> None:
+    scope, name = owner_scope(node), node.name.text
+    for index in node.indices:
+        check_bounds(ctx, index, scope)
+    if node.sight is None:
+        hint = f"add `seen by {'me' if scope.me else 'all'}` or `seen by nobody`"
+        ctx.error(node.name, "missing", f"`{name}` does not say who sees its cards", hint)
+    sight(ctx, node.sight, scope)
+    expect(ctx, node.holds, scope, Basic.NUMBER)
+    for never in node.never:
+        require_kinds(ctx, never.kinds, infer(ctx, never.kinds, scope, Basic.KIND))
+        expect(ctx, never.unless, scope, Basic.BOOLEAN)
+    if node.top_key is not None and not node.ordered:
+        message = f"`{name}` has no order, so it has no top to save"
+        ctx.error(node.name, "not-ordered", message, "add `ordered`")
+
+
+def variable(ctx: Context, node: d.Variable) -> None:
+    scope, type_ = owner_scope(node), ctx.types[node]
+    for written in (*node.indices, node.type):
+        check_bounds(ctx, written, scope)
+    if node.type is not None:
+        expect(ctx, node.initial, scope, type_)
+    sight(ctx, node.sight, scope)
+    if type_ in (Basic.CARD, CARDS) and node.scope != "turn":
+        message = "only a variable of `each turn` can hold a card"
+        ctx.error(node.name, "bad-variable", message, "keep its `kind`, or put the card in a zone")
+    elif _is_secret(node) and not _can_be_drawn(ctx, node):
+        message = "a secret variable must be a range, a `boolean`, a player or an enum"
+        hint = f"as in `var {node.name.text}: 0..10`" if type_ is Basic.NUMBER else ""
+        ctx.error(node.name, "bad-variable", message, hint)
+    if node.scope == "card" and node.indices:
+        ctx.error(node.name, "bad-variable", "a card's variable holds a single value")
+    if node.until_moved and node.scope != "card":
+        ctx.error(node.name, "bad-variable", "only a card's variable can last `until moved`")
+
+
+def _is_secret(node: d.Variable) -> bool:
+    if node.sight is None:
+        return False
+    return node.sight.audience != "all" or node.sight.condition is not None
+
+
+def _can_be_drawn(ctx: Context, node: d.Variable) -> bool:
+    type_ = ctx.types[node]
+    finite = type_ in (Basic.BOOLEAN, Basic.PLAYER, Basic.UNKNOWN) or isinstance(type_, Named)
+    return finite or isinstance(node.type, s.Range)
+
+
+def note(ctx: Context, node: d.Note) -> None:
+    text(ctx, node.text, owner_scope(node))
+    expect(ctx, node.condition, owner_scope(node), Basic.BOOLEAN)
+
+
+def card(ctx: Context, node: d.Card) -> None:
+    """Check a card's own line and its sights. Its blocks and triggers are rules of play."""
+    for place, binder in enumerate(node.generators[:MOST_PARAMETERS]):
+        expect(ctx, binder.where, generator_scope(node, place + 1), Basic.BOOLEAN)
+        refuse_refusal(ctx, binder)
+        _same_as_elsewhere(ctx, binder.name)
+    scope = generator_scope(node, MOST_PARAMETERS)
+    for label in node.labels:
+        text(ctx, label, scope)
+    for copies in node.copies:
+        expect(ctx, copies, scope, Basic.NUMBER)
+    for attribute in node.attributes:
+        first = ctx.names.traits[attribute.name.text]
+        if attribute.value is None:
+            _same_as_elsewhere(ctx, attribute.name)
+        elif first is not attribute:
+            expect(ctx, attribute.value, scope, ctx.types[first.name])
+    if node.generators and node.name.text in ctx.names.traits:
+        _same_as_elsewhere(ctx, node.name)
+    for each in node.sights:
+        sight(ctx, each, Scope(this=True))
+
+
+def _same_as_elsewhere(ctx: Context, name: s.Word) -> None:
+    first = ctx.names.traits[name.text].name
+    here, there = ctx.types[name], ctx.types[first]
+    if not same(here, there):
+        message = f"`{name.text}` is {describe(here)} here, but {describe(there)} at {first.span}"
+        ctx.error(name, "wrong-type", message)

@@ -1,0 +1,333 @@
+"""The types of expressions, and of the arguments given to definitions, actions and effects.
+
+`wanted` is only ever a clue, by which a bare word finds its enum. `expect` is what insists.
+"""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Literal, assert_never
+
+from .. import declarations as d
+from .. import syntax as s
+from ..checked import Builtin
+from ..types import Basic, Many, Type, item_type
+from . import functions, lookup
+from .context import Context, Scope
+from .fitting import NUMBERS, PLAYERS, counted, describe, fits, is_single, join
+from .functions import item_of, list_of, wrong_count
+from .namespaces import BUILTIN_VALUES
+
+
+def expect(ctx: Context, node: s.Expr | None, scope: Scope, wanted: Type) -> None:
+    if node is not None:
+        ctx.require(node, infer(ctx, node, scope, wanted), wanted)
+
+
+def infer(ctx: Context, node: s.Expr, scope: Scope, wanted: Type | None = None) -> Type:
+    type_ = ctx.types[node] = _infer(ctx, node, scope, wanted)
+    return type_
+
+
+def _infer(ctx: Context, node: s.Expr, scope: Scope, wanted: Type | None) -> Type:
+    match node:
+        case s.Name():
+            return lookup.name(ctx, node, scope, wanted)
+        case s.Number():
+            return Basic.NUMBER
+        case s.Member():
+            return lookup.member(ctx, node, infer(ctx, node.owner, scope))
+        case s.Binary():
+            return _binary(ctx, node, scope, wanted)
+        case s.Call():
+            return _call(ctx, node, scope)
+        case s.Boolean():
+            return Basic.BOOLEAN
+        case s.NoneValue():
+            return Basic.NONE
+        case s.Seat():
+            check_seat(ctx, node, node.number, scope)
+            return Basic.PLAYER
+        case s.Index():
+            return _index(ctx, node, scope)
+        case s.Unary():
+            type_ = Basic.BOOLEAN if node.operator == "not" else Basic.NUMBER
+            expect(ctx, node.operand, scope, type_)
+            return type_
+        case s.Range():
+            expect(ctx, node.low, scope, Basic.NUMBER)
+            expect(ctx, node.high, scope, Basic.NUMBER)
+            return NUMBERS
+        case s.Conditional():
+            expect(ctx, node.condition, scope, Basic.BOOLEAN)
+            type_of_both = _common(ctx, (node.then, node.otherwise), scope, wanted)
+            return (
+                ctx.nameable(node, Basic.PENDING) if type_of_both is Basic.PENDING else type_of_both
+            )
+        case s.ListOf() | s.Comprehension():
+            return _list(ctx, node, scope, wanted)
+        case s.Can():
+            ctx.need_me(node, scope, "`can` asks about `me`")
+            invocation(ctx, node.what, scope, "can")
+            return Basic.BOOLEAN
+        case _:
+            assert_never(node)
+
+
+def check_seat(ctx: Context, node: s.Node, seat: int, scope: Scope) -> None:
+    seats = scope.scenario_seats or ctx.most_seats
+    if seat >= seats:
+        message = f"there is no player {seat} in a game of {counted(seats, 'player')}"
+        ctx.error(node, "bad-seat", message, "seats count from 0")
+
+
+def text(ctx: Context, node: s.Text | None, scope: Scope) -> None:
+    for _, hole in node.holes if node else ():
+        if infer(ctx, hole, scope) is Basic.PENDING:
+            ctx.nameable(hole, Basic.PENDING)
+
+
+def bind(ctx: Context, word: s.Word, type_: Type, scope: Scope) -> None:
+    check_local_name(ctx, word)
+    ctx.types[word] = type_
+    scope.bind(word)
+
+
+def check_local_name(ctx: Context, word: s.Word) -> None:
+    if word.text in ("me", "this"):
+        message = f"`{word.text}` already has a meaning in the language"
+        ctx.error(word, "reserved-name", message, "choose another name")
+
+
+def domain_item(ctx: Context, node: s.Binder, scope: Scope) -> Type:
+    return item_of(ctx, node.domain, infer(ctx, node.domain, scope))
+
+
+def binder(ctx: Context, node: s.Binder, scope: Scope) -> None:
+    """Check a binder that is no action's parameter, and add its name to `scope`."""
+    bind(ctx, node.name, domain_item(ctx, node, scope), scope)
+    expect(ctx, node.where, scope, Basic.BOOLEAN)
+    refuse_refusal(ctx, node)
+
+
+def refuse_refusal(ctx: Context, node: s.Binder) -> None:
+    if node.refusal:
+        ctx.error(node.refusal, "misplaced", "only an action's parameter can give a reason")
+
+
+def _need_of_clue(ctx: Context, node: s.Expr, scope: Scope) -> int:
+    """0 if it means the same anywhere, 1 if a clue may change its meaning, 2 if it needs one."""
+    match node:
+        case s.Name(text=name) if not scope.local(name):
+            known = name in ctx.names.values or name in BUILTIN_VALUES
+            if name in ctx.names.words or name in ctx.names.events:
+                return 1 if known else 2
+            return 0 if known else 2
+        case s.NoneValue():
+            return 2
+        case s.ListOf(items=items):
+            return min((_need_of_clue(ctx, item, scope) for item in items), default=2)
+        case s.Conditional(then=then, otherwise=otherwise):
+            return min(_need_of_clue(ctx, then, scope), _need_of_clue(ctx, otherwise, scope))
+    return 0
+
+
+def _common(ctx: Context, parts: Sequence[s.Expr], scope: Scope, wanted: Type | None) -> Type:
+    """The join of the types of `parts`, where the plainest gives a clue to the rest."""
+    first, *rest = sorted(parts, key=lambda part: _need_of_clue(ctx, part, scope))
+    common = infer(ctx, first, scope, wanted)
+    for part in rest:
+        actual = infer(ctx, part, scope, wanted if common is Basic.NONE else common)
+        common = join(common, actual) or ctx.mismatch(part, describe(common), actual)
+    return common
+
+
+def _list(
+    ctx: Context, node: s.ListOf | s.Comprehension, scope: Scope, wanted: Type | None
+) -> Type:
+    clue = wanted if wanted is None or wanted is Basic.UNKNOWN else item_type(wanted)
+    if isinstance(node, s.Comprehension):
+        scope = scope.inner()
+        for each in node.binders:
+            binder(ctx, each, scope)
+        item = infer(ctx, node.item, scope, clue)
+    elif node.items:
+        item = _common(ctx, node.items, scope, clue)
+    else:
+        return Many(clue or Basic.UNKNOWN)
+    if not is_single(item):
+        hint = "`+` joins lists" if isinstance(item, Many) else ""
+        return ctx.error(node, "wrong-type", f"a list cannot hold {describe(item)}", hint)
+    return list_of(item)
+
+
+def _binary(ctx: Context, node: s.Binary, scope: Scope, wanted: Type | None) -> Type:
+    left: Type
+    right: Type
+    type_: Type
+    match node.operator:
+        case "==" | "!=":
+            common = _common(ctx, (node.left, node.right), scope, None)
+            if not is_single(common):
+                message = f"`{node.operator}` cannot compare {describe(common)}"
+                hint = "use `empty`, `count` or `in`" if isinstance(common, Many) else ""
+                ctx.error(node, "wrong-type", message, hint)
+            return Basic.BOOLEAN
+        case "in" | "not in":
+            _membership(ctx, node, scope)
+            return Basic.BOOLEAN
+        case "+":
+            return _plus(ctx, node, scope, wanted)
+        case "and" | "or":
+            left = right = type_ = Basic.BOOLEAN
+        case "<" | "<=" | ">" | ">=":
+            left, right, type_ = Basic.NUMBER, Basic.NUMBER, Basic.BOOLEAN
+        case "after" | "before" | "starting with":
+            left, right, type_ = PLAYERS, Basic.PLAYER, PLAYERS
+        case _:
+            left = right = type_ = Basic.NUMBER
+    expect(ctx, node.left, scope, left)
+    expect(ctx, node.right, scope, right)
+    return type_
+
+
+def _membership(ctx: Context, node: s.Binary, scope: Scope) -> None:
+    if _need_of_clue(ctx, node.left, scope) > _need_of_clue(ctx, node.right, scope):
+        collection = infer(ctx, node.right, scope)
+        sought = infer(ctx, node.left, scope, item_type(collection) or Basic.UNKNOWN)
+    else:
+        sought = infer(ctx, node.left, scope)
+        collection = infer(ctx, node.right, scope, list_of(sought) if is_single(sought) else None)
+    item = item_type(collection)
+    if item is None:
+        ctx.mismatch(node.right, "a list or a zone", collection)
+    elif not is_single(sought):
+        ctx.mismatch(node.left, "a single value", sought, "use `any(... for ...)` for several")
+    elif join(sought, item) is None:
+        ctx.mismatch(node.left, describe(item), sought)
+
+
+def _plus(ctx: Context, node: s.Binary, scope: Scope, wanted: Type | None) -> Type:
+    first, second = sorted((node.left, node.right), key=lambda e: _need_of_clue(ctx, e, scope))
+    one = infer(ctx, first, scope, wanted)
+    other = infer(ctx, second, scope, one)
+    if one is Basic.NUMBER:
+        if not fits(other, one):
+            return ctx.mismatch(second, "a number", other)
+        return one
+    item = item_type(one)
+    if item is None:
+        return ctx.mismatch(first, "a number or a list", one)
+    hint = "put one item in brackets" if join(item, other) else ""
+    return join(Many(item), other) or ctx.mismatch(second, describe(Many(item)), other, hint)
+
+
+def _index(ctx: Context, node: s.Index, scope: Scope) -> Type:
+    owner = infer(ctx, node.owner, scope)
+    item = item_of(ctx, node.owner, owner)
+    stored = ctx.meanings.get(node.owner)
+    wanted: list[Type] = [Basic.NUMBER]
+    if isinstance(stored, d.Zone | d.Variable) and stored.indices:
+        wanted = [Basic.NUMBER if isinstance(i, s.Range) else ctx.types[i] for i in stored.indices]
+    if item is not Basic.UNKNOWN and len(wanted) != len(node.indices):
+        needed = "1 index" if len(wanted) == 1 else f"{len(wanted)} indices"
+        message = f"`{node.owner.span.text}` takes {needed}, not {len(node.indices)}"
+        item = ctx.error(node, "wrong-arguments", message)
+    _arguments(ctx, node.indices, () if item is Basic.UNKNOWN else wanted, scope)
+    return item
+
+
+def _arguments(ctx: Context, given: Sequence[s.Expr], wanted: Sequence[Type], scope: Scope) -> None:
+    for place, argument in enumerate(given):
+        expect(ctx, argument, scope, wanted[place] if place < len(wanted) else Basic.UNKNOWN)
+
+
+def _pass(
+    ctx: Context,
+    name: s.Word,
+    given: Sequence[s.Expr],
+    parameters: Sequence[d.Parameter | s.Binder],
+    scope: Scope,
+    *,
+    every: bool,
+) -> None:
+    """Check the arguments for every one of `parameters`, or for some leading ones."""
+    if len(given) > len(parameters) or (every and len(given) < len(parameters)):
+        wrong_count(ctx, name, counted(len(parameters), "argument"), len(given))
+        parameters = ()
+    wanted = [ctx.type_of(parameter.name, name) for parameter in parameters[: len(given)]]
+    _arguments(ctx, given, wanted, scope)
+
+
+def _call(ctx: Context, node: s.Call, scope: Scope) -> Type:
+    name = node.function.text
+    define = ctx.names.values.get(name)
+    if isinstance(define, d.Define) and (define.parameters or name not in functions.FUNCTIONS):
+        ctx.meanings[node] = define
+        _pass(ctx, node.function, node.args, define.parameters, scope, every=True)
+        return lookup.use_definition(ctx, define, node.function, scope)
+    if name in functions.FUNCTIONS:
+        ctx.meanings[node] = Builtin(name)
+        return functions.result(ctx, node, [infer(ctx, each, scope) for each in node.args])
+    hint = ""
+    if name == "previous" and scope.previous:
+        hint = "`previous` takes the same arguments unwritten"
+    elif name in ctx.names.events:
+        hint = f"`{name}` is an action or effect, and gives no value"
+    message = f"there is no function called `{name}`"
+    ctx.findings.unknown(node.function, message, functions.FUNCTIONS, ctx.names.values, hint=hint)
+    _arguments(ctx, node.args, (), scope)
+    return Basic.UNKNOWN
+
+
+def invocation(
+    ctx: Context, node: s.Invocation, scope: Scope, verb: Literal["do", "can", "choose", "offer"]
+) -> None:
+    name = node.name.text
+    event = ctx.names.events.get(name)
+    noun = "effect" if verb == "do" else "action"
+    if node.card is not None and verb in ("do", "can"):
+        expect(ctx, node.card, scope, Basic.CARD)
+        _invoke_block(ctx, node, scope)
+        return
+    if node.card is not None:
+        ctx.error(node, "misplaced", f"`{verb}` takes actions, not a card's own block")
+    elif event is None:
+        hint = f"a card's own block is `card.{name}`" if name in ctx.names.blocks else ""
+        message = f"there is no {noun} called `{name}`"
+        ctx.findings.unknown(node.name, message, ctx.names.events, hint=hint)
+    elif isinstance(event, d.Effect) == (verb == "do"):
+        _pass(ctx, node.name, node.args, event.parameters, scope, every=verb == "do")
+        return
+    elif name not in ctx.findings.excused:
+        other, use = ("action", "choose") if verb == "do" else ("effect", "do")
+        message = f"`{name}` is an {other}, but `{verb}` takes an {noun}"
+        ctx.error(node.name, "wrong-event", message, f"did you mean `{use} {name}`?")
+    _arguments(ctx, node.args, (), scope)
+
+
+def _invoke_block(ctx: Context, node: s.Invocation, scope: Scope) -> None:
+    blocks = ctx.names.blocks.get(node.name.text)
+    if blocks is None:
+        message = f"no card has a block called `{node.name.text}`"
+        ctx.findings.unknown(node.name, message, ctx.names.blocks)
+        _arguments(ctx, node.args, (), scope)
+        return
+    ctx.invoked_blocks.setdefault(node.name.text, node.name)
+    clues = [ctx.type_of(each.name, node.name) for each in blocks[0].parameters[: len(node.args)]]
+    for place, argument in enumerate(node.args):
+        infer(ctx, argument, scope, clues[place] if place < len(clues) else Basic.UNKNOWN)
+    ctx.attempt.afterwards.append(partial(_suit_every_block, ctx, node, blocks))
+
+
+def _suit_every_block(ctx: Context, node: s.Invocation, blocks: list[d.Action]) -> None:
+    def parameters(place: int) -> list[s.Word]:
+        return [block.parameters[place].name for block in blocks]
+
+    shortest = blocks[0]
+    if len(node.args) > len(shortest.parameters):
+        wanted = f"{counted(len(shortest.parameters), 'argument')} at {shortest.name.span}"
+        wrong_count(ctx, node.name, wanted, len(node.args))
+        return
+    for place, argument in enumerate(node.args):
+        for type_ in ctx.distinct_types((node.name.text, place), partial(parameters, place)):
+            ctx.require(argument, ctx.types[argument], type_)

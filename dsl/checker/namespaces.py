@@ -1,0 +1,257 @@
+"""The names that a ruleset declares, each in its own namespace."""
+
+from collections.abc import Iterable
+from typing import TypeVar
+
+from attrs import Factory, define
+
+from .. import declarations as d
+from ..checked import Everything, Trait
+from ..extending import Merged
+from ..syntax import Binder, Boolean, NoneValue, Number, Word
+from ..types import Basic, Many, Named, Type
+from .findings import Findings
+from .fitting import CARDS, KINDS, PLAYERS
+
+BUILTIN_VALUES: dict[str, Type] = {
+    "me": Basic.PLAYER,
+    "turn": Basic.PLAYER,
+    "seats": PLAYERS,
+    "players": PLAYERS,
+    "others": PLAYERS,
+    "clockwise": Basic.BOOLEAN,
+    "turns_played": Basic.NUMBER,
+    "box": Basic.ZONE,
+    "cards": CARDS,
+    "kinds": KINDS,
+    "pending": Basic.PENDING,
+    "this": Basic.CARD,
+}
+BUILTIN_MEMBERS: dict[Basic, dict[str, Type]] = {
+    Basic.PLAYER: {"score": Basic.NUMBER, "out": Basic.BOOLEAN, "seat": Basic.NUMBER},
+    Basic.CARD: {"kind": Basic.KIND, "zone": Basic.ZONE},
+    Basic.KIND: {},
+    Basic.ZONE: {
+        "top": Basic.CARD,
+        "bottom": Basic.CARD,
+        "owner": Basic.PLAYER,
+        "index": Basic.NUMBER,
+    },
+    Basic.PENDING: {"action": Basic.EVENT, "player": Basic.PLAYER},
+}
+BUILTIN_TYPES: dict[str, Type] = {
+    "number": Basic.NUMBER,
+    "boolean": Basic.BOOLEAN,
+    "player": Basic.PLAYER,
+    "card": Basic.CARD,
+    "kind": Basic.KIND,
+    "zone": Basic.ZONE,
+}
+_GAME_KEYS = {"format", "players", "phase", "options", "current_player_index", "eliminated"}
+_PLAYER_KEYS = {"name", "kind", "is_human", "score_parts"}
+
+Value = Trait | Everything | d.Option | d.Card | d.Zone | d.Variable | d.Define
+TraitSite = d.Attribute | Binder | d.Card
+_T = TypeVar("_T")
+
+
+@define
+class Namespaces:
+    """`words` has, for each word of an enum or option, its place in each type that has it.
+
+    `traits` has the declaration that gives each trait its type. `pending` has the parameters that
+    `pending` may have, and for that of a card's block, the action that the block may complete.
+    The `blocks` of one name are sorted by their number of parameters.
+    """
+
+    values: dict[str, Value] = Factory(dict)
+    of_players: dict[str, d.Zone | d.Variable] = Factory(dict)
+    of_cards: dict[str, d.Variable | Trait] = Factory(dict)
+    events: dict[str, d.Action | d.Effect] = Factory(dict)
+    phases: dict[str, d.Phase] = Factory(dict)
+    windows: dict[str, d.Window] = Factory(dict)
+    enums: dict[str, Named] = Factory(dict)
+    named: dict[str, Named] = Factory(dict)
+    words: dict[str, dict[str, int]] = Factory(dict)
+    traits: dict[str, TraitSite] = Factory(dict)
+    blocks: dict[str, list[d.Action]] = Factory(dict)
+    pending: dict[str, list[tuple[Word, d.Action | None]]] = Factory(dict)
+
+    def option_type(self, option: d.Option) -> Type:
+        if isinstance(option.default, str):
+            return self.named.get(option.name.text, Basic.UNKNOWN)
+        return Basic.BOOLEAN if isinstance(option.default, bool) else Basic.NUMBER
+
+    def list_of_enum(self, name: str) -> Type:
+        return Many(self.enums[name])
+
+
+def declare(merged: Merged, findings: Findings) -> Namespaces:
+    declaring = _Declaring(merged, findings)
+    for rule in merged.rules:
+        declaring.rule(rule)
+    for blocks in declaring.names.blocks.values():
+        blocks.sort(key=lambda block: len(block.parameters))
+    declaring.top_keys()
+    declaring.pending()
+    return declaring.names
+
+
+def check_distinct(words: Iterable[Word], findings: Findings) -> None:
+    seen: dict[str, Word] = {}
+    for word in words:
+        earlier = seen.setdefault(word.text, word)
+        if earlier is not word:
+            findings.error(word, "duplicate", _declared(word, earlier))
+
+
+def _declared(word: Word, earlier: Word) -> str:
+    same_file = earlier.span.source is word.span.source
+    place = f"on line {earlier.span.line}" if same_file else f"at {earlier.span}"
+    return f"`{word.text}` is already declared {place}"
+
+
+def _plainness(site: TraitSite) -> int:
+    """How surely a declaration shows its trait's type without the help of any other."""
+    if not isinstance(site, d.Attribute) or isinstance(site.value, Number | Boolean | None):
+        return 2
+    return 0 if isinstance(site.value, NoneValue) else 1
+
+
+@define
+class _Declaring:
+    merged: Merged
+    findings: Findings
+    names: Namespaces = Factory(Namespaces)
+    _places: dict[tuple[int, str], Word] = Factory(dict)
+    _families: dict[str, d.Card] = Factory(dict)
+
+    def rule(self, rule: d.Declaration) -> None:
+        match rule:
+            case d.Option():
+                if self._value(rule.name, rule) and isinstance(rule.default, str):
+                    self._named(rule.name, tuple(map(str, rule.values)))
+            case d.Enum():
+                self._enum(rule)
+            case d.Define():
+                self._value(rule.name, rule)
+            case d.Card():
+                self._card(rule)
+            case d.Zone() | d.Variable():
+                self._stored(rule)
+            case d.Action() | d.Effect():
+                self._enter(self.names.events, rule.name, rule)
+            case d.Phase():
+                self._enter(self.names.phases, rule.name, rule)
+            case d.Window():
+                self._enter(self.names.windows, rule.name, rule)
+
+    def _enter(self, table: dict[str, _T], word: Word, meaning: _T) -> bool:
+        earlier = self._places.setdefault((id(table), word.text), word)
+        if earlier is word:
+            table[word.text] = meaning
+        elif not (isinstance(meaning, Trait) and table[word.text] == meaning):
+            related = self.merged.builds_on(word.span.source, earlier.span.source)
+            code = "duplicate" if related else "clash"
+            self.findings.error(word, code, _declared(word, earlier))
+            # Its uses may be meant for either declaration.
+            self.findings.excused.add(word.text)
+        return earlier is word
+
+    def _is_free(self, word: Word, builtins: Iterable[str]) -> bool:
+        if word.text in builtins:
+            message = f"`{word.text}` already has a meaning in the language"
+            self.findings.error(word, "reserved-name", message, "choose another name")
+        return word.text not in builtins
+
+    def _value(self, word: Word, meaning: Value) -> bool:
+        self._is_free(word, BUILTIN_VALUES)
+        return self._enter(self.names.values, word, meaning)
+
+    def _named(self, name: Word, members: tuple[str, ...]) -> Named:
+        for index, member in enumerate(members):
+            self.names.words.setdefault(member, {})[name.text] = index
+        return self.names.named.setdefault(name.text, Named(name.text, members))
+
+    def _enum(self, enum: d.Enum) -> None:
+        check_distinct(enum.members, self.findings)
+        self._is_free(enum.name, BUILTIN_TYPES)
+        if self._value(enum.name, Everything(len(enum.members))):
+            members = tuple(member.text for member in enum.members)
+            self.names.enums[enum.name.text] = self._named(enum.name, members)
+        else:
+            self.findings.excused.update(member.text for member in enum.members)
+
+    def _card(self, card: d.Card) -> None:
+        traits: list[Binder | d.Attribute] = [*card.generators, *card.attributes]
+        check_distinct((trait.name for trait in traits), self.findings)
+        check_distinct((block.name for block in card.blocks), self.findings)
+        if not card.generators:
+            self._value(card.name, card)
+        elif self._enter(self._families, card.name, card):
+            self._value(card.name, Trait(card.name.text))
+            self._trait(card)
+        for trait in traits:
+            self._trait(trait)
+            if isinstance(trait, d.Attribute) and trait.value is None:
+                self._value(trait.name, Trait(trait.name.text))
+        for block in card.blocks:
+            self.names.blocks.setdefault(block.name.text, []).append(block)
+
+    def _trait(self, site: TraitSite) -> None:
+        name = site.name.text
+        self._is_free(site.name, BUILTIN_MEMBERS[Basic.CARD])
+        self._enter(self.names.of_cards, site.name, Trait(name))
+        if name not in self.names.traits or _plainness(site) > _plainness(self.names.traits[name]):
+            self.names.traits[name] = site
+
+    def _stored(self, stored: d.Zone | d.Variable) -> None:
+        name = stored.name
+        if stored.scope == "card" and isinstance(stored, d.Variable):
+            self._is_free(name, BUILTIN_MEMBERS[Basic.CARD])
+            self._enter(self.names.of_cards, name, stored)
+            return
+        if stored.scope == "player":
+            self._is_free(name, BUILTIN_MEMBERS[Basic.PLAYER])
+            self._enter(self.names.of_players, name, stored)
+        else:
+            self._value(name, stored)
+        keys = _PLAYER_KEYS if stored.scope == "player" else _GAME_KEYS - BUILTIN_VALUES.keys()
+        if name.text in keys:
+            message = f"a saved position uses `{name.text}` for something else"
+            self.findings.error(name, "reserved-name", message, "choose another name")
+
+    def top_keys(self) -> None:
+        stored = [rule for rule in self.merged.rules if isinstance(rule, d.Zone | d.Variable)]
+        taken = {
+            (rule.scope == "player", rule.name.text) for rule in stored if rule.scope != "card"
+        }
+        taken |= {(False, key) for key in _GAME_KEYS}
+        taken |= {(True, key) for key in (*_PLAYER_KEYS, "score")}
+        for zone in stored:
+            if isinstance(zone, d.Zone) and zone.top_key is not None:
+                key = (zone.scope == "player", zone.top_key)
+                if key in taken:
+                    message = f"a saved position uses `{zone.top_key}` for something else"
+                    self.findings.error(zone.name, "reserved-name", message, "choose another key")
+                taken.add(key)
+
+    def pending(self) -> None:
+        named = {
+            word.text: self.names.events[word.text]
+            for hook in self.merged.hooks
+            if isinstance(hook.rule, d.Window) or hook.rule.timing == "before"
+            for word in hook.rule.events
+            if word.text in self.names.events
+        }
+        for event in named.values():
+            for parameter in event.parameters:
+                self._may_be_pending(parameter.name, None)
+        for name, event in named.items():
+            if isinstance(event, d.Action) and event.parameters:
+                for block in self.names.blocks.get(name, ()):
+                    for binder in block.parameters:
+                        self._may_be_pending(binder.name, event)
+
+    def _may_be_pending(self, word: Word, completed: d.Action | None) -> None:
+        self.names.pending.setdefault(word.text, []).append((word, completed))

@@ -1,0 +1,63 @@
+"""The checks of scenarios. Their moves and cards are typed text, which only a game can read."""
+
+from .. import declarations as d
+from .. import syntax as s
+from ..types import Basic
+from .components import option_value
+from .context import Context, Scope
+from .expressions import check_seat, expect
+from .fitting import counted
+from .namespaces import check_distinct
+from .statements import assignment, check_phase
+
+
+def scenario(ctx: Context, node: d.Scenario, players: d.Players | None) -> None:
+    scope = Scope(scenario_seats=_seats(ctx, node, players))
+    check_distinct((setting.name for setting in node.settings), ctx.findings)
+    for setting in node.settings:
+        _setting(ctx, setting)
+    if node.phase is not None:
+        check_phase(ctx, node.phase)
+    for given in node.givens:
+        if isinstance(given, s.Assign):
+            assignment(ctx, given, scope)
+        else:
+            expect(ctx, given.zone, scope, Basic.ZONE)
+    for step in node.steps:
+        _step(ctx, step, scope)
+
+
+def _seats(ctx: Context, node: d.Scenario, players: d.Players | None) -> int:
+    if node.players is None:
+        # The line that could not be read may have been the player count.
+        unread = any(isinstance(step, s.Broken) for step in node.steps)
+        return ctx.most_seats if players is None or unread else players.fewest
+    if players is not None and not players.fewest <= node.players <= players.most:
+        message = f"this game is not for {counted(node.players, 'player')}"
+        ctx.error(node, "bad-players", message, f"it is for {players.fewest}..{players.most}")
+    return node.players or ctx.most_seats
+
+
+def _setting(ctx: Context, node: d.Setting) -> None:
+    option = ctx.names.values.get(node.name.text)
+    if isinstance(option, d.Option):
+        option_value(ctx, option, node.value, node)
+    else:
+        options = (name for name, it in ctx.names.values.items() if isinstance(it, d.Option))
+        ctx.findings.unknown(node.name, f"there is no option called `{node.name.text}`", options)
+
+
+def _step(ctx: Context, node: d.Step, scope: Scope) -> None:
+    match node:
+        case s.Broken():
+            return
+        case d.ExpectThat():
+            expect(ctx, node.condition, scope, Basic.BOOLEAN)
+            return
+        case d.ExpectCards():
+            expect(ctx, node.contents.zone, scope, Basic.ZONE)
+        case d.ExpectHidden():
+            expect(ctx, node.zone, scope, Basic.ZONE)
+    for seat in node.seats if isinstance(node, d.ExpectWinners) else (node.seat,):
+        if seat is not None:
+            check_seat(ctx, node, seat, scope)

@@ -1,0 +1,199 @@
+"""The types that declarations give to their names, worked out before any body is checked."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from .. import declarations as d
+from .. import syntax as s
+from ..extending import Merged
+from ..types import Basic, Many, Type
+from .context import MOST_NESTING, Context, Scope
+from .expressions import check_local_name, domain_item, expect, infer
+from .fitting import counted, describe, is_single, same
+from .functions import list_of
+from .lookup import takes_a_card
+from .namespaces import BUILTIN_TYPES, check_distinct
+
+MOST_PARAMETERS = 32
+
+
+def work_out(ctx: Context, merged: Merged) -> None:
+    for rule in (*merged.rules, *merged.replaced.values()):
+        match rule:
+            case d.Option():
+                ctx.types[rule] = ctx.names.option_type(rule)
+            case d.Zone():
+                _indices(ctx, rule)
+            case d.Variable():
+                _indices(ctx, rule)
+                ctx.defer(rule, partial(_variable, ctx, rule))
+            case d.Define():
+                _parameters(ctx, rule.parameters)
+                ctx.defer(rule, partial(_definition, ctx, rule, merged.replaced.get(rule)))
+            case d.Effect():
+                _parameters(ctx, rule.parameters)
+            case d.Action():
+                _binders(ctx, rule, on_card=False)
+            case d.Card():
+                _card(ctx, rule)
+    ctx.settle()
+
+
+def owner_scope(stored: d.Zone | d.Variable | d.Note) -> Scope:
+    return Scope(me=stored.scope in ("player", "turn"), this=stored.scope == "card")
+
+
+def completed_action(ctx: Context, block: d.Action) -> d.Action | None:
+    action = ctx.names.events.get(block.name.text)
+    return action if isinstance(action, d.Action) and takes_a_card(ctx, action) else None
+
+
+def action_scope(ctx: Context, action: d.Action, place: int, *, on_card: bool) -> Scope:
+    """The scope in which an action's or block's first `place` parameters have their values."""
+    completed = completed_action(ctx, action) if on_card else None
+    inherited = completed.parameters[:MOST_PARAMETERS] if completed else ()
+    visible = (*inherited, *action.parameters[:place])
+    return Scope(me=True, this=on_card).inner(*(binder.name for binder in visible))
+
+
+def generator_scope(card: d.Card, place: int) -> Scope:
+    return Scope().inner(*(binder.name for binder in card.generators[:place]))
+
+
+def check_bounds(ctx: Context, node: s.TypeExpr | None, scope: Scope) -> None:
+    """Check the expressions within a type, which have no bearing on what type it is."""
+    if isinstance(node, s.ListType):
+        expect(ctx, node.most, scope, Basic.NUMBER)
+        node = node.item
+    if isinstance(node, s.Range):
+        expect(ctx, node.low, scope, Basic.NUMBER)
+        expect(ctx, node.high, scope, Basic.NUMBER)
+
+
+def _written_type(ctx: Context, node: s.TypeExpr) -> Type:
+    type_: Type = Basic.UNKNOWN
+    match node:
+        case s.Range():
+            type_ = Basic.NUMBER
+        case s.ListType():
+            type_ = list_of(_written_type(ctx, node.item))
+        case s.Word(text=name) if name in BUILTIN_TYPES or name in ctx.names.enums:
+            type_ = BUILTIN_TYPES.get(name) or ctx.names.enums[name]
+        case _:
+            message = f"there is no type called `{node.text}`"
+            ctx.findings.unknown(node, message, BUILTIN_TYPES, ctx.names.enums)
+    ctx.types[node] = type_
+    return type_
+
+
+def _indices(ctx: Context, stored: d.Zone | d.Variable) -> None:
+    for index in stored.indices:
+        type_ = _written_type(ctx, index)
+        if isinstance(index, s.Word) and isinstance(type_, Basic) and type_ is not Basic.PLAYER:
+            ctx.types[index] = ctx.mismatch(index, "a range, an enum or `player`", type_)
+
+
+def _local_names(ctx: Context, named: Sequence[d.Parameter | s.Binder]) -> None:
+    for each in named:
+        check_local_name(ctx, each.name)
+        ctx.types[each.name] = Basic.UNKNOWN
+    if len(named) > MOST_PARAMETERS:
+        message = f"there can be at most {MOST_PARAMETERS} names here"
+        ctx.error(named[MOST_PARAMETERS].name, "too-big", message)
+        ctx.findings.excused.update(each.name.text for each in named[MOST_PARAMETERS:])
+
+
+def _parameters(ctx: Context, parameters: Sequence[d.Parameter]) -> None:
+    _local_names(ctx, parameters)
+    check_distinct((parameter.name for parameter in parameters), ctx.findings)
+    for parameter in parameters:
+        written = parameter.type
+        name = parameter.name.text
+        bare = written.span == parameter.name.span
+        if bare and name not in BUILTIN_TYPES and name not in ctx.names.enums:
+            hint = f"write `{name}: number`, or another type"
+            ctx.error(written, "needs-type", f"`{name}` needs a type", hint)
+        else:
+            ctx.types[parameter.name] = _written_type(ctx, written)
+
+
+def _binders(ctx: Context, action: d.Action, *, on_card: bool) -> None:
+    def job(place: int) -> Type:
+        scope = action_scope(ctx, action, place, on_card=on_card)
+        return domain_item(ctx, action.parameters[place], scope)
+
+    _local_names(ctx, action.parameters)
+    for place, binder in enumerate(action.parameters[:MOST_PARAMETERS]):
+        ctx.defer(binder.name, partial(job, place))
+
+
+def _card(ctx: Context, card: d.Card) -> None:
+    _local_names(ctx, card.generators)
+    for place, binder in enumerate(card.generators[:MOST_PARAMETERS]):
+        ctx.defer(binder.name, partial(domain_item, ctx, binder, generator_scope(card, place)))
+    ctx.types[card.name] = Basic.BOOLEAN
+    scope = generator_scope(card, MOST_PARAMETERS)
+    for attribute in card.attributes:
+        if attribute.value is None:
+            ctx.types[attribute.name] = Basic.BOOLEAN
+        elif ctx.names.traits[attribute.name.text] is attribute:
+            ctx.defer(attribute.name, partial(_attribute, ctx, attribute.value, scope))
+    for block in card.blocks:
+        _binders(ctx, block, on_card=True)
+
+
+def _attribute(ctx: Context, value: s.Expr, scope: Scope) -> Type:
+    type_ = ctx.nameable(value, infer(ctx, value, scope))
+    return type_ if is_single(type_) else ctx.mismatch(value, "a single value", type_)
+
+
+def _variable(ctx: Context, variable: d.Variable) -> Type:
+    name = variable.name.text
+    if variable.type is not None:
+        type_ = _written_type(ctx, variable.type)
+    elif variable.initial is not None:
+        actual = infer(ctx, variable.initial, owner_scope(variable))
+        type_ = ctx.nameable(variable.initial, actual, f"state a type, as in `var {name}: player`")
+    else:
+        hint = f"write `var {name} = 0`, or `var {name}: player`"
+        return ctx.error(variable.name, "needs-type", f"`{name}` needs a type or a value", hint)
+    if not isinstance(type_, Many):
+        return type_
+    if variable.indices:
+        return ctx.error(variable.name, "bad-variable", "a variable with indices cannot hold lists")
+    if variable.scope == "card":
+        return ctx.error(variable.name, "bad-variable", "a card's variable holds a single value")
+    if not isinstance(variable.type, s.ListType) or variable.type.most is None:
+        message = f"`{name}` is a list, so it needs a type with a greatest length"
+        ctx.error(variable.name, "needs-type", message, "as in `list of number max 10`")
+    return type_
+
+
+def _definition(ctx: Context, define: d.Define, previous: d.Define | None) -> Type:
+    scope = Scope(me=True, previous=previous)
+    for parameter in define.parameters:
+        check_bounds(ctx, parameter.type, scope)
+    scope = scope.inner(*(parameter.name for parameter in define.parameters))
+    if previous is None:
+        type_ = ctx.nameable(define.value, infer(ctx, define.value, scope))
+    else:
+        _same_parameters(ctx, define, previous)
+        type_ = ctx.type_of(previous, define.name)
+        expect(ctx, define.value, scope, type_)
+    # Only the definition that first goes too deep is reported, not all that build on it.
+    if ctx.attempt.nesting == MOST_NESTING:
+        message = f"definitions are nested more than {MOST_NESTING} deep here"
+        ctx.error(define.name, "too-big", message)
+    return type_
+
+
+def _same_parameters(ctx: Context, define: d.Define, previous: d.Define) -> None:
+    name, place = define.name.text, previous.name.span
+    if len(define.parameters) != len(previous.parameters):
+        message = f"`{name}` has {counted(len(previous.parameters), 'parameter')} at {place}"
+        ctx.error(define.name, "bad-change", message, "a change keeps the same parameters")
+        return
+    for new, old in zip(define.parameters, previous.parameters, strict=True):
+        if not same(ctx.types[new.name], ctx.types[old.name]):
+            message = f"this parameter is {describe(ctx.types[old.name])} at {place}"
+            ctx.error(new, "bad-change", message, "a change keeps the same types")
