@@ -6,16 +6,15 @@ keywords first. Only a reading that reaches the end is fed to lark, which theref
 and a line that has none leaves the parser as it was.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache
-from importlib.resources import files
 
 import lark
 from attrs import frozen
-from lark.lexer import Lexer
 from lark.parsers.lalr_analysis import Shift
 
 from .lexer import Token
+from .table import grammar
 
 RESERVED = frozenset(
     {"and", "can", "else", "false", "if", "in", "none", "not", "or", "then", "true"}
@@ -34,32 +33,10 @@ _OPEN_TERMINALS = {
 }
 
 
-class _Fed(Lexer):
-    """Stands in for lark's own lexer, which is slow to build and would never be asked."""
-
-    def __init__(self, configuration: object) -> None:
-        pass
-
-    def lex(self, lexer_state: object, parser_state: object) -> Iterator[lark.Token]:
-        return iter(())
-
-
-@cache
-def _grammar() -> lark.Lark:
-    return lark.Lark(
-        files(__package__).joinpath("grammar.lark").read_text(encoding="utf-8"),
-        parser="lalr",
-        lexer=_Fed,
-        start=["file", "hole"],
-        strict=True,
-        keep_all_tokens=True,
-    )
-
-
 @cache
 def _keywords() -> dict[str, str]:
     """The terminal of each keyword and sign."""
-    return {terminal.pattern.value: terminal.name for terminal in _grammar().terminals}
+    return {terminal.pattern.value: terminal.name for terminal in grammar().terminals}
 
 
 def _terminals(token: Token) -> tuple[str, ...]:
@@ -68,7 +45,8 @@ def _terminals(token: Token) -> tuple[str, ...]:
         return (token.text,)
     others = _OPEN_TERMINALS.get(token.kind, ())
     keyword = _keywords().get(token.text)
-    if keyword is None or token.kind == "stray":
+    # A comma is raw, and so no separator, when it stands inside a phrase's brackets.
+    if keyword is None or token.kind == "stray" or (token.kind, token.text) == ("raw", ","):
         return others
     return (keyword,) if token.kind == "word" and token.text in RESERVED else (keyword, *others)
 
@@ -90,7 +68,7 @@ class Automaton:
     """One run of the parser, from the grammar's rule `start`."""
 
     def __init__(self, start: str) -> None:
-        self._parser = _grammar().parse_interactive(start=start)
+        self._parser = grammar().parse_interactive(start=start)
         self._table = self._parser.parser_state.parse_conf.states
 
     def read(self, tokens: Sequence[Token]) -> list[str] | Stuck:
@@ -117,9 +95,6 @@ class Automaton:
 
     def takes(self, terminal: str) -> bool:
         return self._after(self._states, terminal) is not None
-
-    def is_keyword(self, word: str) -> bool:
-        return word in _keywords()
 
     def expected(self) -> frozenset[str]:
         return self._expected(self._states)

@@ -1,5 +1,7 @@
 """Parses line by line: opens and closes blocks, and skips whatever cannot be read."""
 
+import re
+import unicodedata
 from collections.abc import Iterable
 
 from attrs import evolve
@@ -53,21 +55,30 @@ class _Reader:
         self._lines = (line for line in lines(source) if line.tokens)
         self._next = next(self._lines, None)
         self._indents = [""]
+        self._block_is_missing = False
         self._last = Span(source, 1, 1, 1, 1)
 
     def run(self) -> Branch:
         while line := self._take():
             if len(self.errors) > MOST_ERRORS:
-                self._close_to("")
-                self._indents.clear()
-                self._skip(line)
-                return Branch(self._automaton.finish())
+                self._give_up(line.tokens[0].span)
+                break
             fault = self._enter(line) or line.fault or self._read(line)
-            if fault:
+            if not fault:
+                self._block_is_missing = False
+                continue
+            # The lines of a block that was not indented are all out of place for that one reason.
+            if not (self._block_is_missing and fault.span == line.tokens[0].span):
                 self.errors.append(fault)
-                self._skip(line)
+            self._skip(line)
         self._close_to("")
         return Branch(self._automaton.finish())
+
+    def _give_up(self, span: Span) -> None:
+        """Put one BROKEN in place of the rest of the file, which is not worth lexing."""
+        self._close_to("")
+        rest = unicodedata.normalize("NFC", " ".join(span.source.lines[span.line - 1 :]))
+        self._break(span, re.findall(r"\w+", rest))
 
     def _take(self) -> Line | None:
         line, self._next = self._next, next(self._lines, None)
@@ -89,6 +100,7 @@ class _Reader:
             hint = "indent the lines that belong to it"
             message = "nothing follows this colon"
             self.errors.append(Diagnostic(self._last, "missing-block", message, hint))
+            self._block_is_missing = True
             self._break(self._last, [])
         while self._indents[-1] != indent:
             self._indents.pop()

@@ -40,6 +40,8 @@ _FOREIGN = {
     "import": "extends",
     "assert": "expect",
     "is": "==",
+    "into": "to",
+    "onto": "to",
 }
 
 # A correct line for each word that can start one.
@@ -72,6 +74,8 @@ _EXAMPLES = {
     "pick": "pick card in zone",
     "score": "score me: 5",
     "go": "go to phase_name",
+    "given": "given 3 players`, `given deck: A B` or `given turn = player 1",
+    "expect": "expect turn == player 1`, or `expect player 0 can: move",
 }
 
 
@@ -118,8 +122,8 @@ class _Failure:
     def explanations(self) -> Iterator[Diagnostic]:
         """The most telling first."""
         yield from self._wrong_sign()
-        yield from self._missing_do()
         yield from self._wrong_word()
+        yield from self._missing_do()
         yield from self._reserved_word()
         yield from self._wrong_place()
         found = self.tokens[self.index]
@@ -160,20 +164,22 @@ class _Failure:
     def _missing_do(self) -> Iterator[Diagnostic]:
         for start in self._starts:
             first = self.tokens[start]
-            if first.kind != "word" or first.text in _FOREIGN or first.text in _EXAMPLES:
+            if first.kind != "word" or not self._mends(start, 0, "do"):
                 continue
-            alone = self.tokens[start + 1].kind == "layout"
-            if alone and self._near(start):
-                continue
-            if self._mends(start, 0, "do") and not self.automaton.is_keyword(first.text):
-                hint = f"write `do {first.text}`"
+            second = self.tokens[start + 1]
+            keyword = first.text in self._expected_at(start)
+            if second.text in (".", "[") or not (keyword or first.text in _FOREIGN):
+                hint = "put `do` before it"
                 yield Diagnostic(first.span, "missing-do", "an effect is run with `do`", hint)
+
+    def _expected_at(self, index: int) -> frozenset[str]:
+        stuck = self.automaton.read([*self.tokens[:index], evolve(self.tokens[0], kind="stray")])
+        return stuck.expected if isinstance(stuck, Stuck) else frozenset()
 
     def _near(self, index: int) -> list[str]:
         """The keywords that could stand in place of a word, and look or mean much the same."""
         word = self.tokens[index].text[:40]
-        stuck = self.automaton.read([*self.tokens[:index], evolve(self.tokens[0], kind="stray")])
-        keywords = stuck.expected if isinstance(stuck, Stuck) else frozenset()
+        keywords = self._expected_at(index)
         if word in keywords:
             return []
         meant = _FOREIGN.get(word, "")
@@ -189,7 +195,8 @@ class _Failure:
             if word.kind != "word" or word.text in RESERVED:
                 continue
             for meant in self._near(index):
-                if self._reach(index, 1, meant) > self.index + (index != self.index):
+                needed = min(self.index + 1 + (index != self.index), len(self.tokens))
+                if self._reach(index, 1, meant) >= needed:
                     message = f"`{word.text}` is not a word of the language here"
                     yield Diagnostic(word.span, "unknown-word", message, f"did you mean `{meant}`?")
 
@@ -206,13 +213,17 @@ class _Failure:
     def _wrong_place(self) -> Iterator[Diagnostic]:
         first, starters = self.tokens[0], self.automaton.expected()
         if first.text not in starters and first.kind == "word":
-            for key, place in _PLACES.items():
-                if key not in starters and first.text in place[1] and self.index <= 1:
+            for key, (place, words) in _PLACES.items():
+                if key not in starters and first.text in words and self.index <= 1:
                     message = f"`{first.text}` cannot start a line here"
-                    yield Diagnostic(first.span, "misplaced", message, f"it belongs {place[0]}")
+                    yield Diagnostic(first.span, "misplaced", message, f"it belongs {place}")
         if self.index == 0:
             wanted = next(text for key, text in _LINES.items() if key in starters)
-            yield Diagnostic(first.span, "syntax", f"expected {wanted}, not {_shown(first)}")
+            hint = "a comment starts with `#`" if first.text in ("/", "-") else ""
+            yield Diagnostic(first.span, "syntax", f"expected {wanted}, not {_shown(first)}", hint)
+        if self.index == 1 and "chooses" in self.expected and first.text not in starters:
+            hint = "to run an effect, write `do name(a, b)`; to assign, `name = value`"
+            yield Diagnostic(first.span, "syntax", f"{_shown(first)} starts no statement", hint)
         start = self.tokens[self._starts[-1]]
         inline = "shuffle" in self.expected and start.text in ("if", "else")
         if self._starts[-1] and (inline or self._nests(self._starts[-1])):
@@ -240,9 +251,13 @@ class _Failure:
             return "join two comparisons with `and`"
         if found.kind == "string" and "NUMBER" in self.expected:
             return "text is not a value; a card or an option's word goes by its bare name"
-        if found.text == "/" and self.tokens[self.index + 1].text == "/":
-            return "a comment starts with `#`"
-        starts = [self.tokens[start].text for start in reversed(self._starts)]
+        if self.index == 2 and found.kind == "word" and texts[0] in ("card", "cards", "zone"):
+            return f'a name is one word, and a label may follow it: `"{before.text} {found.text}"`'
+        starts = [
+            self.tokens[start].text
+            for start in reversed(self._starts)
+            if self.tokens[start].text in self._expected_at(start)
+        ]
         return next((f"as in `{_EXAMPLES[word]}`" for word in starts if word in _EXAMPLES), "")
 
 
@@ -264,7 +279,8 @@ _PLACES = {
     "shuffle": (
         "in an action, effect, trigger or phase",
         {"if", "else", "for", "while", "repeat", "turns", "let", "do", "move", "shuffle", "say"}
-        | {"choose", "score", "end", "roll", "pick", "reveal", "show", "eliminate"},
+        | {"choose", "score", "end", "roll", "pick", "reveal", "show", "eliminate", "stop"}
+        | {"tell", "add", "remove", "go", "cancel", "cost"},
     ),
     "given": ("in a scenario", {"given", "expect", "chance"}),
     "offer": ("in a window", {"ask", "offer"}),
@@ -284,7 +300,7 @@ def _mismatch(found: Token, expected: frozenset[str], end: str) -> str:
         wanted, rest = ["a value"], rest - _VALUE_STARTS
     elif "RAW" in rest:
         rest -= {"STRING", "*"}
-    elif rest & {"*", ".", "and"}:
+    elif rest & {"*", ".", "and"} and rest - _VALUE_GOES_ON:
         rest -= _VALUE_GOES_ON
     wanted += [f"`{text}`" for text in sorted(rest) if not text.isupper()]
     wanted += [text for terminal, text in _OPEN_TERMINALS.items() if terminal in rest]
