@@ -118,13 +118,12 @@ class _Gathering:
 
 @frozen(eq=False)
 class Merged:
-    """`rules` has the members of `each` and cards' variables as rules of their own.
+    """`rules` also has the zones, variables and notes of `each`, and cards' variables.
 
     `replaced` gives what a changed definition replaced. `lost_words` are those of failed changes.
     """
 
     rules: tuple[d.Declaration, ...]
-    card_sights: tuple[d.Sight, ...]
     hooks: tuple[Hook, ...]
     replaced: Mapping[d.Define, d.Define]
     ancestors: Mapping[Source, frozenset[Source]]
@@ -146,7 +145,6 @@ def merge(files: Sequence[File]) -> Merged:
     hooks = [(Hook(rule, merging.card(name)), name) for rule, name in merging.hooks]
     return Merged(
         tuple(merging.rules),
-        tuple(merging.card_sights),
         tuple(hook for hook, name in hooks if name is None or hook.card is not None),
         merging.replaced,
         merging.ancestors,
@@ -161,12 +159,12 @@ class _Merging:
 
     ancestors: dict[Source, frozenset[Source]]
     rules: list[d.Declaration] = Factory(list)
-    card_sights: list[d.Sight] = Factory(list)
     hooks: list[tuple[d.Trigger | d.Window, str | None]] = Factory(list)
     replaced: dict[d.Define, d.Define] = Factory(dict)
     lost_words: set[str] = Factory(set)
     diagnostics: list[Diagnostic] = Factory(list)
     _places: dict[type, dict[str, list[int]]] = Factory(lambda: {kind: {} for kind in _NOUNS})
+    _declarers: dict[int, Source] = Factory(dict)
     _declared: dict[str, dict[Source, d.Card]] = Factory(dict)
     _changes: Counter[int] = Factory(Counter)
     _replacers: dict[tuple[int, str], dict[Source, Span]] = Factory(dict)
@@ -179,11 +177,9 @@ class _Merging:
     def add(self, file: File) -> None:
         for line in file.declarations:
             if isinstance(line, d.Each):
-                for member in line.members:
-                    if isinstance(member, d.Sight):
-                        self.card_sights.append(member)
-                    else:
-                        self._declare(member)
+                for rule in (line, *line.members):
+                    if not isinstance(rule, d.Sight):
+                        self._declare(rule)
             elif isinstance(line, d.Change):
                 self._add_parts(line.to)
             elif not (isinstance(line, d.Card) and self._add_twin(line)):
@@ -196,6 +192,7 @@ class _Merging:
     def _declare(self, rule: d.Declaration) -> None:
         if isinstance(rule, _Changeable):
             self._places[type(rule)].setdefault(rule.name.text, []).append(len(self.rules))
+            self._declarers[len(self.rules)] = rule.span.source
         self.rules.append(rule)
 
     def _add_parts(self, rule: d.Declaration) -> None:
@@ -232,7 +229,7 @@ class _Merging:
         places = [
             place
             for place in known.get(name, ())[:MOST_FILES]
-            if self._sees(source, self.rules[place].span.source)
+            if self._sees(source, self._declarers[place])
             or (
                 isinstance(change, d.Card)
                 and any(self._sees(source, s) for s in self._declared[name])

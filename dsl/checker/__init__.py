@@ -26,20 +26,11 @@ def check(sources: Sequence[Source], find: Finder, scenarios: Sequence[Source] =
     each time, or None. `scenarios` are files that hold only scenarios.
     """
     findings = Findings()
-    files, problems = gather(sources, find)
     extra = [read(source) for source in scenarios]
-    findings.add(problems)
-    for file in (*files, *extra):
+    for file in extra:
         findings.add(file.diagnostics)
-    for file in files:
-        findings.excused.update(word for broken in file.unread for word in broken.words)
-    # Without all of its files, most names in a ruleset would be unknown.
-    if problems or any(_may_extend_more(file) for file in files):
-        raise findings.failure()
-
-    merged = merge(files)
-    findings.add(merged.diagnostics)
-    findings.excused.update(merged.lost_words)
+    files = _files(sources, find, findings)
+    merged = _merged(files, findings)
     head = heading(files, findings)
     most_seats = head.players.most if head.players else MOST_PLAYERS
     ctx = Context(declare(merged, findings), findings, most_seats)
@@ -57,6 +48,29 @@ def check(sources: Sequence[Source], find: Finder, scenarios: Sequence[Source] =
     return _checked(ctx, files, merged, head, tests)
 
 
+def _files(sources: Sequence[Source], find: Finder, findings: Findings) -> list[File]:
+    files, problems = gather(sources, find)
+    findings.add(problems)
+    for file in files:
+        findings.add(file.diagnostics)
+        findings.excused.update(word for broken in file.unread for word in broken.words)
+    # Without all of its files, most names in a ruleset would be unknown.
+    if problems or any(map(_may_extend_more, files)):
+        raise findings.failure()
+    return files
+
+
+def _merged(files: list[File], findings: Findings) -> Merged:
+    merged = merge(files)
+    findings.add(
+        found
+        for found in merged.diagnostics
+        if found.code != "unknown-name" or found.span.text not in findings.excused
+    )
+    findings.excused.update(merged.lost_words)
+    return merged
+
+
 def _may_extend_more(file: File) -> bool:
     return any(
         isinstance(line, Broken) and "extends" in line.words[:1] for line in file.declarations
@@ -66,8 +80,6 @@ def _may_extend_more(file: File) -> bool:
 def _check_rules(ctx: Context, merged: Merged) -> None:
     for rule in merged.rules:
         _check_rule(ctx, rule)
-    for each in merged.card_sights:
-        components.sight(ctx, each, Scope(this=True))
     for hook in merged.hooks:
         if isinstance(hook.rule, d.Trigger):
             play.trigger(ctx, hook.rule, on_card=hook.card is not None)
@@ -76,8 +88,8 @@ def _check_rules(ctx: Context, merged: Merged) -> None:
 
 def _check_rule(ctx: Context, rule: d.Declaration) -> None:
     match rule:
-        case d.Option():
-            components.option(ctx, rule)
+        case d.Each():
+            components.each(ctx, rule)
         case d.Card():
             components.card(ctx, rule)
             for block in rule.blocks:
@@ -122,6 +134,7 @@ def _checked(
     assert head.players is not None and head.winner is not None
     extended = {source for file in files for source in file.ancestors}
     leaves = [file for file in files if file.source not in extended]
+    members = (member for each in merged.every(d.Each) for member in each.members)
     return Checked(
         sources=tuple(file.source for file in files),
         title=(leaves[0] if len(leaves) == 1 else files[0]).title,
@@ -130,7 +143,7 @@ def _checked(
         requirements=merged.every(d.Require),
         cards=merged.every(d.Card),
         traits={name: ctx.types[site.name] for name, site in ctx.names.traits.items()},
-        card_sights=merged.card_sights,
+        card_sights=tuple(member for member in members if isinstance(member, d.Sight)),
         zones=merged.every(d.Zone),
         variables=merged.every(d.Variable),
         notes=merged.every(d.Note),

@@ -1,39 +1,29 @@
-"""The checks of what a game is made of: options, cards, zones and variables."""
+"""The checks of what a game is made of: cards, zones and variables."""
 
 from .. import declarations as d
 from .. import syntax as s
-from ..types import Basic, Named
+from ..types import Basic, Named, Type
 from .context import Context, Scope
 from .expressions import expect, infer, refuse_refusal, text
-from .fitting import CARDS, describe, same
+from .fitting import CARDS, describe, fits, same
 from .functions import require_kinds
-from .signatures import MOST_PARAMETERS, check_bounds, generator_scope, owner_scope
+from .signatures import CARD_SCOPE, MOST_PARAMETERS, check_bounds, generator_scope, owner_scope
 from .statements import audience
 
-
-def option(ctx: Context, node: d.Option) -> None:
-    name, values = node.name.text, node.values
-    if not values:
-        ctx.error(node.name, "bad-option", f"`{name}` has no values", "put the lower number first")
-    elif not isinstance(values, range) and len(set(values)) < len(values):
-        ctx.error(node.name, "bad-option", f"`{name}` lists a value twice")
-    else:
-        option_value(ctx, node, node.default, node)
+_MEMBERS: dict[d.Scope, tuple[tuple[type, ...], str]] = {
+    "player": ((d.Zone, d.Variable, d.Note), "zones, variables and notes"),
+    "turn": ((d.Variable,), "variables"),
+    "card": ((d.Variable, d.Sight), "variables and `seen by` lines"),
+}
 
 
-def option_value(ctx: Context, node: d.Option, value: bool | int | str, place: s.Node) -> None:
-    values = node.values
-    if values and (type(value) is not type(values[0]) or value not in values):
-        if isinstance(values, range):
-            allowed = f"{values[0]}..{values[-1]}"
-        else:
-            allowed = ", ".join(map(_written, values[:20]))
-        message = f"`{node.name.text}` cannot be {_written(value)}"
-        ctx.error(place, "bad-option", message, f"its values are {allowed}")
-
-
-def _written(value: bool | int | str) -> str:
-    return str(value).lower() if isinstance(value, bool) else str(value)
+def each(ctx: Context, node: d.Each) -> None:
+    kinds, allowed = _MEMBERS[node.scope]
+    for member in node.members:
+        if not isinstance(member, (*kinds, s.Broken)):
+            ctx.error(member, "misplaced", f"`each {node.scope}` can hold only {allowed}")
+        elif isinstance(member, d.Sight):
+            sight(ctx, member, CARD_SCOPE)
 
 
 def sight(ctx: Context, node: d.Sight | None, scope: Scope) -> None:
@@ -113,16 +103,23 @@ def card(ctx: Context, node: d.Card) -> None:
         if attribute.value is None:
             _same_as_elsewhere(ctx, attribute.name)
         elif first is not attribute:
-            expect(ctx, attribute.value, scope, ctx.types[first.name])
+            wanted = ctx.types[first.name]
+            actual = infer(ctx, attribute.value, scope, wanted)
+            if not fits(actual, wanted):
+                _differs(ctx, attribute.name, actual)
     if node.generators and node.name.text in ctx.names.traits:
         _same_as_elsewhere(ctx, node.name)
-    for each in node.sights:
-        sight(ctx, each, Scope(this=True))
+    for line in node.sights:
+        sight(ctx, line, CARD_SCOPE)
 
 
 def _same_as_elsewhere(ctx: Context, name: s.Word) -> None:
+    if not same(ctx.types[name], ctx.types[ctx.names.traits[name.text].name]):
+        _differs(ctx, name, ctx.types[name])
+
+
+def _differs(ctx: Context, name: s.Word, here: Type) -> None:
     first = ctx.names.traits[name.text].name
-    here, there = ctx.types[name], ctx.types[first]
-    if not same(here, there):
-        message = f"`{name.text}` is {describe(here)} here, but {describe(there)} at {first.span}"
-        ctx.error(name, "wrong-type", message)
+    there = describe(ctx.types[first])
+    message = f"`{name.text}` is {describe(here)} here, but {there} at {first.span}"
+    ctx.error(name, "wrong-type", message)

@@ -28,6 +28,7 @@ class Scope:
     """What a place in the rules can refer to. `frames` hold its locals, innermost first."""
 
     me: bool = False
+    instead_of_me: str = "name a player"
     this: bool = False
     turn_may_end: bool = True
     previous: d.Define | None = None
@@ -49,10 +50,13 @@ class Scope:
 
 @define
 class Attempt:
-    """What one try at a job came across. `nesting` is that of the deepest definition it used."""
+    """What one try at a job came across.
+
+    `nesting` counts the definitions under it. `afterwards` are checks that need every type.
+    """
 
     lacking: list[Node] = Factory(list)
-    afterwards: list[Callable[[], None]] = Factory(list)
+    afterwards: list[Callable[[], object]] = Factory(list)
     nesting: int = 0
     uses_me: bool = False
 
@@ -99,8 +103,7 @@ class Context:
     def need_me(self, node: Node, scope: Scope, what: str) -> None:
         self.attempt.uses_me = True
         if not scope.me:
-            hint = "name a player, or in a phase use `as` or `turns`"
-            self.error(node, "no-me", f"{what}, but no player is `me` here", hint)
+            self.error(node, "no-me", f"{what}, but no player is `me` here", scope.instead_of_me)
 
     def defer(self, node: Node, job: Callable[[], Type]) -> None:
         self._jobs[node] = job

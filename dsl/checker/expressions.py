@@ -13,9 +13,11 @@ from ..checked import Builtin
 from ..types import Basic, Many, Type, item_type
 from . import functions, lookup
 from .context import Context, Scope
-from .fitting import NUMBERS, PLAYERS, counted, describe, fits, is_single, join
+from .fitting import NUMBERS, PLAYERS, counted, describe, fits, is_single, is_vague, join
 from .functions import item_of, list_of, wrong_count
 from .namespaces import BUILTIN_VALUES
+
+_Verb = Literal["do", "can", "choose", "offer", "beside"]
 
 
 def expect(ctx: Context, node: s.Expr | None, scope: Scope, wanted: Type) -> None:
@@ -115,13 +117,13 @@ def refuse_refusal(ctx: Context, node: s.Binder) -> None:
 
 
 def _need_of_clue(ctx: Context, node: s.Expr, scope: Scope) -> int:
-    """0 if it means the same anywhere, 1 if a clue may change its meaning, 2 if it needs one."""
+    """0 if it means the same anywhere, 1 if a clue may change its meaning, more if it needs one."""
     match node:
         case s.Name(text=name) if not scope.local(name):
             known = name in ctx.names.values or name in BUILTIN_VALUES
-            if name in ctx.names.words or name in ctx.names.events:
-                return 1 if known else 2
-            return 0 if known else 2
+            if known:
+                return int(name in ctx.names.words or name in ctx.names.events)
+            return 2 if len(ctx.names.words.get(name, ())) == 1 else 3
         case s.NoneValue():
             return 2
         case s.ListOf(items=items):
@@ -136,15 +138,21 @@ def _common(ctx: Context, parts: Sequence[s.Expr], scope: Scope, wanted: Type | 
     first, *rest = sorted(parts, key=lambda part: _need_of_clue(ctx, part, scope))
     common = infer(ctx, first, scope, wanted)
     for part in rest:
-        actual = infer(ctx, part, scope, wanted if common is Basic.NONE else common)
+        actual = infer(ctx, part, scope, wanted if is_vague(common) else common)
         common = join(common, actual) or ctx.mismatch(part, describe(common), actual)
     return common
+
+
+def _clue_to_items(collection: Type | None) -> Type | None:
+    if collection is None or is_vague(collection):
+        return None
+    return collection if collection is Basic.UNKNOWN else item_type(collection)
 
 
 def _list(
     ctx: Context, node: s.ListOf | s.Comprehension, scope: Scope, wanted: Type | None
 ) -> Type:
-    clue = wanted if wanted is None or wanted is Basic.UNKNOWN else item_type(wanted)
+    clue = _clue_to_items(wanted)
     if isinstance(node, s.Comprehension):
         scope = scope.inner()
         for each in node.binders:
@@ -193,7 +201,7 @@ def _binary(ctx: Context, node: s.Binary, scope: Scope, wanted: Type | None) -> 
 def _membership(ctx: Context, node: s.Binary, scope: Scope) -> None:
     if _need_of_clue(ctx, node.left, scope) > _need_of_clue(ctx, node.right, scope):
         collection = infer(ctx, node.right, scope)
-        sought = infer(ctx, node.left, scope, item_type(collection) or Basic.UNKNOWN)
+        sought = infer(ctx, node.left, scope, _clue_to_items(collection))
     else:
         sought = infer(ctx, node.left, scope)
         collection = infer(ctx, node.right, scope, list_of(sought) if is_single(sought) else None)
@@ -279,9 +287,7 @@ def _call(ctx: Context, node: s.Call, scope: Scope) -> Type:
     return Basic.UNKNOWN
 
 
-def invocation(
-    ctx: Context, node: s.Invocation, scope: Scope, verb: Literal["do", "can", "choose", "offer"]
-) -> None:
+def invocation(ctx: Context, node: s.Invocation, scope: Scope, verb: _Verb) -> None:
     name = node.name.text
     event = ctx.names.events.get(name)
     noun = "effect" if verb == "do" else "action"
@@ -298,10 +304,10 @@ def invocation(
     elif isinstance(event, d.Effect) == (verb == "do"):
         _pass(ctx, node.name, node.args, event.parameters, scope, every=verb == "do")
         return
-    elif name not in ctx.findings.excused:
+    elif name not in ctx.findings.doubtful:
         other, use = ("action", "choose") if verb == "do" else ("effect", "do")
         message = f"`{name}` is an {other}, but `{verb}` takes an {noun}"
-        ctx.error(node.name, "wrong-event", message, f"did you mean `{use} {name}`?")
+        ctx.error(node.name, "wrong-event", message, f"it is run by `{use} {name}`")
     _arguments(ctx, node.args, (), scope)
 
 

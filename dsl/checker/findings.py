@@ -29,10 +29,15 @@ class Finding:
 
 @define
 class Findings:
-    """`excused` holds the words of whatever could not be read, which may have declared them."""
+    """Uses of some names raise no further error.
+
+    `excused` are the words of whatever could not be read, which may have declared them.
+    `doubtful` are names with two meanings, of which a use may intend either.
+    """
 
     found: list[Finding] = Factory(list)
     excused: set[str] = Factory(set)
+    doubtful: set[str] = Factory(set)
 
     def add(self, diagnostics: Iterable[Diagnostic]) -> None:
         self.found.extend(map(Finding, diagnostics))
@@ -47,7 +52,7 @@ class Findings:
     def unknown(
         self, word: Word | Name, message: str, *names: Iterable[str], hint: str = ""
     ) -> None:
-        if word.text not in self.excused:
+        if word.text not in self.excused and word.text not in self.doubtful:
             diagnostic = Diagnostic(word.span, "unknown-name", message, hint)
             self.found.append(Finding(diagnostic, word.text, names))
 

@@ -25,7 +25,7 @@ def name(ctx: Context, node: s.Name, scope: Scope, wanted: Type | None) -> Type:
         _report_unknown(ctx, node, scope, wanted)
         return Basic.UNKNOWN
     ctx.meanings[node], type_ = found
-    return Basic.UNKNOWN if node.text in ctx.findings.excused else type_
+    return Basic.UNKNOWN if node.text in ctx.findings.doubtful else type_
 
 
 def _find(
@@ -70,7 +70,7 @@ def _value_type(ctx: Context, value: Value, node: s.Name, scope: Scope) -> Type:
         case Trait():
             return KINDS
         case Everything():
-            return ctx.names.list_of_enum(node.text)
+            return Many(ctx.names.enums[node.text])
         case d.Option():
             return ctx.names.option_type(value)
         case d.Card():
@@ -100,7 +100,7 @@ def use_definition(ctx: Context, define: d.Define, use: s.Node, scope: Scope) ->
 
 def _report_unknown(ctx: Context, node: s.Name, scope: Scope, wanted: Type | None) -> None:
     text, names = node.text, ctx.names
-    if text in names.words:
+    if text in names.words and text not in ctx.findings.excused:
         first, second, *_ = names.words[text]
         message = f"`{text}` is a value of both `{first}` and `{second}`"
         ctx.error(node, "ambiguous-name", message, "compare it with something, or rename one")
@@ -135,7 +135,7 @@ def member(ctx: Context, node: s.Member, owner: Type) -> Type:
         _report_unknown_member(ctx, node.name, owner)
         return Basic.UNKNOWN
     ctx.meanings[node], type_ = found
-    return Basic.UNKNOWN if text in ctx.findings.excused else type_
+    return Basic.UNKNOWN if text in ctx.findings.doubtful else type_
 
 
 def _find_member(ctx: Context, node: s.Member, owner: Basic) -> tuple[Meaning, Type] | None:
@@ -190,11 +190,14 @@ def _pending_type(ctx: Context, use: s.Word) -> Type | None:
                 break
     if last is None:
         return None
-    ctx.attempt.afterwards.append(partial(_check_one_type, ctx, use))
+    if ctx.under_way:
+        ctx.attempt.afterwards.append(partial(_has_one_type, ctx, use))
+    elif not _has_one_type(ctx, use):
+        return Basic.UNKNOWN
     return ctx.type_of(last, use)
 
 
-def _check_one_type(ctx: Context, use: s.Word) -> None:
+def _has_one_type(ctx: Context, use: s.Word) -> bool:
     def parameters() -> list[s.Word]:
         found = ctx.names.pending[use.text]
         return [word for word, action in found if action is None or takes_a_card(ctx, action)]
@@ -206,3 +209,4 @@ def _check_one_type(ctx: Context, use: s.Word) -> None:
             f" and {describe(types[1])} in another"
         )
         ctx.error(use, "ambiguous-name", message, "rename one of those parameters")
+    return len(types) <= 1

@@ -1,6 +1,6 @@
 """The names that a ruleset declares, each in its own namespace."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from typing import TypeVar
 
 from attrs import Factory, define
@@ -8,8 +8,8 @@ from attrs import Factory, define
 from .. import declarations as d
 from ..checked import Everything, Trait
 from ..extending import Merged
-from ..syntax import Binder, Boolean, NoneValue, Number, Word
-from ..types import Basic, Many, Named, Type
+from ..syntax import Binder, Call, Member, NoneValue, Word, walk
+from ..types import Basic, Named, Type
 from .findings import Findings
 from .fitting import CARDS, KINDS, PLAYERS
 
@@ -82,9 +82,6 @@ class Namespaces:
             return self.named.get(option.name.text, Basic.UNKNOWN)
         return Basic.BOOLEAN if isinstance(option.default, bool) else Basic.NUMBER
 
-    def list_of_enum(self, name: str) -> Type:
-        return Many(self.enums[name])
-
 
 def declare(merged: Merged, findings: Findings) -> Namespaces:
     declaring = _Declaring(merged, findings)
@@ -113,9 +110,11 @@ def _declared(word: Word, earlier: Word) -> str:
 
 def _plainness(site: TraitSite) -> int:
     """How surely a declaration shows its trait's type without the help of any other."""
-    if not isinstance(site, d.Attribute) or isinstance(site.value, Number | Boolean | None):
+    if not isinstance(site, d.Attribute) or site.value is None:
         return 2
-    return 0 if isinstance(site.value, NoneValue) else 1
+    if isinstance(site.value, NoneValue):
+        return 0
+    return 1 if any(isinstance(node, Member | Call) for node in walk(site.value)) else 2
 
 
 @define
@@ -124,6 +123,7 @@ class _Declaring:
     findings: Findings
     names: Namespaces = Factory(Namespaces)
     _places: dict[tuple[int, str], Word] = Factory(dict)
+    _plainest: dict[str, int] = Factory(dict)
     _families: dict[str, d.Card] = Factory(dict)
 
     def rule(self, rule: d.Declaration) -> None:
@@ -154,18 +154,17 @@ class _Declaring:
             related = self.merged.builds_on(word.span.source, earlier.span.source)
             code = "duplicate" if related else "clash"
             self.findings.error(word, code, _declared(word, earlier))
-            # Its uses may be meant for either declaration.
-            self.findings.excused.add(word.text)
+            self.findings.doubtful.add(word.text)
         return earlier is word
 
-    def _is_free(self, word: Word, builtins: Iterable[str]) -> bool:
+    def _check_free(self, word: Word, builtins: Container[str]) -> None:
         if word.text in builtins:
             message = f"`{word.text}` already has a meaning in the language"
             self.findings.error(word, "reserved-name", message, "choose another name")
-        return word.text not in builtins
+            self.findings.doubtful.add(word.text)
 
     def _value(self, word: Word, meaning: Value) -> bool:
-        self._is_free(word, BUILTIN_VALUES)
+        self._check_free(word, BUILTIN_VALUES)
         return self._enter(self.names.values, word, meaning)
 
     def _named(self, name: Word, members: tuple[str, ...]) -> Named:
@@ -175,7 +174,7 @@ class _Declaring:
 
     def _enum(self, enum: d.Enum) -> None:
         check_distinct(enum.members, self.findings)
-        self._is_free(enum.name, BUILTIN_TYPES)
+        self._check_free(enum.name, BUILTIN_TYPES)
         if self._value(enum.name, Everything(len(enum.members))):
             members = tuple(member.text for member in enum.members)
             self.names.enums[enum.name.text] = self._named(enum.name, members)
@@ -200,19 +199,20 @@ class _Declaring:
 
     def _trait(self, site: TraitSite) -> None:
         name = site.name.text
-        self._is_free(site.name, BUILTIN_MEMBERS[Basic.CARD])
+        self._check_free(site.name, BUILTIN_MEMBERS[Basic.CARD])
         self._enter(self.names.of_cards, site.name, Trait(name))
-        if name not in self.names.traits or _plainness(site) > _plainness(self.names.traits[name]):
+        if (plainness := _plainness(site)) > self._plainest.get(name, -1):
+            self._plainest[name] = plainness
             self.names.traits[name] = site
 
     def _stored(self, stored: d.Zone | d.Variable) -> None:
         name = stored.name
         if stored.scope == "card" and isinstance(stored, d.Variable):
-            self._is_free(name, BUILTIN_MEMBERS[Basic.CARD])
+            self._check_free(name, BUILTIN_MEMBERS[Basic.CARD])
             self._enter(self.names.of_cards, name, stored)
             return
         if stored.scope == "player":
-            self._is_free(name, BUILTIN_MEMBERS[Basic.PLAYER])
+            self._check_free(name, BUILTIN_MEMBERS[Basic.PLAYER])
             self._enter(self.names.of_players, name, stored)
         else:
             self._value(name, stored)

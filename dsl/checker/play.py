@@ -32,10 +32,8 @@ def action(ctx: Context, node: d.Action, *, on_card: bool) -> None:
         requirement(ctx, each, scope)
     block(ctx, node.cost, scope)
     block(ctx, node.body, scope)
-    if node.beside is not None and on_card:
-        ctx.error(node.beside, "misplaced", "only an action can be offered beside another")
-    elif node.beside is not None:
-        invocation(ctx, s.Invocation(node.beside.span, None, node.beside, ()), scope, "choose")
+    if node.beside is not None:
+        invocation(ctx, s.Invocation(node.beside.span, None, node.beside, ()), scope, "beside")
 
 
 def effect(ctx: Context, node: d.Effect) -> None:
@@ -147,11 +145,12 @@ def blocks(ctx: Context) -> None:
 
 
 def phase(ctx: Context, node: d.Phase) -> None:
-    block(ctx, node.body, Scope(turn_may_end=False))
+    block(ctx, node.body, Scope(turn_may_end=False, instead_of_me="put it in `turns` or `as p:`"))
+    between_turns = Scope(instead_of_me="`turn` is the player whose turn it last was")
     if node.turns is not None:
-        expect(ctx, node.turns.first, Scope(), Basic.PLAYER)
+        expect(ctx, node.turns.first, between_turns, Basic.PLAYER)
         expect(ctx, node.turns.where, Scope(me=True), Basic.BOOLEAN)
-        expect(ctx, node.turns.until, Scope(), Basic.BOOLEAN)
+        expect(ctx, node.turns.until, between_turns, Basic.BOOLEAN)
         block(ctx, node.turns.body, Scope(me=True))
 
 

@@ -3,7 +3,6 @@
 from .. import declarations as d
 from .. import syntax as s
 from ..types import Basic
-from .components import option_value
 from .context import Context, Scope
 from .expressions import check_seat, expect
 from .fitting import counted
@@ -41,10 +40,25 @@ def _seats(ctx: Context, node: d.Scenario, players: d.Players | None) -> int:
 def _setting(ctx: Context, node: d.Setting) -> None:
     option = ctx.names.values.get(node.name.text)
     if isinstance(option, d.Option):
-        option_value(ctx, option, node.value, node)
+        _check_value(ctx, node, option)
     else:
         options = (name for name, it in ctx.names.values.items() if isinstance(it, d.Option))
         ctx.findings.unknown(node.name, f"there is no option called `{node.name.text}`", options)
+
+
+def _check_value(ctx: Context, node: d.Setting, option: d.Option) -> None:
+    values = option.values
+    if type(node.value) is not type(values[0]) or node.value not in values:
+        if isinstance(values, range):
+            allowed = f"{values[0]}..{values[-1]}"
+        else:
+            allowed = ", ".join(map(_written, values[:20]))
+        message = f"`{node.name.text}` cannot be {_written(node.value)}"
+        ctx.error(node, "bad-option", message, f"its values are {allowed}")
+
+
+def _written(value: bool | int | str) -> str:
+    return str(value).lower() if isinstance(value, bool) else str(value)
 
 
 def _step(ctx: Context, node: d.Step, scope: Scope) -> None:

@@ -15,6 +15,7 @@ from .lookup import takes_a_card
 from .namespaces import BUILTIN_TYPES, check_distinct
 
 MOST_PARAMETERS = 32
+CARD_SCOPE = Scope(this=True, instead_of_me="`this.zone.owner` is the player who has the card")
 
 
 def work_out(ctx: Context, merged: Merged) -> None:
@@ -40,7 +41,9 @@ def work_out(ctx: Context, merged: Merged) -> None:
 
 
 def owner_scope(stored: d.Zone | d.Variable | d.Note) -> Scope:
-    return Scope(me=stored.scope in ("player", "turn"), this=stored.scope == "card")
+    if stored.scope == "card":
+        return CARD_SCOPE
+    return Scope(me=stored.scope != "game", instead_of_me="does it belong under `each player`?")
 
 
 def completed_action(ctx: Context, block: d.Action) -> d.Action | None:

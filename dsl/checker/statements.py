@@ -202,12 +202,7 @@ def _list_edit(ctx: Context, node: s.ListEdit, scope: Scope) -> None:
     if isinstance(type_, Many) and isinstance(variable, d.Variable) and not variable.indices:
         item = type_.item
     elif type_ is not Basic.UNKNOWN:
-        hint = {Basic.ZONE: "use `move`", Basic.NUMBER: "use `+=` or `-=`"}
+        hints: dict[Type, str] = {Basic.ZONE: "use `move`", Basic.NUMBER: "use `+=` or `-=`"}
         message = f"`{node.verb}` needs a list variable, and `{node.target.span.text}` is not one"
-        ctx.error(
-            node.target,
-            "not-assignable",
-            message,
-            hint.get(type_, "") if isinstance(type_, Basic) else "",
-        )
+        ctx.error(node.target, "not-assignable", message, hints.get(type_, ""))
     expect(ctx, node.item, scope, item)
