@@ -1,0 +1,92 @@
+"""Reading and writing files, with errors that a user can act on."""
+
+import json
+import os
+import secrets
+import shutil
+from pathlib import Path
+
+from ..dsl.diagnostics import printable
+from .errors import DataError
+from .values import Json
+
+JSON_LIMIT = 16_000_000
+_DEPTH_LIMIT = 20
+
+
+def read_text(path: Path, limit: int) -> str:
+    name = printable(str(path))
+    try:
+        with path.open("rb") as file:
+            data = file.read(limit + 1)
+        if len(data) > limit:
+            raise DataError(f"{name}: the file is larger than the limit of {limit:,} bytes")
+        return plain_lines(data.decode("utf-8"))
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise DataError(f"{name}:{line}: this is not UTF-8 text; save the file as UTF-8") from None
+    except (OSError, ValueError) as error:
+        raise DataError(f"{name}: cannot be read: {_cause(error)}") from None
+
+
+def plain_lines(text: str) -> str:
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def write_text(path: Path, text: str) -> None:
+    """Replaces the file only once all of the new text is safely beside it."""
+    try:
+        target = path.resolve()
+        if target.exists() and not target.is_file():
+            raise DataError(f"{printable(str(path))}: cannot be written: it is not a plain file")
+        scratch = target.with_name(f".{secrets.token_hex(8)}.tmp")
+        try:
+            with scratch.open("x", encoding="utf-8", errors="backslashreplace") as file:
+                file.write(text)
+                file.flush()
+                os.fsync(file.fileno())
+            if target.exists():
+                shutil.copymode(target, scratch)
+            os.replace(scratch, target)
+        finally:
+            scratch.unlink(missing_ok=True)
+    except (OSError, ValueError) as error:
+        raise DataError(f"{printable(str(path))}: cannot be written: {_cause(error)}") from None
+
+
+def _cause(error: Exception) -> str:
+    return str(getattr(error, "strerror", None) or error).lower()
+
+
+def read_json(path: Path) -> Json:
+    name = printable(str(path))
+    too_deep = DataError(f"{name}: the JSON is nested more than {_DEPTH_LIMIT} deep")
+
+    def without_repeats(pairs: list[tuple[str, Json]]) -> dict[str, Json]:
+        found: dict[str, Json] = {}
+        for key, value in pairs:
+            if key in found:
+                raise DataError(f'{name}: the key "{printable(key)}" stands twice in one object')
+            found[key] = value
+        return found
+
+    try:
+        data: Json = json.loads(read_text(path, JSON_LIMIT), object_pairs_hook=without_repeats)
+    except json.JSONDecodeError as error:
+        cause = "the file is empty" if not error.doc.strip() else error.msg.lower()
+        raise DataError(f"{name}:{error.lineno}:{error.colno}: not valid JSON: {cause}") from None
+    except RecursionError:
+        raise too_deep from None
+    except ValueError:
+        raise DataError(f"{name}: a number has too many digits") from None
+    level = [data]
+    for _ in range(_DEPTH_LIMIT):
+        level = [
+            inner
+            for outer in level
+            if isinstance(outer, list | dict)
+            for inner in (outer.values() if isinstance(outer, dict) else outer)
+        ]
+    if level:
+        raise too_deep
+    return data

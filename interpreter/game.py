@@ -1,0 +1,249 @@
+"""A game in play."""
+
+from __future__ import annotations
+
+import os
+import secrets
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from attrs import evolve, frozen
+
+from . import notation, positions, sampling, views
+from .errors import UsageError
+from .history import Step
+from .machine.instructions import State
+from .moment import Moment
+from .options import Setting
+from .values import Event, Json, Move, Player, Result, View
+
+if TYPE_CHECKING:
+    from .ruleset import Ruleset
+
+_SEED_LIMIT = 2**64
+
+
+def checked_seed(seed: int | None) -> int:
+    if seed is None:
+        return secrets.randbits(48)
+    if isinstance(seed, bool) or not isinstance(seed, int) or abs(seed) >= _SEED_LIMIT:
+        raise UsageError("a seed is a whole number that fits in 64 bits")
+    return seed
+
+
+@frozen
+class Opening:
+    """How a game began. A sampled game has no `first` moment, but the one it was sampled from."""
+
+    rules: Ruleset
+    players: tuple[Player, ...]
+    options: Mapping[str, Setting]
+    seed: int
+    first: Moment | None
+    position: Json = None
+    warnings: tuple[str, ...] = ()
+    sampled_from: Moment | None = None
+
+
+class Game:
+    """Made by `Ruleset.new_game`, `Ruleset.from_position` or `resume`."""
+
+    __slots__ = ("_moment", "_opening", "_step")
+
+    def __init__(self, opening: Opening, moment: Moment, step: Step | None = None) -> None:
+        self._opening = opening
+        self._moment = moment
+        self._step = step or Step(None, None, None, moment.halt.events)
+
+    def __repr__(self) -> str:
+        return f"<Game of {self.rules.title!r}, {'over' if self.over else f'seat {self.seat}'}>"
+
+    @property
+    def rules(self) -> Ruleset:
+        return self._opening.rules
+
+    @property
+    def players(self) -> tuple[Player, ...]:
+        return self._opening.players
+
+    @property
+    def options(self) -> dict[str, Setting]:
+        return dict(self._opening.options)
+
+    @property
+    def seed(self) -> int:
+        return self._opening.seed
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        return self._opening.warnings
+
+    @property
+    def over(self) -> bool:
+        return self._moment.over
+
+    @property
+    def seat(self) -> int | None:
+        return self._moment.seat
+
+    @property
+    def result(self) -> Result:
+        if not self.over:
+            raise UsageError("the game has no result yet")
+        return views.result(self._moment.variant, self._moment.state)
+
+    def moves(self) -> list[Move]:
+        return self._moment.moves()
+
+    def chances(self) -> list[tuple[Move, float]]:
+        return [(move, probability) for move, _, probability in self._moment.outcomes()]
+
+    def parse(self, text: str, *, aliases: Mapping[str, Sequence[str]] | None = None) -> Move:
+        if not isinstance(text, str):
+            raise UsageError("a move is a `Move` or its text")
+        return notation.parse(self._moment, text, self.players, aliases or {})
+
+    def play(self, move: Move | str) -> None:
+        moment = self._moment
+        answer = self._answer(move) if isinstance(move, Move) else None
+        if answer is None or not isinstance(move, Move):
+            move = self.parse(str(move) if isinstance(move, Move) else move)
+            answer = self._answer(move)
+            assert answer is not None
+        following = moment.after(answer)
+        step = Step(self._step, moment.seat, move, following.halt.events)
+        self._moment, self._step = following, step
+
+    def _answer(self, move: Move) -> Sequence[int] | None:
+        moment = self._moment
+        answer = moment.answers.get(move.id)
+        if answer is not None:
+            known = moment.variant.move(move.id)
+            return answer if known is move or known == move else None
+        return next(([pick] for outcome, pick, _ in moment.outcomes() if outcome == move), None)
+
+    def view(self, seat: int | None) -> View:
+        return views.view(self._moment, self.players, self._checked(seat))
+
+    def events(self, seat: int | None, *, since: int = 0) -> list[Event]:
+        if not isinstance(since, int) or since < 0:
+            raise UsageError("`since` is how many events to leave out, 0 or more")
+        return self._step.witnessed(self._moment.variant, self._checked(seat), since)
+
+    def handle(self, seat: int) -> Handle:
+        return Handle(self, seat)
+
+    def copy(self) -> Game:
+        return Game(self._opening, self._moment, self._step)
+
+    __copy__ = copy
+
+    def __deepcopy__(self, memo: object) -> Game:
+        return self.copy()
+
+    def sample(self, seat: int | None, *, seed: int | None = None) -> Game:
+        seed = checked_seed(seed)
+        world = sampling.sample(self._moment, self.players, self._checked(seat), seed)
+        model = self._opening.sampled_from if self._step.is_sample else self._moment
+        opening = Opening(self.rules, self.players, self.options, seed, None, sampled_from=model)
+        return Game(opening, world, Step.sampled(self._step, seat))
+
+    @property
+    def history(self) -> list[tuple[int | None, Move]]:
+        return self._step.moves()
+
+    def rewind(self, length: int) -> Game:
+        first, history = self._first("rewound"), self.history
+        if not isinstance(length, int) or not 0 <= length <= len(history):
+            raise UsageError(f"the game can be rewound to between 0 and {len(history)} moves")
+        game = Game(self._opening, first)
+        for _, move in history[:length]:
+            game.play(move)
+        return game
+
+    @property
+    def at_turn_start(self) -> bool:
+        return self._turn_start() is not None
+
+    def position(self) -> dict[str, Json]:
+        state = self._turn_start()
+        if state is None:
+            raise UsageError("a position is the start of a turn, and this is not one")
+        return self._written(state)
+
+    def _written(self, state: State) -> dict[str, Json]:
+        return positions.write(self._moment.variant, state, self.players, self._opening.options)
+
+    def _turn_start(self) -> State | None:
+        moment, model = self._moment, self._opening.sampled_from
+        if not moment.state[moment.variant.layout.memory.fresh.start]:
+            return None
+        if model is None or not self._step.is_sample:
+            return moment.turn_start()
+        # A sample has no past: it is its own position if the turn has changed nothing so far.
+        start = model.turn_start()
+        unchanged = start is not None and self._written(start) == self._written(model.state)
+        return moment.state if unchanged else None
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        from . import saves  # cattrs is slow to import
+
+        first = self._first("saved")
+        saves.write(Path(path), self._opening, first.mode, [move for _, move in self.history])
+
+    def _first(self, verb: str) -> Moment:
+        if self._opening.first is None:
+            raise UsageError(f"a sampled game has no past, so it cannot be {verb}")
+        return self._opening.first
+
+    def _checked(self, seat: int | None) -> int | None:
+        count = len(self.players)
+        if seat is None or (isinstance(seat, int) and 0 <= seat < count):
+            return seat
+        raise UsageError(f"there is no seat {seat!r}; they are 0 to {count - 1}")
+
+
+def reopened(
+    game: Game,
+    *,
+    players: tuple[Player, ...] | None = None,
+    warnings: tuple[str, ...] | None = None,
+) -> Game:
+    """The same game, with other players or warnings."""
+    opening = evolve(
+        game._opening,
+        players=players or game.players,
+        warnings=game.warnings if warnings is None else warnings,
+    )
+    return Game(opening, game._moment, game._step)
+
+
+def moment_of(game: Game) -> Moment:
+    """For the parts of the interpreter that may see everything."""
+    return game._moment
+
+
+class Handle:
+    """All that a bot or a remote player is given: one seat's side of a game."""
+
+    def __init__(self, game: Game, seat: int) -> None:
+        self._game = game
+        self._seat = seat
+        game._checked(seat)
+
+    @property
+    def seat(self) -> int:
+        return self._seat
+
+    def view(self) -> View:
+        return self._game.view(self._seat)
+
+    def events(self, *, since: int = 0) -> list[Event]:
+        return self._game.events(self._seat, since=since)
+
+    def moves(self) -> list[Move]:
+        return self._game.moves() if self._game.seat == self._seat else []
+
+    def sample(self, *, seed: int | None = None) -> Game:
+        return self._game.sample(self._seat, seed=seed)

@@ -1,0 +1,142 @@
+"""The statements that move, shuffle and show cards."""
+
+from collections.abc import Callable
+
+from ...dsl import syntax as t
+from ...dsl.checked import Local
+from ...dsl.types import Basic, Many, Type
+from ..machine.instructions import Mode
+from . import expressions, functions, library, lists, sight, telling
+from .operands import Val
+from .sites import Pick
+from .unit import Scope
+
+
+def handle(s: Scope, statement: t.Move | t.Deal | t.Gather | t.Shuffle | t.Show) -> None:
+    match statement:
+        case t.Move():
+            _move(s, statement.cards, _Target(s, statement.to))
+        case t.Deal(amount=None, kind=None):
+            _move(s, statement.origin, _Target(s, statement.to))
+        case t.Deal():
+            _deal(s, statement, _Target(s, statement.to))
+        case t.Gather():
+            library.gather(s.unit, s.b, expressions.needed(s, statement.zone), s.frame.free)
+        case t.Shuffle():
+            library.shuffle(s.unit, s.b, expressions.needed(s, statement.zone))
+        case t.Show():
+            _show(s, statement)
+
+
+class _Target:
+    """Where cards are going."""
+
+    def __init__(self, s: Scope, to: t.Destination) -> None:
+        self._s = s
+        self._to = to
+        self._zone = expressions.needed(s, to.zone)
+        self._depth = None if to.depth is None else expressions.evaluate(s, to.depth)
+
+    def take(self, card: Val) -> None:
+        library.move(self._s.unit, self._s.b, card, self._zone)
+        self._settle()
+
+    def take_slot(self, zone: Val, slot: Val) -> None:
+        library.move_slot(self._s.unit, self._s.b, zone, slot, self._zone)
+        self._settle()
+
+    def _settle(self) -> None:
+        unit, b, zone, depth = self._s.unit, self._s.b, self._zone, self._depth
+        if self._to.under:
+            library.sink(unit, b, zone, 0)
+        if depth is None:
+            return
+        others = library.size(unit, b, zone) - 1
+        b.fault_if(
+            depth.between(0, others).negated(),
+            "there is no depth {} in {}, which has {} other cards",
+            (depth, Basic.NUMBER),
+            (zone, Basic.ZONE),
+            (others, Basic.NUMBER),
+        )
+        library.sink(unit, b, zone, others - depth)
+        if depth.constant is None:
+            with b.if_(b.mode(Mode.WATCHED)):
+                library.forget(unit, b, zone, self._witnesses())
+
+    def _witnesses(self) -> Val | int:
+        assert self._to.depth is not None
+        meaning = self._s.meaning(self._to.depth)
+        return self._s.witnesses.get(meaning.word, 0) if isinstance(meaning, Local) else 0
+
+
+def _move(s: Scope, e: t.Expr, target: _Target) -> None:
+    unit, b = s.unit, s.b
+    if s.type(e) is Basic.ZONE:
+        zone = expressions.needed(s, e)
+        # The order in which the cards once arrived is nobody's business.
+        with b.if_(library.ordered(unit, b, zone).negated()):
+            library.sort(unit, b, zone, s.frame.free)
+        with b.count(library.size(unit, b, zone)):
+            target.take_slot(zone, library.size(unit, b, zone) - 1)
+    elif isinstance(s.type(e), Many):
+        with lists.of_held(s, lists.hold(s, e)).each() as card:
+            target.take(s.present(card, Basic.CARD))
+    else:
+        target.take(expressions.needed(s, e))
+
+
+def _deal(s: Scope, deal: t.Deal, target: _Target) -> None:
+    unit, b = s.unit, s.b
+    zone = expressions.needed(s, deal.origin)
+    if deal.kind is None:
+        with b.count(_amount(s, deal, zone, library.size(unit, b, zone))):
+            count = library.size(unit, b, zone)
+            slot = b.select(
+                library.ordered(unit, b, zone), lambda: count - 1, lambda: random_slot(s, zone)
+            )
+            target.take_slot(zone, slot)
+        return
+    collector = lists.Collector(s)
+    with (
+        lists.cards_of(s, zone).each() as card,
+        b.if_(functions.is_of(s, card, True, deal.kind)),
+    ):
+        collector.add(card)
+    matches = lists.of_held(s, collector.finish())
+    with b.count(_amount(s, deal, zone, matches.length)) as index:
+        target.take(matches.item(index))
+
+
+def random_slot(s: Scope, zone: Val) -> Val:
+    origin = library.start(s.unit, s.b, zone) + s.memory.slots.start
+    return s.b.pick(Pick("pick", Basic.CARD, True), library.size(s.unit, s.b, zone), origin)
+
+
+def _amount(s: Scope, deal: t.Deal, zone: Val, available: Val) -> Val:
+    if deal.amount is None:
+        return available
+    amount = expressions.evaluate(s, deal.amount)
+    if deal.up_to:
+        return amount.least(available)
+    counts: list[tuple[Val, Type]] = [(amount, Basic.NUMBER), (zone, Basic.ZONE)]
+    s.b.fault_if(amount < 0, "{} cards cannot be moved from {}", *counts)
+    message = f"{{}} {'cards' if deal.kind is None else 'such cards'} are needed, but {{}} has {{}}"
+    s.b.fault_if(amount > available, message, *counts, (available, Basic.NUMBER))
+    return amount.within(0, available.high)
+
+
+def _show(s: Scope, show: t.Show) -> None:
+    unit, b = s.unit, s.b
+    seats = sight.audience(s, show.audience)
+    held = lists.hold(s, show.cards)
+    passes: list[Callable[..., object]] = [library.prepare_showing, library.learn]
+    with b.if_(b.mode(Mode.WATCHED) & (held.length > 0)):
+        for showing in passes:
+            with lists.of_held(s, held).each() as card:
+                showing(unit, b, s.present(card, Basic.CARD), seats)
+        fields = [
+            telling.Field("cards", Many(Basic.CARD), held, seats),
+            telling.Field("to", Basic.NUMBER, seats),
+        ]
+        telling.emit(unit, b, "shown", fields=fields)

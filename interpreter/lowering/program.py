@@ -1,0 +1,165 @@
+"""Lowers a checked ruleset for one player count, set of options and set of cards."""
+
+from collections.abc import Mapping, Sequence
+
+from attrs import frozen
+
+from ...dsl import syntax as t
+from ...dsl.checked import Checked
+from ...dsl.diagnostics import RulesError
+from ...dsl.types import Type
+from ..errors import UsageError
+from ..machine import linker
+from ..machine.instructions import Code, Op, Register
+from ..machine.linker import Draft
+from . import expressions, flow, functions, happenings, lists, planning, sight, statements, telling
+from .assembly import Refused
+from .layout import NONE, Layout
+from .sites import Form, Site
+from .unit import Scope, Unit
+
+
+@frozen(eq=False)
+class Program:
+    """The numbers here are of functions.
+
+    `refresh` must run before a view is read, `notes` emits the notes, and `misfits` counts the
+    cards that lie against a `never ... unless`. `probes` evaluate the parts of scenarios.
+    """
+
+    checked: Checked
+    layout: Layout
+    code: Code
+    sites: tuple[Site, ...]
+    forms: tuple[Form, ...]
+    pending_fields: Mapping[str, tuple[int, Type]]
+    begin: int
+    initialise: int
+    turns: Mapping[str, int]
+    refresh: int | None
+    notes: int | None
+    misfits: int
+    probes: Mapping[t.Node, int]
+
+
+def lower(
+    checked: Checked,
+    players: int,
+    options: Mapping[str, int],
+    surplus: Sequence[int] = (),
+    probes: Sequence[t.Expr | t.Assign] = (),
+) -> Program:
+    """An option's value is a number, or the position of a word among those that it allows."""
+    try:
+        return _lower(Unit(checked, players, options), surplus, probes)
+    except Refused as refused:
+        raise RulesError([refused.diagnostic]) from None
+    except RecursionError:
+        message = "definitions and blocks are nested too deeply in each other"
+        raise RulesError([Refused(checked.players.span, "too-big", message).diagnostic]) from None
+
+
+def _lower(unit: Unit, surplus: Sequence[int], probes: Sequence[t.Expr | t.Assign]) -> Program:
+    checked, span = unit.checked, unit.checked.players.span
+    _check_requirements(unit)
+    unit.planned = planning.plan(unit, surplus)
+    happenings.plan_pending(unit)
+    for name in "pass", "done":
+        unit.form(name, t.Word(span, name), kind="choice")
+    begin = flow.begin(unit)
+    initialise = unit.entry("initialise", span, flow.initialise)
+    turns = {p.name.text: flow.turns(unit, n) for n, p in enumerate(checked.phases) if p.turns}
+    refresh = unit.query("refresh", span, sight.refresh) if sight.changes(unit) else None
+    notes = unit.query("notes", span, _notes) if checked.notes else None
+    misfits = unit.query("misfits", span, _misfits)
+    unit.write_waiting()
+    probed = {probe: _probe(unit, probe) for probe in probes}
+    unit.write_waiting()
+    code = linker.link(unit.assembly.drafts, unit.assembly.constants, unit.layout.memory.held.end)
+    _check_secrets(unit, code)
+    return Program(
+        checked,
+        unit.layout,
+        code,
+        tuple(unit.assembly.sites),
+        tuple(unit.forms.values()),
+        unit.pending_fields,
+        begin.number,
+        initialise.number,
+        {name: draft.number for name, draft in turns.items()},
+        None if refresh is None else refresh.number,
+        None if notes is None else notes.number,
+        misfits.number,
+        {probe: draft.number for probe, draft in probed.items()},
+    )
+
+
+def _check_requirements(unit: Unit) -> None:
+    for require in unit.checked.requirements:
+        if not planning.constant(unit, require.condition):
+            rule = f"these rules require `{require.condition.span.text}`"
+            raise UsageError(
+                rule if require.refusal is None else planning.told(unit, require.refusal)
+            )
+
+
+def _notes(s: Scope) -> None:
+    for note in s.unit.checked.notes:
+        of_player = note.scope == "player"
+        with s.b.at(note.span), s.b.count(s.unit.players if of_player else 1) as seat:
+            inner = s.acting(seat) if of_player else s
+            shown = s.b.val(True)
+            if note.condition is not None:
+                shown = expressions.evaluate(inner, note.condition)
+            with s.b.if_(shown), s.temporaries():
+                telling.emit(
+                    s.unit,
+                    s.b,
+                    "said",
+                    fields=telling.holes(inner, note.text),
+                    seat=seat if of_player else NONE,
+                    template=note.text.template,
+                )
+
+
+def _misfits(s: Scope) -> None:
+    b, total = s.b, s.b.variable(0)
+    for declared, group in s.unit.groups.items():
+        for never in declared.never:
+            if never.unless is None:
+                continue
+            with b.at(never.span), b.count(len(group.numbers)) as index:
+                zone = index + group.first
+                inner = s.acting(expressions.owner_of(s, zone))
+                with (
+                    b.if_(expressions.evaluate(inner, never.unless).negated()),
+                    lists.cards_of(s, zone).each() as card,
+                ):
+                    total.set(total + functions.is_of(inner, card, True, never.kinds))
+    b.return_(total)
+
+
+def _probe(unit: Unit, probe: t.Expr | t.Assign) -> Draft:
+    def write(s: Scope) -> None:
+        if isinstance(probe, t.Assign):
+            statements.block(s, (probe,))
+        else:
+            s.b.return_(expressions.evaluate(s, probe))
+
+    return unit.query(probe, probe.span, write)
+
+
+def _check_secrets(unit: Unit, code: Code) -> None:
+    """Sampling cannot draw anew a secret that waits on the stack while somebody decides."""
+    deciding = linker.reaching(code.functions, lambda instruction: instruction.op is Op.DECIDE)
+    for draft, secret, span in unit.secrets:
+        function = code.functions[draft.number]
+        for position, point in function.points.items():
+            instruction = function.code[position]
+            decides = instruction.op is Op.DECIDE or (
+                instruction.op is Op.CALL and instruction.x in deciding
+            )
+            kept = [*map(Register, code.points[point].live), *instruction.args]
+            if decides and isinstance(secret.operand, Register) and secret.operand in kept:
+                message = "this secret is still in use when somebody decides again"
+                raise Refused(span, "kept-secret", message, "store it in a variable with `seen by`")

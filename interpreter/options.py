@@ -1,0 +1,82 @@
+"""A ruleset's options and player counts, and the values that a caller gives for them."""
+
+from collections.abc import Mapping, Sequence
+
+from attrs import frozen
+
+from ..dsl.diagnostics import printable, suggestion
+from .errors import UsageError
+from .values import Player, to_text
+
+Setting = bool | int | str
+
+NAME_LIMIT = 100
+
+
+@frozen
+class Option:
+    values: Sequence[Setting]
+    default: Setting
+
+    def allowed(self) -> str:
+        if isinstance(self.values, range):
+            return f"a number from {self.values.start} to {self.values.stop - 1}"
+        *others, last = map(to_text, self.values)
+        return f"{', '.join(others)} or {last}" if others else last
+
+    def read(self, given: object) -> Setting | None:
+        """The allowed value that is meant, if any."""
+        if not isinstance(given, str):
+            return given if isinstance(given, int) and self._allows(given) else None
+        text = given.strip().casefold()
+        if not isinstance(self.values, range):
+            meant = (value for value in self.values if to_text(value).casefold() == text)
+            return given if given in self.values else next(meant, None)
+        try:
+            return self.read(int(text))
+        except ValueError:
+            return None
+
+    def _allows(self, number: int) -> bool:
+        return isinstance(number, bool) == isinstance(self.default, bool) and number in self.values
+
+    def encoded(self, value: Setting) -> int:
+        return self.values.index(value) if isinstance(value, str) else int(value)
+
+
+def settings(options: Mapping[str, Option], given: object) -> dict[str, Setting]:
+    """Every option's value: the one given, or else its default."""
+    if not isinstance(given, Mapping | None):
+        raise UsageError("options are a mapping of names to values")
+    chosen = {name: option.default for name, option in options.items()}
+    for name, value in (given or {}).items():
+        if name not in options:
+            known = f"the options are {', '.join(options)}" if options else "this game has none"
+            hint = suggestion(str(name), options) or known
+            raise UsageError(printable(f"there is no option called `{name}`; {hint}"))
+        if (setting := options[name].read(value)) is None:
+            shown = to_text(value) if isinstance(value, bool | str) else f"{value!r}"
+            message = f"`{name}` cannot be `{shown[:80]}`; it is {options[name].allowed()}"
+            raise UsageError(printable(message))
+        chosen[name] = setting
+    return chosen
+
+
+def seated(title: str, counts: range, players: object) -> tuple[Player, ...]:
+    """The players for a count, a list of players, or None."""
+    given = counts.start if players is None else players
+    is_list = isinstance(given, list | tuple) and all(isinstance(p, Player) for p in given)
+    if isinstance(given, bool) or not (is_list or isinstance(given, int)):
+        raise UsageError("`players` is a number, or a list of `Player`")
+    count = len(given) if isinstance(given, list | tuple) else given
+    if count not in counts:
+        allowed = f"{counts[0]} to {counts[-1]}" if len(counts) > 1 else counts[0]
+        raise UsageError(printable(f"{title} is for {allowed} players, not {count}"))
+    if isinstance(given, int):
+        return tuple(Player(f"Player {seat}") for seat in range(given))
+    assert isinstance(given, list | tuple)
+    for player in given:
+        for text in player.name, player.kind:
+            if not isinstance(text, str) or not text.strip() or len(text) > NAME_LIMIT:
+                raise UsageError(f"a player's name and kind have 1 to {NAME_LIMIT} characters")
+    return tuple(given)

@@ -1,0 +1,93 @@
+"""A state as a position."""
+
+from collections.abc import Mapping, Sequence
+
+from ...dsl.types import Many
+from .. import views
+from ..lowering.layout import Variable
+from ..machine.instructions import State
+from ..options import Setting
+from ..values import Card, Json, Player, Value, ZoneRef, to_json
+from ..variant import Variant
+
+FORMAT = 1
+
+
+def index_key(zone: ZoneRef) -> str:
+    return ",".join(map(str, zone.index))
+
+
+def write(
+    variant: Variant, state: State, players: Sequence[Player], options: Mapping[str, Setting]
+) -> dict[str, Json]:
+    layout, memory = variant.layout, variant.layout.memory
+    position: dict[str, Json] = {"format": FORMAT, **_area(variant, state, None)}
+    position["current_player_index"] = state[memory.turn.start]
+    position["players"] = [_player(variant, state, *seated) for seated in enumerate(players)]
+    position["phase"] = variant.program.checked.phases[state[memory.phase.start]].name.text
+    position["turns_played"] = state[memory.turns_played.start]
+    if layout.eliminates:
+        position["eliminated"] = list(views.eliminated(layout, state))
+    if layout.reverses:
+        position["clockwise"] = bool(state[memory.clockwise.start])
+    if options:
+        position["options"] = dict(options)
+    return position
+
+
+def _player(variant: Variant, state: State, seat: int, player: Player) -> dict[str, Json]:
+    entry: dict[str, Json] = {"name": player.name, **_area(variant, state, seat)}
+    entry["is_human"] = player.kind == "human"
+    if player.kind not in ("human", "bot"):
+        entry["kind"] = player.kind
+    entry["score"] = state[variant.layout.memory.score.start + seat]
+    parts = views.score_parts(variant.layout, state, seat)
+    if named := {name: parts[name] for name in variant.layout.score_parts if name in parts}:
+        entry["score_parts"] = dict(named)
+    return entry
+
+
+def _area(variant: Variant, state: State, owner: int | None) -> dict[str, Json]:
+    layout, area = variant.layout, dict[str, Json]()
+    for number, zone in enumerate(layout.zones):
+        if zone.declaration is None or zone.ref.owner != owner:
+            continue
+        cards = [views.card_of(variant, state, card) for card in layout.contents(state, number)]
+        if zone.ref.index:
+            squares = area.setdefault(zone.ref.name, {})
+            assert isinstance(squares, dict)
+            if cards:
+                squares[index_key(zone.ref)] = _cards(cards)
+            continue
+        if zone.declaration.top_key is not None:
+            area[zone.declaration.top_key] = _cards([cards.pop()] if cards else [])
+        area[zone.ref.name] = _cards(cards)
+    for variable in layout.variables.values():
+        if variable.declaration.scope == ("game" if owner is None else "player"):
+            area[variable.name] = _variable(variant, state, variable, owner or 0)
+    return area
+
+
+def _word(card: Card) -> str:
+    return card.label if len(card.label.split()) == 1 and "," not in card.label else card.name
+
+
+def _cards(cards: Sequence[Card]) -> Json:
+    if not any(card.state for card in cards):
+        return " ".join(map(_word, cards))
+    return [
+        {"card": _word(card), **{name: _value(value) for name, value in card.state}}
+        if card.state
+        else _word(card)
+        for card in cards
+    ]
+
+
+def _value(value: Value) -> Json:
+    return _word(value) if isinstance(value, Card) else to_json(value)
+
+
+def _variable(variant: Variant, state: State, variable: Variable, owner: int) -> Json:
+    of = variable.type.item if isinstance(variable.type, Many) else variable.type
+    values = [_value(variant.value(of, raw)) for raw in views.cells_of(variable, state, owner)]
+    return values if variable.dimensions or variable.capacity else values[0]

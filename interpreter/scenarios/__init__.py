@@ -1,0 +1,6 @@
+"""Scenarios: the tests that a designer writes in the language."""
+
+from .running import Outcome, run_scenarios
+from .wording import check_words
+
+__all__ = ["Outcome", "check_words", "run_scenarios"]

@@ -1,0 +1,94 @@
+"""Runs scenarios, and shows where and how one fails."""
+
+from collections.abc import Iterator, Sequence
+
+from attrs import frozen
+
+from ...dsl import declarations as d
+from ...dsl.diagnostics import RulesError, excerpt, printable
+from ...dsl.source import Span
+from ...dsl.types import Basic, Many
+from .. import views
+from ..errors import RuleFault, UsageError
+from ..game import Game, moment_of
+from ..ruleset import Ruleset
+from ..values import to_text
+from . import staging
+from .staging import Probe, Unmet
+from .steps import Performer
+
+_MOVES_SHOWN = 30
+
+
+@frozen
+class Outcome:
+    title: str
+    failure: str | None
+
+
+def run_scenarios(rules: Ruleset) -> Iterator[Outcome]:
+    """Scenarios with one player count and set of options share one lowering."""
+    scenarios = rules.checked.scenarios
+    keys = {scenario: repr(staging.configuration(rules, scenario)) for scenario in scenarios}
+    probes: dict[str, list[Probe]] = {}
+    for scenario, key in keys.items():
+        probes.setdefault(key, []).extend(staging.probes(rules, scenario))
+    for scenario, key in keys.items():
+        yield Outcome(scenario.title, _failure(rules, scenario, probes[key]))
+
+
+def _failure(rules: Ruleset, scenario: d.Scenario, probes: Sequence[Probe]) -> str | None:
+    span, game = scenario.span, None
+    try:
+        variant = rules.variant(*staging.configuration(rules, scenario), probes=probes)
+        performer = Performer(game := staging.stage(rules, scenario, variant))
+        for step in scenario.steps:
+            span = step.span
+            performer.take(step)
+    except Unmet as unmet:
+        return _report(unmet.span or span, str(unmet), game)
+    except UsageError as error:
+        return _report(span, str(error), game)
+    except (RuleFault, RulesError) as fault:
+        return f"{fault}\n{_report(span, 'a rule failed here', game)}"
+    return None
+
+
+def _report(span: Span, message: str, game: Game | None) -> str:
+    lines = [printable(f"{span}: {message}"), excerpt(span)]
+    if game is not None:
+        lines += [printable(f"  {line}") for line in _state(game)]
+    return "\n".join(lines)
+
+
+def _state(game: Game) -> Iterator[str]:
+    """Everything, as the referee sees it."""
+    moment, view = moment_of(game), game.view(None)
+    variant, state = moment.variant, moment.state
+    yield f"phase {view.phase}, turn of player {view.turn}"
+    for number, zone in enumerate(variant.layout.zones):
+        cards = [views.card_of(variant, state, c) for c in variant.layout.contents(state, number)]
+        if cards and zone.declaration is not None:
+            yield f"{zone.ref}: {to_text(tuple(cards[::-1] if zone.ordered else cards))}"
+    for variable in variant.layout.variables.values():
+        of = variable.type.item if isinstance(variable.type, Many) else variable.type
+        if variable.declaration.scope != "card" and of is not Basic.CARD:
+            owners = range(variable.cells.size // variable.each)
+            cells = (views.cells_of(variable, state, owner) for owner in owners)
+            values = (to_text(tuple(variant.value(of, raw) for raw in each)) for each in cells)
+            yield f"{variable.name}: {' | '.join(values)}"
+    if any(player.score for player in view.players):
+        yield f"score: {' | '.join(str(player.score) for player in view.players)}"
+    if out := [f"player {seat}" for seat, player in enumerate(view.players) if player.out]:
+        yield f"out: {', '.join(out)}"
+    yield _next(game)
+
+
+def _next(game: Game) -> str:
+    if game.over:
+        return "the game is over"
+    if game.seat is None:
+        return "chance is to decide"
+    moves = [str(move) for move in game.moves()]
+    more = f", and {len(moves) - _MOVES_SHOWN} more" if len(moves) > _MOVES_SHOWN else ""
+    return f"legal moves of player {game.seat}: {', '.join(moves[:_MOVES_SHOWN])}{more}"

@@ -1,0 +1,170 @@
+"""Carries out the steps of a scenario."""
+
+from collections.abc import Callable, Sequence
+
+from ...dsl import declarations as d
+from ...dsl import syntax as t
+from ...dsl.types import Basic
+from .. import notation, views
+from ..errors import AmbiguousMove, IllegalMove
+from ..game import Game, moment_of
+from ..machine import generator
+from ..values import Card, Hidden, Move, SeatRef, to_text
+from ..words import words
+from . import staging
+from .staging import Unmet
+
+_IMPLIED_LIMIT = 10_000
+
+
+class Performer:
+    """Plays one game by a scenario, and makes the passes and picks that it leaves out."""
+
+    def __init__(self, game: Game) -> None:
+        self.game = game
+        self._variant = moment_of(game).variant
+        self._generator = generator.signed(game.seed)
+
+    def take(self, step: d.Step) -> None:
+        match step:
+            case d.Play(seat=None):
+                self._chance(step.move.text)
+            case d.Play(seat=int(seat)):
+                self._reach(seat, step.move)
+                self._play(step.move.text)
+            case d.ExpectMove():
+                self._reach(step.seat, step.move)
+                self._expect_move(step)
+            case d.ExpectMoves():
+                self._reach(step.seat, None)
+                self._expect_moves(step.moves)
+            case d.ExpectAsked():
+                self._go_on(passing=lambda: False, picking=("shuffle", "pick", "roll"))
+                self._require_seat(step.seat)
+            case _:
+                self._go_on(passing=lambda: True, picking=("shuffle", "pick"))
+                self._expect(step)
+
+    def _go_on(self, *, passing: Callable[[], bool], picking: Sequence[str]) -> None:
+        for _ in range(_IMPLIED_LIMIT):
+            moment = moment_of(self.game)
+            if moment.pick is not None and moment.pick.verb in picking:
+                self._generator, answer = generator.pick(self._generator, moment.halt.args[0])
+                self.game.play(moment.outcome(answer))
+            elif moment.decision is not None and moment.decision.window and passing():
+                self.game.play("pass")
+            else:
+                return
+        raise Unmet(f"the game has not come to this after {_IMPLIED_LIMIT:,} passes and picks")
+
+    def _reach(self, seat: int, move: d.Phrase | None) -> None:
+        typed = [] if move is None else words(move.text)[: notation.WORD_LIMIT]
+        actions = {reading.form.name for reading in notation.named_readings(self._variant, typed)}
+
+        def elsewhere() -> bool:
+            decision = moment_of(self.game).decision
+            assert decision is not None
+            return self.game.seat != seat or bool(actions and actions.isdisjoint(decision.actions))
+
+        self._go_on(passing=elsewhere, picking=("shuffle", "pick", "roll"))
+        self._require_seat(seat)
+
+    def _require_seat(self, seat: int) -> None:
+        if self.game.seat != seat:
+            now = "the game is over" if self.game.over else f"player {self.game.seat} is"
+            raise Unmet(f"player {seat} is not asked here: {now}")
+
+    def _play(self, text: str) -> None:
+        self.game.play(self._parsed(text))
+
+    def _parsed(self, text: str) -> Move:
+        try:
+            return self.game.parse(text)
+        except IllegalMove as refusal:
+            raise Unmet(f"`{text}` is refused: {refusal}") from None
+
+    def _chance(self, text: str) -> None:
+        self._go_on(passing=lambda: True, picking=("shuffle",))
+        if moment_of(self.game).pick is None:
+            raise Unmet("nothing is rolled or picked here")
+        self._play(text)
+
+    def _expect_move(self, step: d.ExpectMove) -> None:
+        try:
+            self.game.parse(step.move.text)
+        except AmbiguousMove:
+            pass
+        except IllegalMove as refusal:
+            if step.legal:
+                raise Unmet(f"`{step.move.text}` is refused: {refusal}") from None
+            if (step.reason or "").casefold() not in str(refusal).casefold():
+                raise Unmet(f"it is refused for another reason: {refusal}") from None
+            return
+        if not step.legal:
+            raise Unmet(f"`{step.move.text}` is legal")
+
+    def _expect_moves(self, moves: Sequence[d.Phrase]) -> None:
+        expected = {self._parsed(move.text) for move in moves}
+        if others := [str(move) for move in self.game.moves() if move not in expected]:
+            raise Unmet(f"these are legal too: {', '.join(others[:20])}")
+
+    def _expect(self, step: d.Step) -> None:
+        match step:
+            case d.ExpectThat():
+                for condition in staging.conjuncts(step.condition):
+                    self._expect_true(condition)
+            case d.ExpectCards():
+                self._expect_cards(step.seat, step.contents)
+            case d.ExpectHidden():
+                cards, _ = self._cards(step.seat, step.zone)
+                if known := [card for card in cards if isinstance(card, Card)]:
+                    raise Unmet(f"player {step.seat} knows of {to_text(tuple(known))} there")
+            case d.ExpectText():
+                if (step.text.casefold() in self._read_by(step.seat).casefold()) != step.present:
+                    verb = "cannot" if step.present else "can"
+                    raise Unmet(f'player {step.seat} {verb} read "{step.text}"')
+            case d.ExpectWinners():
+                if not self.game.over:
+                    raise Unmet("the game is not over")
+                if set(winners := self.game.result.winners) != set(step.seats):
+                    raise Unmet(
+                        f"the winners are {to_text(tuple(map(SeatRef, winners))) or 'none'}"
+                    )
+
+    def _expect_true(self, condition: t.Expr) -> None:
+        variant, state = self._variant, moment_of(self.game).state
+        if staging.probed(variant, state[:], condition):
+            return
+        found = []
+        for side in staging.compared(self.game.rules, condition):
+            of, raw = self.game.rules.checked.types[side], staging.probed(variant, state[:], side)
+            is_card = of is Basic.CARD and raw >= 0
+            value = views.card_of(variant, state, raw) if is_card else variant.value(of, raw)
+            found.append(f"`{side.span.text}` is {to_text(value)}")
+        raise Unmet("this is false" + ": " * bool(found) + " and ".join(found), condition.span)
+
+    def _cards(self, seat: int | None, e: t.Expr) -> tuple[list[Card | Hidden], bool]:
+        """A zone's cards as a seat knows them or as they are, and whether it has an order."""
+        variant, state = self._variant, moment_of(self.game).state
+        zone = staging.zone_of(variant, state, e)
+        view = views.zone_view(variant, state, zone, seat)
+        if seat is not None:
+            return list(view.cards), view.ordered
+        cards = variant.layout.contents(state, zone)[::-1]
+        return [views.card_of(variant, state, card) for card in cards], view.ordered
+
+    def _expect_cards(self, seat: int | None, contents: d.Contents) -> None:
+        cards, ordered = self._cards(seat, contents.zone)
+        actual = [str(card) for card in cards]
+        expected = [
+            str(Hidden() if kind is None else self._variant.card(kind))
+            for kind in staging.kinds_of(self._variant, contents)
+        ]
+        if actual != expected and (ordered or sorted(actual) != sorted(expected)):
+            who = "it holds" if seat is None else f"player {seat} sees"
+            raise Unmet(f"{who}: {', '.join(actual) or 'nothing'}")
+
+    def _read_by(self, seat: int) -> str:
+        view = self.game.view(seat)
+        notes = [note for area in (view, *view.players) for note in area.notes]
+        return "\n".join(map(str, [*self.game.events(seat), *notes]))

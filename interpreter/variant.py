@@ -1,0 +1,142 @@
+"""A lowered ruleset with its executor, and the meaning of the numbers that come out of it."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from functools import cached_property
+
+from attrs import evolve
+
+from ..dsl.types import Basic, Type
+from .errors import RuleFault
+from .lowering.layout import BOX, NONE
+from .lowering.planning import plain_value
+from .lowering.program import Program
+from .lowering.sites import CallSite, Check, Form, Slot
+from .machine.instructions import Halt, MachineFault, Mode, State, blank_state
+from .machine.python_executor import PythonExecutor
+from .values import Card, Hidden, Move, SeatRef, Value, to_text
+from .words import folded
+
+
+class Variant:
+    def __init__(self, program: Program) -> None:
+        self.program = program
+        self.layout = program.layout
+        self._executor = PythonExecutor(program.code)
+        self._forms = [form for form in program.forms if form.size]
+        self._moves: dict[int, Move] = {}
+        self._cards = [Card(kind.name, kind.labels[0]) for kind in self.layout.kinds]
+
+    def blank(self) -> State:
+        """The state before anything has happened: every card is in the box."""
+        return self._blank[:]
+
+    @cached_property
+    def _blank(self) -> State:
+        layout, memory = self.layout, self.layout.memory
+        state = blank_state(self.program.code.size)
+        state[memory.clockwise.start] = True
+        state[memory.pending.start] = NONE
+        kinds = [number for number, kind in enumerate(layout.kinds) for _ in range(kind.copies)]
+        state[memory.count.start + BOX] = layout.cards
+        for card, kind in enumerate([*kinds, *layout.surplus]):
+            state[memory.kind.start + card] = kind
+            state[memory.known.start + card] = layout.everyone
+            state[memory.slots.start + card] = card
+            for variable in layout.card_variables:
+                state[variable.cells.start + card] = variable.default
+        for number, zone in enumerate(layout.zones):
+            state[memory.viewers.start + number] = zone.viewers or 0
+        return state
+
+    def start(self, state: State, function: int, mode: Mode = Mode.WATCHED) -> Halt:
+        try:
+            return self._executor.start(state, function, mode)
+        except MachineFault as fault:
+            raise self._explained(fault) from None
+
+    def resume(self, state: State, answer: Sequence[int], mode: Mode) -> Halt:
+        try:
+            return self._executor.resume(state, answer, mode)
+        except MachineFault as fault:
+            raise self._explained(fault) from None
+
+    def _explained(self, fault: MachineFault) -> RuleFault:
+        check, *calls = (self.program.sites[site] for site in (fault.site, *fault.calls))
+        assert isinstance(check, Check)
+        message = check.message
+        for of, raw in zip(check.types, fault.values, strict=False):
+            shown = to_text(self.value(of, raw))
+            message = message.replace("{}", f"`{shown}`" if of is Basic.ZONE else shown, 1)
+        chain = [call for call in calls if isinstance(call, CallSite) and call.span]
+        span = check.span or chain.pop(0).span
+        assert span is not None
+        return RuleFault(message, span, [call.span for call in chain if call.shown and call.span])
+
+    def value(self, of: Type, raw: int) -> Value:
+        """Anything but a card, whose number means nothing without a state."""
+        if of not in (Basic.KIND, Basic.ZONE, Basic.EVENT):
+            return plain_value(of, raw)
+        if raw == NONE:
+            return None
+        if of is Basic.EVENT:
+            return [*self.program.checked.actions, *self.program.checked.effects][raw]
+        return self._cards[raw] if of is Basic.KIND else self.layout.zones[raw].ref
+
+    def card(self, kind: int, zone: int | None = None) -> Card:
+        plain = self._cards[kind]
+        return plain if zone is None else Card(plain.name, plain.label, self.layout.zones[zone].ref)
+
+    @cached_property
+    def spellings(self) -> dict[str, int]:
+        """Each kind, by its name and all its labels, folded."""
+        return {
+            folded(label): number
+            for number, kind in enumerate(self.layout.kinds)
+            for label in (kind.name, *kind.labels)
+        }
+
+    @cached_property
+    def zone_spellings(self) -> dict[str, list[int]]:
+        """The zones that a folded text can mean. Their owner may be left out."""
+        found: dict[str, list[int]] = {}
+        for number, zone in enumerate(self.layout.zones):
+            for text in {folded(str(zone.ref)), folded(str(evolve(zone.ref, owner=None)))}:
+                found.setdefault(text, []).append(number)
+        return found
+
+    @cached_property
+    def forms_called(self) -> dict[str, list[Form]]:
+        found: dict[str, list[Form]] = {}
+        for form in self._forms:
+            found.setdefault(folded(form.name), []).append(form)
+        return found
+
+    def form(self, move_id: int) -> Form:
+        return self._forms[bisect_right(self._forms, move_id, key=lambda form: form.first_id) - 1]
+
+    def move(self, move_id: int) -> Move:
+        move = self._moves.get(move_id)
+        if move is None:
+            form = self.form(move_id)
+            labels = zip(form.slots, form.labels(move_id), strict=True)
+            values = {slot.name: self._labelled(slot, label) for slot, label in labels}
+            move = self._moves[move_id] = make_move(form.name, move_id, values)
+        return move
+
+    def _labelled(self, slot: Slot, label: int) -> Value:
+        if slot.type is not Basic.CARD:
+            return self.value(slot.type, slot.low + label)
+        if label >= slot.size - slot.hidden:
+            return Hidden(label - (slot.size - slot.hidden) + 1)
+        zone, kind = divmod(label, len(self.layout.kinds))
+        return self.card(kind, zone if slot.spread else None)
+
+
+def make_move(action: str, move_id: int, values: dict[str, Value]) -> Move:
+    def plain(value: Value) -> bool | int | str | None:
+        if isinstance(value, SeatRef):
+            return value.seat
+        return value if value is None or isinstance(value, int) else to_text(value)
+
+    return Move(action, tuple(map(plain, values.values())), move_id, values)
