@@ -171,7 +171,7 @@ class Layout:
 
     @property
     def everyone(self) -> int:
-        return 2 ** (self.players + 1) - 1
+        return (1 << self.players + 1) - 1
 
     @cached_property
     def card_variables(self) -> list[Variable]:

@@ -89,7 +89,7 @@ class Val:
         return self._bounded(Op.LT, other, int(self.high < other.low), int(self.low < other.high))
 
     def __gt__(self, other: Val | int) -> Val:
-        return self.b.val(other) < self
+        return self.b.val(other).__lt__(self)
 
     def __le__(self, other: Val | int) -> Val:
         return (self > other).negated()

@@ -52,7 +52,7 @@ def link(drafts: Sequence[Draft], constants: Sequence[int], stack: int) -> Code:
 
 
 def reaching(
-    functions: Sequence[Draft] | Sequence[Function], wanted: Callable[[Instruction], bool]
+    functions: Sequence[Draft | Function], wanted: Callable[[Instruction], bool]
 ) -> set[int]:
     """The functions that hold a wanted instruction, or call one that does, however indirectly."""
     callers: list[set[int]] = [set() for _ in functions]

@@ -24,7 +24,7 @@ class Field:
         raise DataError(self.said(cause))
 
     def expected(self, what: str) -> NoReturn:
-        found = {dict: "an object", list: "a list"}.get(type(self.value))
+        found = {"dict": "an object", "list": "a list"}.get(type(self.value).__name__)
         shown = found or json.dumps(self.value, ensure_ascii=False, default=repr)[:60]
         self.refuse(f"this must be {what}, not {shown}")
 
