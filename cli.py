@@ -1,0 +1,160 @@
+"""The `croupier` command: its arguments and exit codes.
+
+Each command imports what it needs when it runs, so that none pays for another's libraries.
+"""
+
+import io
+import os
+import sys
+from pathlib import Path
+from typing import Annotated, NoReturn
+
+import typer
+from typer import Argument, Option
+
+from .dsl.diagnostics import CroupierError, RulesError, printable
+from .interpreter.errors import RuleFault, UsageError
+
+_FAULT = 1
+_WRONG_CALL = 2
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+Files = Annotated[
+    list[str], Argument(metavar="FILE...", help="Rules files, or names of bundled games.")
+]
+Language = Annotated[str, Option("--lang", metavar="CODE", help="The table's language.")]
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"croupier {version('croupier')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """Check, test and play tabletop games that are written as rules."""
+
+
+@app.command()
+def check(files: Files) -> None:
+    """Find the errors in rulesets, their scenarios and translations."""
+    from .interpreter.table import reports
+
+    raise typer.Exit(0 if reports.check(files) else _FAULT)
+
+
+@app.command()
+def test(files: Files) -> None:
+    """Run the scenarios of rulesets."""
+    from .interpreter.table import reports
+
+    raise typer.Exit(0 if reports.test(files) else _FAULT)
+
+
+@app.command()
+def play(
+    rules: Annotated[str, Argument(metavar="RULES", help="A rules file, or a bundled game.")],
+    seats: Annotated[
+        str | None, Option("--seats", metavar="SEATS", help="Who plays, as Ana:human,random.")
+    ] = None,
+    players: Annotated[
+        int | None, Option(metavar="N", help="So many players: one human, the rest bots.")
+    ] = None,
+    seed: Annotated[int | None, Option(metavar="N", help="Fixes shuffles, rolls and bots.")] = None,
+    settings: Annotated[
+        list[str] | None, Option("--set", metavar="NAME=VALUE", help="Sets an option of the game.")
+    ] = None,
+    expansions: Annotated[
+        list[str] | None, Option("--with", metavar="EXPANSION", help="Adds an expansion.")
+    ] = None,
+    load: Annotated[
+        Path | None, Option(metavar="FILE", readable=False, help="Opens a save or a position.")
+    ] = None,
+    save: Annotated[
+        Path | None, Option(metavar="FILE", readable=False, help="Saves here, at the end too.")
+    ] = None,
+    language: Language = "en",
+) -> None:
+    """Play a game at this terminal."""
+    from .interpreter.table import playing, seating
+
+    options = dict(map(_setting, settings or ()))
+    playing.play(
+        seating.Request(
+            rules, expansions or (), seats, players, seed, options, load, save, language
+        )
+    )
+
+
+def _setting(text: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not equals:
+        raise UsageError(f"--set takes NAME=VALUE, not `{text}`")
+    return name.strip(), value.strip()
+
+
+@app.command()
+def replay(
+    save: Annotated[Path, Argument(metavar="SAVE", readable=False, help="A saved game.")],
+    seat: Annotated[
+        int | None, Option(metavar="N", help="Tell it as this seat saw it, counting from 0.")
+    ] = None,
+    language: Language = "en",
+) -> None:
+    """Tell a saved game from its start, as a spectator saw it."""
+    from .interpreter.table import playing
+
+    playing.replay(save, seat, language)
+
+
+@app.command("list")
+def list_games() -> None:
+    """List the bundled games, with their options and languages."""
+    from .interpreter.table import reports
+
+    reports.list_games()
+
+
+def main() -> None:
+    _set_encodings()
+    try:
+        try:
+            app(prog_name="croupier")
+        finally:
+            sys.stdout.flush()
+    except (RulesError, RuleFault) as error:
+        _fail(str(error), _FAULT)
+    except CroupierError as error:
+        code = _WRONG_CALL if isinstance(error, UsageError) else _FAULT
+        _fail("error: " + "\n".join(map(printable, str(error).split("\n"))), code)
+    except OSError as error:
+        # Python flushes once more as it exits, which must not fail again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _fail("" if isinstance(error, BrokenPipeError) else f"error: {error}", _FAULT)
+
+
+def _set_encodings() -> None:
+    """Pipes and files are UTF-8 whatever the locale; a terminal shows what it can."""
+    for stream, encoding in (sys.stdin, "utf-8-sig"), (sys.stdout, "utf-8"), (sys.stderr, "utf-8"):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=None if stream.isatty() else encoding, errors="replace")
+
+
+def _fail(message: str, code: int) -> NoReturn:
+    if message:
+        print(message, file=sys.stderr)
+    sys.exit(code)

@@ -1,0 +1,190 @@
+"""A view, or a result, as labelled rows of words."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from attrs import frozen
+
+from ..values import Area, Card, Hidden, Result, Value, View, ZoneView
+from .wording import Holes, Line, Wording, can_fill, fill, joined, line, plain
+
+_SHORT_PILE = 4
+_SHORT_LABEL = 3
+
+
+@frozen
+class Row:
+    label: Line
+    content: Line
+    marked: bool = False
+
+
+@frozen
+class Board:
+    """The table as one view has it. Unless it is `whole`, what says nothing is left out."""
+
+    wording: Wording
+    view: View
+    whole: bool = False
+
+    def sections(self) -> list[list[Row]]:
+        sections = [list(self._shared()), list(self._seats()), self.own()]
+        return [rows for rows in sections if rows]
+
+    def own(self) -> list[Row]:
+        """What the viewer holds."""
+        if self.view.seat is None:
+            return []
+        return [
+            Row(self.wording.phrase("own_zone", zone=self._label(zone)), self._contents(zone))
+            for zone in self._zones(self.view.players[self.view.seat])
+        ]
+
+    def lines(self, templates: Sequence[str], seat: int) -> list[Line]:
+        """A translation's own layout, less the lines that need what the viewer cannot see."""
+        player = self.view.players[seat]
+        holes = {
+            **self._holes(self.view),
+            **self._holes(player),
+            "player": self.wording.player(seat),
+            "score": line(player.score),
+        }
+        return [fill([template], holes) for template in templates if can_fill(template, holes)]
+
+    def _holes(self, area: Area) -> Holes:
+        value = self.wording.value
+        holes = {name: None if _unseen(it) else value(it) for name, it in area.variables.items()}
+        for name, zone in area.zones.items():
+            cards = zone.cards
+            holes[name] = None if _unseen(cards) else joined(map(value, cards), " ")
+            holes[f"{name}.top"] = value(cards[0]) if cards and not _unseen(cards[0]) else None
+            holes[f"{name}.count"] = line(len(cards))
+        return holes
+
+    def _shared(self) -> Iterator[Row]:
+        wording = self.wording
+        for zone in self._zones(self.view):
+            yield Row(self._label(zone), self._contents(zone))
+        for name, value in self._variables(self.view):
+            yield Row(line(wording.name(name)), wording.value(value))
+        for note in self.view.notes:
+            yield Row((), wording.message(note))
+        if not self.view.clockwise:
+            yield Row((), wording.phrase("reversed"))
+
+    def _seats(self) -> Iterator[Row]:
+        wording = self.wording
+        scored = any(player.score for player in self.view.players)
+        for seat, player in enumerate(self.view.players):
+            parts = [wording.phrase("out")] if player.out else []
+            for zone in self._zones(player):
+                own = seat == self.view.seat
+                contents = wording.count(len(zone.cards)) if own else self._contents(zone)
+                named = len(player.zones) > 1 or not zone.cards
+                parts.append((self._label(zone) + line(": ") if named else ()) + contents)
+            if scored:
+                parts.append(wording.phrase("score", points=player.score))
+            parts += (wording.variable(name, value) for name, value in self._variables(player))
+            parts += (line(plain(wording.message(note)), "quiet") for note in player.notes)
+            on_turn = seat == self.view.turn and not self.view.over
+            yield Row(wording.player(seat), joined(parts, " · "), on_turn)
+
+    def _zones(self, area: Area) -> list[ZoneView]:
+        return [it for it in area.zones.values() if self._worth_showing(it.zone.name, it.cards)]
+
+    def _variables(self, area: Area) -> list[tuple[str, Value]]:
+        return [
+            (name, value)
+            for name, value in area.variables.items()
+            if self._worth_showing(name, _says_something(value))
+        ]
+
+    def _worth_showing(self, name: str, content: object) -> bool:
+        hidden = name == "box" or name in self.wording.texts("table", "hide")
+        return self.whole or (bool(content) and not hidden)
+
+    def _label(self, zone: ZoneView) -> Line:
+        return line(self.wording.zone_name(zone.zone))
+
+    def _contents(self, zone: ZoneView) -> Line:
+        wording, cards = self.wording, zone.cards
+        seen = [card for card in cards if isinstance(card, Card)]
+        count = wording.count(len(cards))
+        if not seen:
+            return count
+        if len(seen) < len(cards):
+            known = self._places(zone) if zone.ordered else self._sorted(seen)
+            return wording.phrase(
+                "known_places" if zone.ordered else "known", all=count, cards=known
+            )
+        if not zone.ordered:
+            return self._sorted(seen)
+        if len(cards) == 1:
+            return wording.value(cards)
+        # A pile of one's own is there to be chosen from.
+        if self.whole or zone.zone.owner is not None or len(cards) <= _SHORT_PILE:
+            return wording.phrase("short_pile", top=wording.value(cards[0]), rest=self._rest(zone))
+        return wording.phrase("long_pile", top=wording.value(cards[0]), all=count)
+
+    def _rest(self, zone: ZoneView) -> Line:
+        return line(plain(self.wording.value(zone.cards[1:])), "quiet")
+
+    def _places(self, zone: ZoneView) -> Line:
+        return joined(
+            line(f"#{place} ") + self.wording.value(card)
+            for place, card in enumerate(zone.cards, 1)
+            if isinstance(card, Card)
+        )
+
+    def _sorted(self, cards: Sequence[Card]) -> Line:
+        """In alphabetical order, with the copies of a long name counted."""
+        parts = []
+        for name, run in groupby(sorted(map(self.wording.value, cards), key=_natural)):
+            copies = len(list(run))
+            counted = copies > 1 and len(plain(name)) > _SHORT_LABEL
+            parts += [name + line(f" ×{copies}")] if counted else [name] * copies
+        return joined(parts)
+
+
+def standings(wording: Wording, result: Result) -> list[Row]:
+    """Scores and their parts, the best seat first; nothing for a game that keeps no score."""
+    if not any(result.scores) and not any(result.score_parts):
+        return []
+    rows = []
+    for seat in sorted(range(len(result.ranks)), key=result.ranks.__getitem__):
+        content = wording.phrase("score", points=result.scores[seat])
+        parts = [(name, points) for name, points in result.score_parts[seat].items() if name]
+        if parts:
+            breakdown = ", ".join(f"{wording.name(name)}: {points}" for name, points in parts)
+            content += line(f"  ({breakdown})", "quiet")
+        rows.append(Row(wording.player(seat), content, seat in result.winners))
+    return rows
+
+
+def verdict(wording: Wording, result: Result) -> list[Line]:
+    """The last words of a game, ending with who won."""
+    lines = []
+    if result.eliminated:
+        players = joined(map(wording.player, result.eliminated))
+        lines.append(wording.phrase("eliminated", players=players))
+    if result.turns:
+        lines.append(wording.phrase("turns", count=result.turns))
+    winners = joined(map(wording.player, result.winners))
+    key = {0: "no_winner", 1: "winner"}.get(len(result.winners), "winners")
+    return [*filter(None, lines), wording.phrase(key, player=winners, players=winners)]
+
+
+def _unseen(value: Value) -> bool:
+    return any(map(_unseen, value)) if isinstance(value, tuple) else isinstance(value, Hidden)
+
+
+def _says_something(value: Value) -> bool:
+    if isinstance(value, tuple):
+        return any(map(_says_something, value))
+    return bool(value) and not isinstance(value, Hidden)
+
+
+def _natural(name: Line) -> str:
+    """A key by which 9 comes before 10."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), plain(name).casefold())

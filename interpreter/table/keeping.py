@@ -1,0 +1,83 @@
+"""Where a sitting saves its game, without ever replacing a file that is not its own."""
+
+import os
+import re
+import shlex
+from itertools import count
+from pathlib import Path
+
+from ...dsl.diagnostics import CroupierError
+from ..errors import DataError, UsageError
+from ..game import Game
+from ..saves import resume
+from .seating import Request
+from .wording import DEFAULT_LANGUAGE
+
+
+class Keeper:
+    def __init__(self, request: Request, name: str) -> None:
+        self._request = request
+        self._name = name
+        self.asked_for = request.save
+        self._file = request.save or self._loaded_default()
+        if request.save is not None:
+            _check_target(request.save)
+
+    def save(self, game: Game, typed: str = "") -> Path:
+        """Save to the file that a player has typed, or else to the sitting's own."""
+        if typed:
+            path = Path(os.path.expanduser(typed.strip("\"'")))
+            if path != self._file and os.path.lexists(path) and not _is_save(path):
+                raise DataError(f"{path} exists and is not a save; choose another name")
+        else:
+            path = self._file or self._free_name()
+        game.save(path)
+        if not self.asked_for:
+            self._file = path
+        return path
+
+    def rescue(self, game: Game) -> Path:
+        """Save under a new name, after the sitting's own file has failed."""
+        path = self._free_name()
+        game.save(path)
+        return path
+
+    def resume_command(self, path: Path) -> str:
+        request = self._request
+        words = ["croupier", "play", request.rules]
+        for expansion in request.expansions:
+            words += ["--with", expansion]
+        words += ["--load", str(path)]
+        if path == request.save:
+            words += ["--save", str(path)]
+        if request.language != DEFAULT_LANGUAGE:
+            words += ["--lang", request.language]
+        return shlex.join(words)
+
+    def _loaded_default(self) -> Path | None:
+        """A game that was resumed from a name of our choosing goes back there."""
+        loaded = self._request.load
+        if loaded is None or loaded.absolute().parent != Path.cwd():
+            return None
+        ours = re.fullmatch(rf"{re.escape(self._name)}(-\d+)?\.save\.json", loaded.name)
+        return loaded if ours and _is_save(loaded) else None
+
+    def _free_name(self) -> Path:
+        names = (f"{self._name}{f'-{n}' if n > 1 else ''}.save.json" for n in count(1))
+        return Path(next(name for name in names if not os.path.lexists(name)))
+
+
+def _check_target(path: Path) -> None:
+    """Better to hear of it now than after an evening's play."""
+    if os.path.isdir(path):
+        raise UsageError(f"--save: {path} is a folder")
+    if not os.path.isdir(path.parent):
+        raise UsageError(f"--save: there is no folder {path.parent}")
+
+
+def _is_save(path: Path) -> bool:
+    try:
+        resume(path)
+    except CroupierError:
+        return False
+    return True

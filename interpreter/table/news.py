@@ -1,0 +1,36 @@
+"""What one seat, or a spectator, has yet to be told."""
+
+from ..game import Game
+from .narration import Narrator
+from .wording import Line, Wording
+
+
+class News:
+    def __init__(self, wording: Wording, seat: int | None) -> None:
+        self._narrator = Narrator(wording)
+        self._seat = seat
+        self._read = 0
+
+    def take(self, game: Game) -> list[Line]:
+        events = game.events(self._seat, since=self._read)
+        self._read += len(events)
+        scored = any(event.kind == "scored" for event in events)
+        scores = [player.score for player in game.view(self._seat).players] if scored else []
+        return self._narrator.tell(events, scores)
+
+    def skip_to_last_move(self, game: Game) -> None:
+        """Pass over what came before the seat's latest move, or anybody's for a spectator."""
+        events = game.events(self._seat, since=self._read)
+        moves = (
+            index
+            for index, event in enumerate(events)
+            if event.kind == "move" and self._seat in (None, event.seat)
+        )
+        skipped = max(moves, default=0)
+        self._narrator.tell(events[:skipped])
+        self._read += skipped
+
+    def has_secrets(self, game: Game) -> bool:
+        """Whether there is more in it than everybody has seen."""
+        events = list(game.events(self._seat, since=self._read))
+        return bool(events) and events != list(game.events(None))[-len(events) :]

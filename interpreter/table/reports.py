@@ -1,0 +1,90 @@
+"""The `check`, `test` and `list` commands. They print plain text, and load no terminal library."""
+
+import sys
+from collections.abc import Callable, Sequence
+
+from ...dsl.diagnostics import Diagnostic, RulesError, printable
+from ..errors import DataError
+from ..ruleset import Ruleset, bundled, load, load_with_scenarios
+from ..values import to_text
+from .translation import read_translation
+
+
+def check(files: Sequence[str]) -> bool:
+    return _each(files, _check)
+
+
+def test(files: Sequence[str]) -> bool:
+    return _each(files, _test)
+
+
+def list_games() -> None:
+    for index, name in enumerate(bundled()):
+        rules = load(name)
+        print("\n" * bool(index) + printable(f"{name}: {rules.title}"))
+        rows = {"players": _values(rules.player_counts), "languages": _values(rules.languages)}
+        for option_name, option in rules.options.items():
+            default = to_text(option.default)
+            rows[f"--set {option_name}"] = f"{_values(option.values)} (default {default})"
+        width = max(map(len, rows))
+        for label, text in rows.items():
+            print(printable(f"  {label:<{width}}  {text}"))
+
+
+def _values(values: Sequence[bool | int | str]) -> str:
+    if isinstance(values, range) and len(values) > 1:
+        return f"{values[0]} to {values[-1]}"
+    return to_text(tuple(values))
+
+
+def _each(files: Sequence[str], passes: Callable[[str, Ruleset], bool]) -> bool:
+    """Whether every file passes. One that fails does not stop the others."""
+    passed = True
+    for file in files:
+        try:
+            passed &= passes(printable(file), load_with_scenarios(file))
+        except RulesError as error:
+            passed &= _report(printable(file), error.diagnostics)
+        except DataError as error:
+            sys.stdout.flush()
+            print(f"error: {printable(str(error))}", file=sys.stderr)
+            passed = False
+    return passed
+
+
+def _check(file: str, rules: Ruleset) -> bool:
+    diagnostics = list(rules.warnings)
+    for language in rules.languages:
+        for source in rules.translations(language):
+            diagnostics += read_translation(source, rules)[1]
+    return _report(file, diagnostics)
+
+
+def _report(file: str, diagnostics: Sequence[Diagnostic]) -> bool:
+    for diagnostic in diagnostics:
+        print(diagnostic, end="\n\n")
+    errors = sum(diagnostic.severity == "error" for diagnostic in diagnostics)
+    summary = _counted(errors, "error") if errors else "ok"
+    if warnings := len(diagnostics) - errors:
+        summary += f", {_counted(warnings, 'warning')}"
+    print(f"{file}: {summary}")
+    return not errors
+
+
+def _test(file: str, rules: Ruleset) -> bool:
+    from ..scenarios import run_scenarios
+
+    passed = failed = 0
+    for outcome in run_scenarios(rules):
+        if outcome.failure is None:
+            passed += 1
+        else:
+            failed += 1
+            print(f"FAILED {printable(outcome.title)}\n{outcome.failure}\n")
+    summary = f"{_counted(passed, 'scenario')} passed" if passed or failed else "no scenarios"
+    print(f"{file}: {summary}" + (f", {failed} failed" if failed else ""))
+    return not failed
+
+
+def _counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"

@@ -1,0 +1,184 @@
+"""Names, values and templates in one language, as lines that any front end can style."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Literal
+
+from attrs import evolve, frozen
+
+from ...dsl.diagnostics import printable
+from ..errors import UsageError
+from ..ruleset import Ruleset
+from ..values import Card, Hidden, Message, Player, SeatRef, Value, ZoneRef, to_text
+from .translation import (
+    HOLE,
+    SECTIONS,
+    Translation,
+    engine_languages,
+    engine_translation,
+    holes_in,
+    read_translation,
+)
+
+DEFAULT_LANGUAGE = "en"
+
+Role = Literal["plain", "player", "card", "quiet"]
+
+
+@frozen
+class Piece:
+    text: str
+    role: Role = "plain"
+
+
+Line = tuple[Piece, ...]
+# A hole that is None has nothing to show, or nothing that this reader may see.
+Holes = Mapping[str, Line | None]
+
+
+def line(text: object, role: Role = "plain") -> Line:
+    return (Piece(printable(str(text)), role),) if text != "" else ()
+
+
+def plain(pieces: Line) -> str:
+    return "".join(piece.text for piece in pieces)
+
+
+def joined(lines: Iterable[Line], separator: str = ", ") -> Line:
+    pieces = [piece for one in lines if one for piece in (Piece(separator), *one)]
+    return tuple(pieces[1:])
+
+
+def can_fill(template: str, holes: Holes) -> bool:
+    return all(holes.get(name) is not None for name in holes_in(template))
+
+
+def fill(templates: Sequence[str], holes: Holes) -> Line:
+    """The first template whose holes all have a value, or else the last, with `?` for the rest."""
+    if not templates:
+        return ()
+    template = next((one for one in templates if can_fill(one, holes)), templates[-1])
+    pieces: list[Piece] = []
+    done = 0
+    for hole in HOLE.finditer(template):
+        value = line(hole[0][0]) if hole[1] is None else holes.get(hole[1])
+        pieces += line(template[done : hole.start()]) + (line("?") if value is None else value)
+        done = hole.end()
+    return (*pieces, *line(template[done:]))
+
+
+@frozen
+class Wording:
+    """The engine's words overlaid with a ruleset's. `warnings` are about its translation files."""
+
+    rules: Ruleset
+    entries: Translation
+    warnings: tuple[str, ...]
+    players: tuple[Player, ...] = ()
+
+    def seated(self, players: Iterable[Player]) -> "Wording":
+        return evolve(self, players=tuple(players))
+
+    def texts(self, section: str, *keys: str) -> tuple[str, ...]:
+        """The entry under the first of the keys that has one."""
+        entries = self.entries[section]
+        return next((entries[key] for key in keys if key in entries), ())
+
+    def phrase(self, key: str, **holes: Line | str | int) -> Line:
+        lines = {name: it if isinstance(it, tuple) else line(it) for name, it in holes.items()}
+        return fill(self.texts("phrases", key), lines)
+
+    def name(self, name: str) -> str:
+        names = self.texts("names", name)
+        return names[0] if names else self.rules.labels.get(name, name.replace("_", " "))
+
+    def aliases(self) -> dict[str, list[str]]:
+        """Whatever is shown can be typed."""
+        spaced = {name: [self.name(name)] for name in self.rules.vocabulary if "_" in name}
+        return spaced | {name: list(words) for name, words in self.entries["names"].items()}
+
+    def player(self, seat: int) -> Line:
+        return line(self.players[seat].name, "player")
+
+    def zone_name(self, zone: ZoneRef) -> str:
+        index = [self.name(at) if isinstance(at, str) else str(at) for at in zone.index]
+        return " ".join([self.name(zone.name), *index])
+
+    def message(self, message: Message) -> Line:
+        holes = {name: self.value(value) for name, value in message.values.items()}
+        return fill(self.texts("messages", message.template) or [message.template], holes)
+
+    def value(self, value: Value) -> Line:
+        match value:
+            case tuple():
+                return joined(map(self.value, value))
+            case SeatRef(seat):
+                return self.player(seat)
+            case ZoneRef(owner=int(owner)):
+                zone = self.zone_name(value)
+                return self.phrase("owned_zone", player=self.player(owner), zone=zone)
+            case ZoneRef():
+                return self.phrase("zone", zone=self.zone_name(value))
+            case Card():
+                return self._card(value)
+            case str() | bool() | None:
+                return line(self.name(to_text(value)))
+            case _:
+                return line(value)
+
+    def argument(self, value: Value) -> Line:
+        """A value as it is typed in a move, where a zone has no article."""
+        if isinstance(value, ZoneRef) and value.owner is None:
+            return line(self.zone_name(value))
+        return self.value(value)
+
+    def _card(self, card: Card) -> Line:
+        shown = line(next(iter(self.texts("names", card.name)), card.label), "card")
+        if state := joined(self.variable(name, value) for name, value in card.state):
+            shown += line(" (") + state + line(")")
+        if card.zone is None:
+            return shown
+        return self.phrase("card_from", card=shown, zone=self.value(card.zone))
+
+    def variable(self, name: str, value: Value) -> Line:
+        if value is True:
+            return line(self.name(name))
+        return line(f"{self.name(name)}: ") + self.value(value)
+
+    def cards(self, cards: Sequence[Value]) -> Line:
+        """The cards that are seen, and a count of the others."""
+        seen = [card for card in cards if not isinstance(card, Hidden)]
+        unseen = len(cards) - len(seen)
+        if seen and unseen:
+            return self.phrase("and_unseen", cards=self.value(tuple(seen)), count=unseen)
+        if unseen == 1:
+            return self.phrase("a_card")
+        return self.value(tuple(seen)) if seen else self.count(unseen)
+
+    def count(self, cards: int) -> Line:
+        return self.phrase({0: "no_cards", 1: "one_card"}.get(cards, "cards"), count=cards)
+
+
+def wording_for(rules: Ruleset, language: str = DEFAULT_LANGUAGE) -> Wording:
+    known = {code.casefold(): code for code in (*engine_languages(), *rules.languages)}
+    if language.casefold() not in known:
+        choices = ", ".join(sorted(known.values()))
+        raise UsageError(f"there is no language `{language}` for {rules.title}; it has {choices}")
+    language = known[language.casefold()]
+    layers = [engine_translation(DEFAULT_LANGUAGE)]
+    if language in engine_languages():
+        layers.append(engine_translation(language))
+    warnings: list[str] = []
+    if language not in (DEFAULT_LANGUAGE, *rules.languages):
+        warnings.append(
+            f"warning: {printable(rules.name)}.{language}.toml does not exist, "
+            "so only the table's own words are translated"
+        )
+    for source in rules.translations(language):
+        translation, diagnostics = read_translation(source, rules)
+        layers.append(translation)
+        warnings += (str(evolve(found, severity="warning")) for found in diagnostics)
+    entries = {
+        section: {key: texts for layer in layers for key, texts in layer.get(section, {}).items()}
+        for section in SECTIONS
+    }
+    return Wording(rules, entries, tuple(warnings))
