@@ -8,11 +8,7 @@ from .diagnostics import Diagnostic
 from .recovery import read_file
 from .source import Source
 
-__all__ = ["RESERVED", "STATEMENT_WORDS", "parse"]
-
-# The words that start a statement and so cannot start an assignment or a choice. There are
-# none beyond RESERVED, since `score = 1` and `roll chooses ...` have only one reading.
-STATEMENT_WORDS: frozenset[str] = frozenset()
+__all__ = ["RESERVED", "parse"]
 
 
 def parse(source: Source) -> tuple[tuple[Declaration, ...], list[Diagnostic]]:
