@@ -130,7 +130,7 @@ def list_games() -> None:
 
 
 def main() -> None:
-    _set_encodings()
+    _prepare_streams()
     try:
         try:
             app(prog_name="croupier")
@@ -147,8 +147,10 @@ def main() -> None:
         _fail("" if isinstance(error, BrokenPipeError) else f"error: {error}", _FAULT)
 
 
-def _set_encodings() -> None:
+def _prepare_streams() -> None:
     """Pipes and files are UTF-8 whatever the locale; a terminal shows what it can."""
+    # Python has None for a stream that the shell has closed.
+    sys.stdin, sys.stdout = sys.stdin or io.StringIO(), sys.stdout or io.StringIO()
     for stream, encoding in (sys.stdin, "utf-8-sig"), (sys.stdout, "utf-8"), (sys.stderr, "utf-8"):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=None if stream.isatty() else encoding, errors="replace")

@@ -71,6 +71,8 @@ def test_ctrl_c_saves_the_game():
         while b"Ben> " not in shown:
             shown += process.stdout.read1() or pytest.fail(process.stderr.read().decode())
         process.send_signal(signal.SIGINT)
-        assert process.wait(timeout=60) == 130
-        assert b"--load llama.save.json" in process.stdout.read()
+        # Python notices a signal that lands just before a read only when that read returns.
+        shown, _ = process.communicate()
+    assert process.returncode == 130
+    assert b"--load llama.save.json" in shown
     assert len(resume("llama.save.json").history) == 1

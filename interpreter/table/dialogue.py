@@ -68,12 +68,13 @@ class Dialogue:
         self._offered = self.game.moves()
         self._menus = [menu_of(self.wording, self._offered)]
 
-    def open(self, *, with_table: bool) -> None:
+    def open(self, *, fresh: bool) -> None:
+        """A reaction or choice needs only the seat's own cards, unless the screen is `fresh`."""
         board = Board(self.wording, self._view)
         self.screen.gap()
         if layout := self.wording.texts("table", "lines"):
             self.screen.say(*board.lines(layout, self.seat))
-        elif with_table:
+        elif fresh or not self._in_passing():
             show_table(self.screen, self.wording, self._view)
         else:
             self.screen.rows(board.own())
@@ -96,6 +97,10 @@ class Dialogue:
                     return command
                 case None if (move := self._move_in(text)) is not None:
                     return move
+
+    def _in_passing(self) -> bool:
+        actions = self.wording.rules.checked.actions
+        return bool(self._view.window) or all(it.action not in actions for it in self._offered)
 
     @property
     def _player(self) -> Line:

@@ -1,5 +1,7 @@
 """What one seat, or a spectator, has yet to be told."""
 
+from collections.abc import Collection
+
 from ..game import Game
 from .narration import Narrator
 from .wording import Line, Wording
@@ -10,13 +12,20 @@ class News:
         self._narrator = Narrator(wording)
         self._seat = seat
         self._read = 0
+        self._held: list[Line] = []
 
     def take(self, game: Game) -> list[Line]:
         events = game.events(self._seat, since=self._read)
         self._read += len(events)
         scored = any(event.kind == "scored" for event in events)
         scores = [player.score for player in game.view(self._seat).players] if scored else []
-        return self._narrator.tell(events, scores)
+        held, self._held = self._held, []
+        return held + self._narrator.tell(events, scores)
+
+    def overhear(self, game: Game, known: Collection[Line]) -> None:
+        """Keep for later only what is not `known` already."""
+        earlier, self._held = self._held, []
+        self._held = earlier + [line for line in self.take(game) if line not in known]
 
     def skip_to_last_move(self, game: Game) -> None:
         """Pass over what came before the seat's latest move, or anybody's for a spectator."""

@@ -61,10 +61,11 @@ class Sitting:
         # Whose news the screen follows while nobody is being asked.
         self._audience = self._humans[0] if len(self._humans) == 1 else None
         self._holder: int | None = None
+        self._failed_save: DataError | None = None
         self._take_up(game)
 
     def run(self) -> None:
-        """Play to the end. However else this stops, the game is saved first."""
+        """Play to the end, or until somebody leaves or a rule fails, which saves the game."""
         try:
             self._greet()
             self._play()
@@ -73,12 +74,14 @@ class Sitting:
         except (KeyboardInterrupt, RuleFault):
             self._leave()
             raise
-        except BrokenPipeError:
+        except (BrokenPipeError, EndlessGame):
             if self._keeper.asked_for:
                 self._keeper.save(self._game)
             raise
         else:
             self._finish()
+        if self._failed_save is not None:
+            raise self._failed_save
 
     def _take_up(self, game: Game) -> None:
         self._game = game
@@ -135,7 +138,13 @@ class Sitting:
             self._screen.say(*Board(self._wording, self._game.view(None)).lines(layout, seat))
 
     def _tell(self, seat: int | None) -> None:
-        self._screen.say(*self._news[seat].take(self._game))
+        game, lines = self._game, self._news[seat].take(self._game)
+        self._screen.say(*lines)
+        if len(self._humans) > 1 and not self._shared:
+            # Nothing is wiped, so nothing needs saying twice.
+            known = {*lines, *self._news[None].take(game)}
+            for other in self._humans:
+                self._news[other].overhear(game, known)
 
     def _human_move(self, seat: int) -> Move | None:
         """The seat's move, or None if the game has been taken back instead."""
@@ -144,9 +153,8 @@ class Sitting:
             return next(move for move in game.moves() if move.action == PASS)
         fresh = self._hand_to(seat)
         self._tell(seat)
-        view = game.view(seat)
         dialogue = Dialogue(self._screen, self._wording, game, seat)
-        dialogue.open(with_table=fresh or view.window is None)
+        dialogue.open(fresh=fresh)
         while isinstance(answer := dialogue.answer(), Command):
             if answer.name != "undo":
                 self._obey(answer)
@@ -176,8 +184,8 @@ class Sitting:
                 self._take_up(earlier)
                 self._screen.say(self._wording.phrase("undone", move=written(self._wording, move)))
                 self._call = _Call(seat, len(earlier.events(None)))
-                for news in self._news[None], self._news[seat]:
-                    news.take(earlier)
+                if earlier.view(seat).window is None:
+                    self._news[seat].take(earlier)
                 return True
         self._screen.say(self._wording.phrase("nothing_to_undo"), style="red")
         return False
@@ -282,7 +290,7 @@ class Sitting:
         try:
             return self._keeper.save(self._game)
         except DataError as error:
-            self._screen.warn([f"warning: {printable(str(error))}"])
+            self._failed_save = error
             return self._keeper.rescue(self._game)
 
 

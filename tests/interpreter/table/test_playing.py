@@ -39,7 +39,7 @@ def test_the_russian_dialogue(croupier, position):
         f"Ника: {prompt}3\nНика: играет 3\n\n"
         f"Бито: 3\nСоня: 6 2 5\nСоня: {prompt}взять\n"
     ) in run.out
-    assert "Соня: берёт карту\n" in run.out
+    assert run.out.count("играет 3") == run.out.count("Соня: берёт карту\n") == 1
     assert "Ника: выходит из раунда\n" in run.out
     assert "Соня: 6 2 5 4\n" in run.out
 
@@ -197,6 +197,13 @@ def test_a_failed_save_is_reported_and_play_goes_on(croupier):
     run = croupier("play llama --seats human,human", "save no/such.json", "draw", "save a b.json")
     assert "no/such.json" in run.out
     assert moves_in("a b.json") == ["draw"]
+
+
+def test_the_game_is_kept_when_its_file_cannot_be_written(croupier):
+    run = croupier(f"play llama --seats human,human --save {'x' * 300}", "draw")
+    assert run.code == 1
+    assert "xxx" in run.err
+    assert moves_in("llama.save.json") == ["draw"]
 
 
 def test_a_fault_is_shown_and_the_game_saved(croupier, tiny):
