@@ -12,7 +12,7 @@ from .. import views
 from ..errors import RuleFault, UsageError
 from ..game import Game, moment_of
 from ..ruleset import Ruleset
-from ..values import to_text
+from ..values import Move, to_text
 from . import staging
 from .staging import Probe, Unmet
 from .steps import Performer
@@ -39,6 +39,8 @@ def run_scenarios(rules: Ruleset) -> Iterator[Outcome]:
 
 def _failure(rules: Ruleset, scenario: d.Scenario, probes: Sequence[Probe]) -> str | None:
     span, game = scenario.span, None
+    if not scenario.steps:
+        return _report(span, "this scenario has no move and expects nothing", None)
     try:
         variant = rules.variant(*staging.configuration(rules, scenario), probes=probes)
         performer = Performer(game := staging.stage(rules, scenario, variant))
@@ -46,7 +48,7 @@ def _failure(rules: Ruleset, scenario: d.Scenario, probes: Sequence[Probe]) -> s
             span = step.span
             performer.take(step)
     except Unmet as unmet:
-        return _report(unmet.span or span, str(unmet), game)
+        return _report(unmet.span or span, str(unmet), game, unmet.notes)
     except UsageError as error:
         return _report(span, str(error), game)
     except (RuleFault, RulesError) as fault:
@@ -54,10 +56,10 @@ def _failure(rules: Ruleset, scenario: d.Scenario, probes: Sequence[Probe]) -> s
     return None
 
 
-def _report(span: Span, message: str, game: Game | None) -> str:
+def _report(span: Span, message: str, game: Game | None, notes: Sequence[str] = ()) -> str:
     lines = [printable(f"{span}: {message}"), excerpt(span)]
     if game is not None:
-        lines += [printable(f"  {line}") for line in _state(game)]
+        lines += [printable(f"  {line}") for line in (*notes, *_state(game))]
     return "\n".join(lines)
 
 
@@ -81,6 +83,9 @@ def _state(game: Game) -> Iterator[str]:
         yield f"score: {' | '.join(str(player.score) for player in view.players)}"
     if out := [f"player {seat}" for seat, player in enumerate(view.players) if player.out]:
         yield f"out: {', '.join(out)}"
+    if view.window is not None:
+        about = "; ".join(map(str, view.pending))
+        yield f"window {view.window} is open" + f", about {about}" * bool(about)
     yield _next(game)
 
 
@@ -88,7 +93,10 @@ def _next(game: Game) -> str:
     if game.over:
         return "the game is over"
     if game.seat is None:
-        return "chance is to decide"
-    moves = [str(move) for move in game.moves()]
+        return f"chance is to decide: {_listed([move for move, _ in game.chances()])}"
+    return f"legal moves of player {game.seat}: {_listed(game.moves())}"
+
+
+def _listed(moves: Sequence[Move]) -> str:
     more = f", and {len(moves) - _MOVES_SHOWN} more" if len(moves) > _MOVES_SHOWN else ""
-    return f"legal moves of player {game.seat}: {', '.join(moves[:_MOVES_SHOWN])}{more}"
+    return ", ".join(map(str, moves[:_MOVES_SHOWN])) + more

@@ -1,6 +1,6 @@
 """Sets up the game that a scenario's givens describe."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from ...dsl import declarations as d
 from ...dsl import syntax as t
@@ -18,15 +18,18 @@ from ..words import folded
 
 Probe = t.Expr | t.Assign
 
+UNKNOWN_CARD = "?"
+
 _COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
 
 
 class Unmet(Exception):
     """A line of a scenario does not hold."""
 
-    def __init__(self, message: str, span: Span | None = None) -> None:
+    def __init__(self, message: str, span: Span | None = None, notes: Sequence[str] = ()) -> None:
         super().__init__(message)
         self.span = span
+        self.notes = notes
 
 
 def configuration(rules: Ruleset, scenario: d.Scenario) -> tuple[int, dict[str, Setting]]:
@@ -80,6 +83,9 @@ def zone_of(variant: Variant, state: State, e: t.Expr) -> int:
 
 
 def kinds_of(variant: Variant, contents: d.Contents) -> list[int | None]:
+    for card in contents.cards:
+        if card.text != UNKNOWN_CARD and folded(card.text) not in variant.spellings:
+            raise Unmet(f"with these options and players there is no `{card.text}`", card.span)
     return [variant.spellings.get(folded(card.text)) for card in contents.cards]
 
 

@@ -15,6 +15,7 @@ from . import staging
 from .staging import Unmet
 
 _IMPLIED_LIMIT = 10_000
+_LINES_SHOWN = 12
 
 
 class Performer:
@@ -36,7 +37,7 @@ class Performer:
                 self._reach(step.seat, step.move)
                 self._expect_move(step)
             case d.ExpectMoves():
-                self._reach(step.seat, None)
+                self._reach_choice(step.seat, step.moves)
                 self._expect_moves(step.moves)
             case d.ExpectAsked():
                 self._go_on(passing=lambda: False, picking=("shuffle", "pick", "roll"))
@@ -57,14 +58,27 @@ class Performer:
                 return
         raise Unmet(f"the game has not come to this after {_IMPLIED_LIMIT:,} passes and picks")
 
-    def _reach(self, seat: int, move: d.Phrase | None) -> None:
-        typed = [] if move is None else words(move.text)[: notation.WORD_LIMIT]
-        actions = {reading.form.name for reading in notation.named_readings(self._variant, typed)}
+    def _actions(self, move: d.Phrase) -> set[str]:
+        typed = words(move.text)[: notation.WORD_LIMIT]
+        return {reading.form.name for reading in notation.named_readings(self._variant, typed)}
+
+    def _reach(self, seat: int, move: d.Phrase) -> None:
+        actions = self._actions(move)
 
         def elsewhere() -> bool:
             decision = moment_of(self.game).decision
             assert decision is not None
             return self.game.seat != seat or bool(actions and actions.isdisjoint(decision.actions))
+
+        self._go_on(passing=elsewhere, picking=("shuffle", "pick", "roll"))
+        self._require_seat(seat)
+
+    def _reach_choice(self, seat: int, moves: Sequence[d.Phrase]) -> None:
+        """Passes for this seat only where it has no other move, so that none goes unnoticed."""
+        listed = any("pass" in self._actions(move) for move in moves)
+
+        def elsewhere() -> bool:
+            return self.game.seat != seat or (not listed and len(self.game.moves()) == 1)
 
         self._go_on(passing=elsewhere, picking=("shuffle", "pick", "roll"))
         self._require_seat(seat)
@@ -117,12 +131,12 @@ class Performer:
                 self._expect_cards(step.seat, step.contents)
             case d.ExpectHidden():
                 cards, _ = self._cards(step.seat, step.zone)
+                if not cards:
+                    raise Unmet("that zone is empty, so there is nothing to hide")
                 if known := [card for card in cards if isinstance(card, Card)]:
                     raise Unmet(f"player {step.seat} knows of {to_text(tuple(known))} there")
             case d.ExpectText():
-                if (step.text.casefold() in self._read_by(step.seat).casefold()) != step.present:
-                    verb = "cannot" if step.present else "can"
-                    raise Unmet(f'player {step.seat} {verb} read "{step.text}"')
+                self._expect_text(step)
             case d.ExpectWinners():
                 if not self.game.over:
                     raise Unmet("the game is not over")
@@ -164,7 +178,13 @@ class Performer:
             who = "it holds" if seat is None else f"player {seat} sees"
             raise Unmet(f"{who}: {', '.join(actual) or 'nothing'}")
 
-    def _read_by(self, seat: int) -> str:
-        view = self.game.view(seat)
+    def _expect_text(self, step: d.ExpectText) -> None:
+        view, who = self.game.view(step.seat), f"player {step.seat}"
         notes = [note for area in (view, *view.players) for note in area.notes]
-        return "\n".join(map(str, [*self.game.events(seat), *notes]))
+        lines = [str(line) for line in (*self.game.events(step.seat), *notes)]
+        found = [line for line in lines if step.text.casefold() in line.casefold()]
+        if found and not step.present:
+            raise Unmet(f'{who} can read "{step.text}"', notes=[f"{who} reads: {found[0]}"])
+        if step.present and not found:
+            latest = [f"{who} reads: {line}" for line in lines[-_LINES_SHOWN:]]
+            raise Unmet(f'{who} cannot read "{step.text}"', notes=latest)
