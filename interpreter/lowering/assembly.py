@@ -7,7 +7,7 @@ from ...dsl.source import Span
 from ..machine.linker import Draft
 from .sites import Site
 
-WORK_LIMIT = 400_000
+WORK_LIMIT = 100_000
 
 
 class Refused(Exception):
