@@ -7,11 +7,21 @@ import shutil
 from pathlib import Path
 
 from ..dsl.diagnostics import printable
-from .errors import DataError
+from .errors import DataError, UsageError
 from .values import Json
 
 JSON_LIMIT = 16_000_000
 _DEPTH_LIMIT = 20
+_VALUE_LIMIT = 1_000_000
+
+
+def checked_path(given: object) -> Path:
+    text = os.fspath(given) if isinstance(given, str | os.PathLike) else None
+    if not isinstance(text, str):
+        raise UsageError(f"a file is named by a text or a path, not by {type(given).__name__}")
+    if not text:
+        raise UsageError("the name of the file is empty")
+    return Path(text)
 
 
 def read_text(path: Path, limit: int) -> str:
@@ -36,7 +46,7 @@ def plain_lines(text: str) -> str:
 def write_text(path: Path, text: str) -> None:
     """Replaces the file only once all of the new text is safely beside it."""
     try:
-        target = path.resolve()
+        target = Path(os.path.realpath(path))
         if target.exists() and not target.is_file():
             raise DataError(f"{printable(str(path))}: cannot be written: it is not a plain file")
         scratch = target.with_name(f".{secrets.token_hex(8)}.tmp")
@@ -60,33 +70,47 @@ def _cause(error: Exception) -> str:
 
 def read_json(path: Path) -> Json:
     name = printable(str(path))
-    too_deep = DataError(f"{name}: the JSON is nested more than {_DEPTH_LIMIT} deep")
 
     def without_repeats(pairs: list[tuple[str, Json]]) -> dict[str, Json]:
         found: dict[str, Json] = {}
         for key, value in pairs:
             if key in found:
-                raise DataError(f'{name}: the key "{printable(key)}" stands twice in one object')
+                raise DataError(
+                    f'{name}: the key "{printable(key[:60])}" stands twice in one object'
+                )
             found[key] = value
         return found
 
     try:
         data: Json = json.loads(read_text(path, JSON_LIMIT), object_pairs_hook=without_repeats)
     except json.JSONDecodeError as error:
-        cause = "the file is empty" if not error.doc.strip() else error.msg.lower()
+        cause = (
+            "the file is empty" if not error.doc.strip() else error.msg.lower().removesuffix(" at")
+        )
         raise DataError(f"{name}:{error.lineno}:{error.colno}: not valid JSON: {cause}") from None
     except RecursionError:
-        raise too_deep from None
+        raise _too_deep(name) from None
     except ValueError:
         raise DataError(f"{name}: a number has too many digits") from None
-    level = [data]
+    _check_extent(name, data)
+    return data
+
+
+def _too_deep(name: str) -> DataError:
+    return DataError(f"{name}: the JSON is nested more than {_DEPTH_LIMIT} deep")
+
+
+def _check_extent(name: str, data: Json) -> None:
+    level, values = [data], 0
     for _ in range(_DEPTH_LIMIT):
+        holders = [outer for outer in level if isinstance(outer, list | dict)]
+        values += sum(map(len, holders))
+        if values > _VALUE_LIMIT:
+            raise DataError(f"{name}: the JSON has more than {_VALUE_LIMIT:,} values")
         level = [
             inner
-            for outer in level
-            if isinstance(outer, list | dict)
+            for outer in holders
             for inner in (outer.values() if isinstance(outer, dict) else outer)
         ]
     if level:
-        raise too_deep
-    return data
+        raise _too_deep(name)

@@ -12,9 +12,9 @@ from .errors import AmbiguousMove, IllegalMove, MalformedMove
 from .lowering.sites import Form
 from .machine.instructions import AGAIN, Mode
 from .moment import Moment
-from .values import Message, Move, Player, Value
+from .values import Card, Message, Move, Player, Value
 from .variant import Variant
-from .words import folded, joined, words
+from .words import folded, joined, unaccented, words
 
 GAME_OVER = "the game is over"
 UNKNOWN = "there is no move called `{text}`; the moves now are: {actions}"
@@ -73,32 +73,46 @@ def parse(
 ) -> Move:
     if moment.over:
         raise IllegalMove(Message(GAME_OVER))
-    if moment.pick is not None:
-        return _outcome(moment, text)
-    for move in moment.moves():
+    moves = moment.moves() if moment.pick is None else [move for move, _, _ in moment.outcomes()]
+    for move in moves:
         if str(move) == text:
             return move
-    typed = words(text[:_LENGTH_LIMIT])[:WORD_LIMIT]
+    shown = printable(" ".join(text[:_LENGTH_LIMIT].split())[:80])
+    typed = words(text[:_LENGTH_LIMIT])
+    if len(text) > _LENGTH_LIMIT or len(typed) > WORD_LIMIT:
+        actions = tuple(dict.fromkeys(move.action for move in moves))
+        raise MalformedMove(Message(UNKNOWN, {"text": f"{shown}...", "actions": actions}))
+    if moment.pick is not None:
+        return _outcome(moment.variant, moves, joined(typed), shown)
     meanings = {**aliases, **{f"player {n}": [player.name] for n, player in enumerate(players)}}
-    wordings = list(islice(spelling.rewordings(typed, meanings), _REWORDINGS))
+    wordings = list(islice(spelling.rewordings(moment.variant, typed, meanings), _REWORDINGS))
     found = [reading for each in wordings for reading in named_readings(moment.variant, each)]
     bare = [reading for each in wordings for reading in _bare_readings(moment, each)]
-    shown = printable(" ".join(text[:80].split()))
     for attempt in found, bare:
         if (legal := _legal(moment, attempt, shown)) is not None:
             return legal
     raise _refusal(moment, found, bare, shown)
 
 
-def _outcome(moment: Moment, text: str) -> Move:
-    outcomes = [move for move, _, _ in moment.outcomes()]
-    typed, spellings = folded(text[:_LENGTH_LIMIT]), moment.variant.spellings
-    for move in outcomes:
+def _outcome(variant: Variant, outcomes: Sequence[Move], typed: str, shown: str) -> Move:
+    labels: dict[int, list[str]] = {}
+    for label, kind in variant.spellings.items():
+        labels.setdefault(kind, []).append(label)
+
+    def spellings(move: Move) -> list[str]:
         value = folded(str(move).removeprefix(move.action))
-        if typed in (folded(str(move)), value) or spellings.get(typed, -1) == spellings.get(value):
-            return move
-    values = {"text": printable(text[:80]), "moves": _listed(outcomes)}
-    raise IllegalMove(Message(NO_OUTCOME, values))
+        is_card = isinstance(move.values["value"], Card) and value in variant.spellings
+        values = labels[variant.spellings[value]] if is_card else [value]
+        return [*values, *(move.action + value for value in values)]
+
+    meant = [move for move in outcomes if typed in spellings(move)] or [
+        move for move in outcomes if typed in map(unaccented, spellings(move))
+    ]
+    if len(meant) > 1:
+        raise AmbiguousMove(Message(INCOMPLETE, {"text": shown, "moves": _listed(meant)}), meant)
+    if not meant:
+        raise IllegalMove(Message(NO_OUTCOME, {"text": shown, "moves": _listed(outcomes)}))
+    return meant[0]
 
 
 def _offered(moment: Moment) -> tuple[str, ...]:
@@ -131,7 +145,7 @@ def _legal(moment: Moment, found: Sequence[Reading], text: str) -> Move | None:
                 matches[move] = max(matches.get(move, 0), len(reading.labels))
     complete = [move for move, given in matches.items() if given == len(move.args)]
     candidates = complete or list(matches)
-    if len(candidates) == 1 and (complete or matches[candidates[0]]):
+    if len(candidates) == 1:
         return candidates[0]
     if candidates:
         reason = Message(INCOMPLETE, {"text": text, "moves": _listed(candidates)})

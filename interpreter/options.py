@@ -7,10 +7,20 @@ from attrs import frozen
 from ..dsl.diagnostics import printable, suggestion
 from .errors import UsageError
 from .values import Player, to_text
+from .words import caseless
 
 Setting = bool | int | str
 
 NAME_LIMIT = 100
+
+
+def described(value: object) -> str:
+    """A short form of whatever a caller gave, however large or odd it is."""
+    if isinstance(value, int) and value.bit_length() > 200:
+        return "a huge number"
+    if isinstance(value, int | str | None):
+        return to_text(value)[:80]
+    return repr(value) if isinstance(value, float) else f"a {type(value).__name__}"
 
 
 @frozen
@@ -28,10 +38,10 @@ class Option:
         """The allowed value that is meant, if any."""
         if not isinstance(given, str):
             return given if isinstance(given, int) and self._allows(given) else None
-        text = given.strip().casefold()
+        text = caseless(given.strip())
         if not isinstance(self.values, range):
-            meant = (value for value in self.values if to_text(value).casefold() == text)
-            return given if given in self.values else next(meant, None)
+            meant = [value for value in self.values if caseless(to_text(value)) == text]
+            return given if given in meant else meant[0] if len(meant) == 1 else None
         try:
             return self.read(int(text))
         except ValueError:
@@ -52,11 +62,10 @@ def settings(options: Mapping[str, Option], given: object) -> dict[str, Setting]
     for name, value in (given or {}).items():
         if name not in options:
             known = f"the options are {', '.join(options)}" if options else "this game has none"
-            hint = suggestion(str(name), options) or known
-            raise UsageError(printable(f"there is no option called `{name}`; {hint}"))
+            hint = suggestion(described(name), options) or known
+            raise UsageError(printable(f"there is no option called `{described(name)}`; {hint}"))
         if (setting := options[name].read(value)) is None:
-            shown = to_text(value) if isinstance(value, bool | str) else f"{value!r}"
-            message = f"`{name}` cannot be `{shown[:80]}`; it is {options[name].allowed()}"
+            message = f"`{name}` cannot be `{described(value)}`; it is {options[name].allowed()}"
             raise UsageError(printable(message))
         chosen[name] = setting
     return chosen
@@ -71,7 +80,7 @@ def seated(title: str, counts: range, players: object) -> tuple[Player, ...]:
     count = len(given) if isinstance(given, list | tuple) else given
     if count not in counts:
         allowed = f"{counts[0]} to {counts[-1]}" if len(counts) > 1 else counts[0]
-        raise UsageError(printable(f"{title} is for {allowed} players, not {count}"))
+        raise UsageError(printable(f"{title} is for {allowed} players, not {described(count)}"))
     if isinstance(given, int):
         return tuple(Player(f"Player {seat}") for seat in range(given))
     assert isinstance(given, list | tuple)

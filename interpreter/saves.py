@@ -2,91 +2,86 @@
 
 import json
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Literal, cast
-
-import cattrs
-from attrs import frozen
 
 from ..dsl.diagnostics import CroupierError, RulesError, printable
 from .errors import DataError, IllegalMove, UsageError
-from .files import JSON_LIMIT, plain_lines, read_json, write_text
+from .files import JSON_LIMIT, checked_path, plain_lines, read_json, write_text
 from .game import Game, Opening, reopened
 from .machine.instructions import Mode
 from .options import Setting, seated, settings
-from .ruleset import Ruleset
+from .positions import is_position, is_save
+from .positions.fields import Field
+from .positions.reading import option_values, short_text
+from .ruleset import Chance, Ruleset
 from .sources import SOURCE_LIMIT, SavedShelf, stem
 from .values import Json, Move, Player
 
 FORMAT = 1
 MOVE_LIMIT = 200_000
+_FILES_LIMIT = 4 * SOURCE_LIMIT
 
-
-@frozen
-class _Save:
-    format: int
-    rules: list[str]
-    players: list[Player]
-    options: dict[str, object]
-    seed: int
-    chance: Literal["seed", "ask"]
-    position: object
-    moves: list[str]
-    files: dict[str, str]
-
-
-def _exactly(value: object, wanted: type) -> object:
-    if type(value) is not wanted:
-        raise TypeError
-    return value
-
-
-def _converter() -> cattrs.Converter:
-    """One that takes no text for a number, nor a text for a list."""
-    converter = cattrs.Converter(forbid_extra_keys=True)
-    converter.register_structure_hook_func(lambda of: of in (int, str), _exactly)
-    converter.register_structure_hook_func(lambda of: of is object, lambda value, _: value)
-    converter.register_structure_hook_func(
-        lambda of: of == list[str],
-        lambda value, _: [_exactly(item, str) for item in _list(value)],
-    )
-    return converter
-
-
-def _list(value: object) -> list[object]:
-    if not isinstance(value, list):
-        raise TypeError
-    return value
+_KEYS = ("format", "rules", "players", "options", "seed", "chance", "position", "moves", "files")
 
 
 def write(path: Path, opening: Opening, mode: Mode, moves: Sequence[Move]) -> None:
-    save = _Save(
-        format=FORMAT,
-        rules=list(opening.rules.names),
-        players=list(opening.players),
-        options=dict(opening.options),
-        seed=opening.seed,
-        chance="ask" if mode & Mode.ASKING else "seed",
-        position=opening.position,
-        moves=[str(move) for move in moves],
-        files=opening.rules.files(),
-    )
-    text = json.dumps(_converter().unstructure(save), ensure_ascii=False, indent=1) + "\n"
-    if len(moves) > MOVE_LIMIT or len(text.encode(errors="backslashreplace")) > JSON_LIMIT:
-        raise DataError(f"{printable(str(path))}: the game is too long to be saved")
+    names, files = _shelved(opening.rules)
+    save = {
+        "format": FORMAT,
+        "rules": names,
+        "players": [{"name": player.name, "kind": player.kind} for player in opening.players],
+        "options": dict(opening.options),
+        "seed": opening.seed,
+        "chance": "ask" if mode & Mode.ASKING else "seed",
+        "position": opening.position,
+        "moves": [str(move) for move in moves],
+        "files": files,
+    }
+    text = json.dumps(save, ensure_ascii=False, indent=1) + "\n"
+    with _within(str(path)):
+        _check_sizes(len(moves), files)
+        if len(text.encode(errors="backslashreplace")) > JSON_LIMIT:
+            raise DataError(f"the save would be larger than the limit of {JSON_LIMIT:,} bytes")
     write_text(path, text)
+
+
+def _shelved(rules: Ruleset) -> tuple[list[str], dict[str, str]]:
+    """The names of the rulesets in play, and by file name their text and all that goes with it."""
+    names = list(rules.names)
+    files: dict[str, str] = {}
+    for source in rules.checked.sources:
+        name = stem(source)
+        # Only a text given to `loads` can have the name of a ruleset that it extends.
+        if f"{name}.rules" in files:
+            names[-1] = name = f"{name} (2)"
+        files[f"{name}.rules"] = source.text
+    for language in rules.languages:
+        # A translation that cannot be read must not cost anybody their game.
+        with suppress(DataError):
+            files |= {Path(each.name).name: each.text for each in rules.translations(language)}
+    return names, files
+
+
+def _check_sizes(moves: int, files: Mapping[str, str]) -> None:
+    if moves > MOVE_LIMIT:
+        raise DataError(f"`moves`: a save has at most {MOVE_LIMIT:,}")
+    sizes = [len(text) for text in files.values()]
+    if sum(sizes) > _FILES_LIMIT or max(sizes, default=0) > SOURCE_LIMIT:
+        limits = f"{SOURCE_LIMIT:,} characters each, and {_FILES_LIMIT:,} in all"
+        raise DataError(f"`files`: the limit is {limits}")
 
 
 def resume(path: str | os.PathLike[str]) -> Game:
     """The game of a save, just as it was."""
-    data = read_json(Path(path))
-    if not _is_save(data):
-        cause = "this is not a save" + ", but a position, which needs its rules" * _is_position(
-            data
-        )
-        raise DataError(f"{printable(str(path))}: {cause}")
-    return _from_file(Path(path), lambda: _replayed(_structured(data)))
+    data = read_json(file := checked_path(path))
+    with _within(str(file)):
+        if is_position(data):
+            raise DataError("this is not a save, but a position, which needs its rules")
+        if not is_save(data):
+            raise DataError("this is not a save")
+        return _replayed(data)
 
 
 def open_game(
@@ -98,16 +93,20 @@ def open_game(
     players: Sequence[Player] | None = None,
 ) -> Game:
     """The game of a save or of a position. A save is played by the rules that it holds."""
-    data = read_json(Path(path))
+    data = read_json(file := checked_path(path))
     settings(rules.options, options)
-    if not _is_save(data):
-        game = _from_file(Path(path), lambda: rules.from_position(data, seed=seed, options=options))
+    if not is_save(data):
+        with _within(str(file), DataError):
+            game = rules.from_position(data, seed=seed, options=options)
+        warnings = tuple(f"{printable(str(file))}: {warning}" for warning in game.warnings)
+        game = reopened(game, warnings=warnings)
         return game if players is None else _reseated(game, players)
-    game = _from_file(Path(path), lambda: _replayed(_structured(data)))
+    with _within(str(file)):
+        game = _replayed(data)
     bases = {stem(each.checked.sources[0]) for each in (rules, game.rules)}
     if len(bases) > 1 and game.rules.title != rules.title:
         raise DataError(
-            printable(f"{path}: this is a game of {game.rules.title}, not {rules.title}")
+            printable(f"{file}: this is a game of {game.rules.title}, not {rules.title}")
         )
     if seed not in (None, game.seed) or any(
         name not in game.options or rules.options[name].read(value) != game.options[name]
@@ -122,76 +121,68 @@ def open_game(
 
 
 def _reseated(game: Game, players: Sequence[Player]) -> Game:
-    if len(players) != len(game.players):
+    if isinstance(players, list | tuple) and len(players) != len(game.players):
         raise UsageError(f"that game has {len(game.players)} players, not {len(players)}")
-    return reopened(game, players=seated(game.rules.title, game.rules.player_counts, players))
+    count = len(game.players)
+    return reopened(game, players=seated(game.rules.title, range(count, count + 1), players))
 
 
-def _is_save(data: Json) -> bool:
-    return isinstance(data, dict) and not _is_position(data) and bool({"files", "moves"} & {*data})
-
-
-def _is_position(data: Json) -> bool:
-    return isinstance(data, dict) and "current_player_index" in data
-
-
-def _from_file(path: Path, open_it: Callable[[], Game]) -> Game:
-    """Has the file named in whatever is wrong with it."""
-    name = printable(str(path))
+@contextmanager
+def _within(place: str, caught: type[CroupierError] = CroupierError) -> Iterator[None]:
+    """Has the file or key named in whatever is wrong with it."""
     try:
-        game = open_it()
-    except DataError as error:
-        raise DataError(f"{name}: {error}") from None
-    return reopened(game, warnings=tuple(f"{name}: {warning}" for warning in game.warnings))
+        yield
+    except caught as error:
+        cause = f"the rules have errors\n{error}" if isinstance(error, RulesError) else error
+        cause = printable(str(cause)) if isinstance(error, IllegalMove) else cause
+        raise DataError(f"{printable(place)}: {cause}") from None
 
 
-def _structured(data: Json) -> _Save:
-    assert isinstance(data, dict)
-    if isinstance(version := data.get("format"), int) and version != FORMAT:
+def _replayed(data: Json) -> Game:
+    whole = Field("", data)
+    # A later format may have any other keys, so the number is looked at first.
+    if (version := whole.members(None, "format")["format"].number()) != FORMAT:
         raise DataError(f"this save has format {version}; this version of Croupier reads {FORMAT}")
-    try:
-        save = _converter().structure(data, _Save)
-    except cattrs.BaseValidationError as error:
-        problems = (problem.partition(" @ $") for problem in cattrs.transform_error(error)[:5])
-        causes = (f"`{place.lstrip('.') or 'save'}`: {cause}" for cause, _, place in problems)
-        raise DataError(printable("; ".join(causes)[:1000])) from None
-    if len(save.moves) > MOVE_LIMIT:
-        raise DataError(f"`moves`: there are more than {MOVE_LIMIT:,}")
-    if sum(map(len, save.files.values())) > 4 * SOURCE_LIMIT or any(
-        len(text) > SOURCE_LIMIT for text in save.files.values()
-    ):
-        raise DataError(
-            f"`files`: the limit is {SOURCE_LIMIT:,} characters, and 4 times that in all"
-        )
-    return save
-
-
-def _replayed(save: _Save) -> Game:
-    try:
-        game = _opened(save)
-    except RulesError as error:
-        raise DataError(f"the rules in this save have errors\n{error}") from None
-    except CroupierError as error:
-        raise DataError(str(error)) from None
-    for number, text in enumerate(save.moves):
-        try:
+    save = whole.members((), *_KEYS)
+    moves = [field.text() for field in save["moves"].items()]
+    files = {name: field.text() for name, field in save["files"].members(None).items()}
+    _check_sizes(len(moves), files)
+    game = _opened(save, _rules(save, files))
+    for number, text in enumerate(moves):
+        with _within(f"`moves[{number}]`: `{text[:80]}` cannot be played"):
             game.play(text)
-        except CroupierError as error:
-            cause = printable(str(error)) if isinstance(error, IllegalMove) else error
-            shown = printable(text[:80])
-            raise DataError(f"`moves[{number}]`: `{shown}` cannot be played: {cause}") from None
     return game
 
 
-def _opened(save: _Save) -> Game:
-    shelf = SavedShelf({name: plain_lines(text) for name, text in save.files.items()})
-    sources = [source for source in shelf.named(save.rules) if source is not None]
-    if not sources or len(sources) < len(save.rules):
-        raise DataError("`rules`: this must name rulesets that `files` holds")
-    rules = Ruleset(list(dict.fromkeys(sources)), shelf)
-    options = settings(rules.options, save.options)
-    if save.position is None:
-        return rules.new_game(save.players, seed=save.seed, options=options, chance=save.chance)
-    position = cast(Json, save.position)
-    game = rules.from_position(position, seed=save.seed, options=options, chance=save.chance)
-    return reopened(_reseated(game, save.players), warnings=())
+def _rules(save: Mapping[str, Field], files: Mapping[str, str]) -> Ruleset:
+    for name in files:
+        if Path(name).name != name:
+            save["files"].refuse(f'"{name[:60]}" is not the plain name of a file')
+    shelf = SavedShelf({name: plain_lines(text) for name, text in files.items()})
+    sources = [
+        shelf.named(field.text()) or field.expected("a ruleset that `files` holds")
+        for field in save["rules"].items()
+    ]
+    if not sources:
+        save["rules"].refuse("this names no ruleset")
+    with _within("`files`"):
+        return Ruleset(list(dict.fromkeys(sources)), shelf)
+
+
+def _opened(save: Mapping[str, Field], rules: Ruleset) -> Game:
+    entries, given = save["players"].items(), option_values(save["options"])
+    with _within("`players`"):
+        seated(rules.title, rules.player_counts, len(entries))
+    members = (entry.members((), "name", "kind") for entry in entries)
+    players = [Player(short_text(each["name"]), short_text(each["kind"])) for each in members]
+    with _within("`options`"):
+        options = settings(rules.options, given)
+    seed = save["seed"].number(1 - 2**64, 2**64 - 1)
+    chance: Chance = "ask" if save["chance"].one_of(("seed", "ask")) == "ask" else "seed"
+    if save["position"].value is None:
+        return rules.new_game(players, seed=seed, options=options, chance=chance)
+    with _within("`position`"):
+        position = save["position"].value
+        game = rules.from_position(position, seed=seed, options=options, chance=chance)
+    with _within("`players`"):
+        return reopened(_reseated(game, players), warnings=())

@@ -3,13 +3,14 @@
 import glob
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
+from unicodedata import normalize
 
 from ..dsl.diagnostics import printable, suggestion
 from ..dsl.source import Source
 from .errors import DataError, UsageError
-from .files import read_text
+from .files import checked_path, read_text
 
 SOURCE_LIMIT = 1_000_000
 BUNDLED = Path(__file__).parent.parent / "rulesets"
@@ -23,13 +24,15 @@ def bundled_paths() -> dict[str, Path]:
 
 def locate(name: str | os.PathLike[str]) -> Path:
     """The file of that path, or else the bundled ruleset of that name."""
-    path, known = Path(name), bundled_paths()
-    if os.path.isfile(path) or path.name != str(name) or path.suffix:
+    path, known = checked_path(name), bundled_paths()
+    if os.path.isfile(path) or path.name != os.fspath(name) or path.suffix:
         return path
     if (plain := path.name.lower().replace("-", "_")) in known:
         return known[plain]
+    if os.path.isdir(path):
+        raise DataError(printable(f"{path}: this is a folder; name a `.rules` file"))
     hint = suggestion(path.name, known) or f"the bundled ones are {', '.join(known)}"
-    raise DataError(printable(f"there is no file or bundled ruleset called `{name}`; {hint}"))
+    raise DataError(printable(f"there is no file or bundled ruleset called `{path}`; {hint}"))
 
 
 def stem(source: Source) -> str:
@@ -89,11 +92,11 @@ class SavedShelf(Shelf):
         super().__init__()
         self._files = {name: Source(name, text) for name, text in files.items()}
 
-    def named(self, names: Sequence[str]) -> list[Source | None]:
-        return [self._files.get(f"{name}.rules") for name in names]
+    def named(self, name: str) -> Source | None:
+        return self._files.get(normalize("NFC", f"{name}.rules"))
 
     def find(self, extending: Source, name: str) -> Source | None:
-        return self.named([name])[0]
+        return self.named(name)
 
     def languages(self, source: Source) -> list[str]:
         pattern = re.compile(rf"{re.escape(stem(source))}\.({_LANGUAGE.pattern})\.toml")

@@ -7,7 +7,7 @@ from ..dsl.types import Basic, Named
 from .lowering.layout import NONE
 from .lowering.sites import Slot
 from .variant import Variant
-from .words import folded, joined, words
+from .words import folded, joined, unaccented, words
 
 _NUMBER = re.compile(r"[-+]?\d{1,19}")
 _SEAT = re.compile(r"(?:player)?(\d{1,3})")
@@ -58,13 +58,34 @@ def _card_labels(variant: Variant, slot: Slot, typed: Sequence[str]) -> Iterator
                 yield zone * kinds + kind
 
 
-def rewordings(typed: Sequence[str], meanings: Mapping[str, Sequence[str]]) -> Iterator[list[str]]:
-    """The words with translations and players' names put into the rules' own, every way round."""
-    by_spelling: dict[str, list[str]] = {}
+def _own_spellings(variant: Variant) -> set[str]:
+    types = {slot.type for form in variant.program.forms for slot in form.slots}
+    members = (folded(member) for of in types if isinstance(of, Named) for member in of.members)
+    return {*variant.forms_called, *variant.spellings, *variant.zone_spellings, *members}
+
+
+def _glossary(variant: Variant, meanings: Mapping[str, Sequence[str]]) -> dict[str, list[str]]:
+    """The rules' own words for each other spelling. Accents may be left off, but not so as to
+    make a word that is right as it stands."""
+    glossary: dict[str, list[str]] = {}
     for name, others in meanings.items():
         for other in others:
             if folded(other) != folded(name):
-                by_spelling.setdefault(folded(other), []).append(name)
+                glossary.setdefault(folded(other), []).append(name)
+    own = _own_spellings(variant)
+    plain: dict[str, list[str]] = {}
+    for spelling in sorted({*own, *glossary}):
+        if (bare := unaccented(spelling)) not in own and bare not in glossary:
+            names = [spelling] * (spelling in own) + glossary.get(spelling, [])
+            plain.setdefault(bare, []).extend(names)
+    return glossary | plain
+
+
+def rewordings(
+    variant: Variant, typed: Sequence[str], meanings: Mapping[str, Sequence[str]]
+) -> Iterator[list[str]]:
+    """The words with translations and players' names put into the rules' own, every way round."""
+    by_spelling = _glossary(variant, meanings)
 
     def from_(start: int) -> Iterator[list[str]]:
         if start == len(typed):

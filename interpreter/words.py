@@ -5,11 +5,24 @@ import unicodedata
 from collections.abc import Sequence
 
 _SEPARATORS = re.compile(r"""[\s_,\[\]"“”«»]+|['’]s\b""")
+# What keyboards and pasting add unseen, and the minus sign that they put for a hyphen.
+_UNSEEN = str.maketrans("\u2212", "-", "\u00ad\u200b\u200e\u200f\ufe0e\ufe0f\ufeff")
+_ACCENTS = re.compile("[\u0300-\u036f]")
+
+
+def caseless(text: str) -> str:
+    return unicodedata.normalize("NFKC", text.translate(_UNSEEN)).casefold()
+
+
+def unaccented(text: str) -> str:
+    if text.isascii():
+        return text
+    return unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFD", text)))
 
 
 def words(text: str) -> list[str]:
     """The words of a typed text, without letter case or the marks that only separate them."""
-    return _SEPARATORS.sub(" ", unicodedata.normalize("NFKC", text).casefold()).split()
+    return _SEPARATORS.sub(" ", caseless(text)).split()
 
 
 def folded(text: str) -> str:

@@ -1,7 +1,8 @@
 """The parts of a JSON document, each knowing its place so that an error can name it."""
 
 import json
-from collections.abc import Iterable
+import unicodedata
+from collections.abc import Collection, Iterable
 from typing import NoReturn
 
 from attrs import frozen
@@ -9,7 +10,11 @@ from attrs import frozen
 from ...dsl.diagnostics import printable, suggestion
 from ..errors import DataError
 from ..machine.instructions import LARGEST, SMALLEST
+from ..options import described
 from ..values import Json
+from ..words import caseless
+
+_NAMES_LISTED = 20
 
 
 @frozen
@@ -24,8 +29,10 @@ class Field:
         raise DataError(self.said(cause))
 
     def expected(self, what: str) -> NoReturn:
-        found = {"dict": "an object", "list": "a list"}.get(type(self.value).__name__)
-        shown = found or json.dumps(self.value, ensure_ascii=False, default=repr)[:60]
+        if isinstance(self.value, str | None):
+            shown = json.dumps(self.value and self.value[:60], ensure_ascii=False)
+        else:
+            shown = "an object" if isinstance(self.value, dict) else described(self.value)
         self.refuse(f"this must be {what}, not {shown}")
 
     def number(self, low: int = SMALLEST, high: int = LARGEST) -> int:
@@ -45,13 +52,14 @@ class Field:
             self.expected("text in quotes")
         return self.value
 
-    def one_of(self, names: Iterable[str]) -> str:
-        known = {name.casefold(): name for name in names}
-        if self.text().strip().casefold() not in known:
-            self.expected(f"one of {', '.join(known.values())}")
-        return (
-            self.text() if self.text() in known.values() else known[self.text().strip().casefold()]
-        )
+    def one_of(self, names: Collection[str]) -> str:
+        if self.text() in names:
+            return self.text()
+        typed = caseless(self.text().strip())
+        meant = [name for name in names if caseless(name) == typed]
+        if len(meant) != 1:
+            self.expected(f"one of {_some(names)}")
+        return meant[0]
 
     def items(self) -> list["Field"]:
         if not isinstance(self.value, list):
@@ -62,12 +70,25 @@ class Field:
         """The keys of an object: any, if `allowed` is None."""
         if not isinstance(self.value, dict):
             self.expected("an object")
-        known = self.value.keys() if allowed is None else {*allowed, *required}
-        for key in self.value.keys() - known:
-            hint = suggestion(str(key), known) or f"the keys are {', '.join(sorted(known)[:20])}"
-            self.refuse(f'there is no key "{str(key)[:60]}" here; {hint}')
-        for key in required:
-            if key not in self.value:
-                self.refuse(f'the key "{key}" is missing')
         prefix = f"{self.place}." if self.place else ""
-        return {key: Field(f"{prefix}{key}", value) for key, value in self.value.items()}
+        known = None if allowed is None else {*allowed, *required}
+        found: dict[str, Field] = {}
+        for written, value in self.value.items():
+            if not isinstance(written, str):
+                self.refuse(f"a key must be text in quotes, not {described(written)}")
+            is_known = known is not None and written in known
+            key = written if is_known else unicodedata.normalize("NFC", written)
+            if known is not None and key not in known:
+                hint = suggestion(key, known) or f"the keys are {_some(sorted(known)) or 'none'}"
+                self.refuse(f'there is no key "{key[:60]}" here; {hint}')
+            if key in found:
+                self.refuse(f'the key "{key[:60]}" stands twice')
+            found[key] = Field(prefix + key[:60], value)
+        for key in required:
+            if key not in found:
+                self.refuse(f'the key "{key}" is missing')
+        return found
+
+
+def _some(names: Collection[str]) -> str:
+    return ", ".join([*list(names)[:_NAMES_LISTED], *["..."] * (len(names) > _NAMES_LISTED)])

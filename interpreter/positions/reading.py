@@ -9,17 +9,18 @@ from typing import TYPE_CHECKING
 from attrs import frozen
 
 from ...dsl.diagnostics import suggestion
-from ...dsl.types import Basic, Many, Named
+from ...dsl.types import Basic, Many, Named, Type
 from ..errors import DataError, RuleFault, UsageError
 from ..lowering.layout import NONE, Variable
 from ..lowering.planning import CARD_LIMIT
 from ..machine.instructions import State
-from ..options import Setting, seated, settings
+from ..options import NAME_LIMIT, Setting, seated, settings
 from ..values import Json, Player
 from ..variant import Variant
 from ..words import folded
 from . import placing
 from .fields import Field
+from .labels import Labels
 from .placing import Identity
 from .writing import FORMAT, index_key
 
@@ -27,7 +28,6 @@ if TYPE_CHECKING:
     from ..ruleset import Ruleset
 
 _PLAYER_KEYS = ("name", "is_human", "kind", "score", "score_parts")
-_WORDS_A_LABEL = 8
 
 Members = Mapping[str, Field]
 
@@ -44,11 +44,24 @@ class Read:
     warnings: tuple[str, ...]
 
 
+def is_position(data: Json) -> bool:
+    return isinstance(data, dict) and "current_player_index" in data
+
+
+def is_save(data: Json) -> bool:
+    """Even one that lacks some of its keys."""
+    if not isinstance(data, dict) or is_position(data):
+        return False
+    return len(data.keys() & {"rules", "seed", "chance", "moves", "files"}) > 1
+
+
 def read(rules: Ruleset, position: Json, options: Mapping[str, Setting] | None) -> Read:
     """`options` override those of the position."""
     whole = Field("", position)
     if not isinstance(position, dict):
         whole.refuse("a position is a JSON object")
+    if is_save(position):
+        whole.refuse("this is not a position but a save, which `resume` opens")
     top = whole.members(None, "players", "current_player_index")
     if "format" in top and top["format"].number() != FORMAT:
         top["format"].refuse(f"this version of Croupier reads format {FORMAT} only")
@@ -72,10 +85,9 @@ def _heading(
     entries, field = top["players"].items(), top["players"]
     try:
         seated(rules.title, rules.player_counts, len(entries))
-        named = [_player(entry.members(None), seat) for seat, entry in enumerate(entries)]
-        players = seated(rules.title, rules.player_counts, named)
+        players = tuple(_player(entry.members(None), seat) for seat, entry in enumerate(entries))
         field = top.get("options", Field("options", {}))
-        own = settings(rules.options, field.value)
+        own = settings(rules.options, option_values(field))
         if not options:
             rules.variant(len(players), own)
     except UsageError as error:
@@ -84,9 +96,20 @@ def _heading(
     return players, settings(rules.options, {**own, **(options or {})})
 
 
+def option_values(field: Field) -> dict[str, Json]:
+    return {name: member.value for name, member in field.members(None).items()}
+
+
+def short_text(field: Field) -> str:
+    """A player's name or kind."""
+    if not field.text().strip() or len(field.text()) > NAME_LIMIT:
+        field.expected(f"a text of 1 to {NAME_LIMIT} characters")
+    return field.text()
+
+
 def _player(entry: Members, seat: int) -> Player:
-    name = entry["name"].text().strip() if "name" in entry else f"Player {seat}"
-    kind = entry["kind"].text().strip().casefold() if "kind" in entry else None
+    name = short_text(entry["name"]).strip() if "name" in entry else f"Player {seat}"
+    kind = short_text(entry["kind"]).strip().casefold() if "kind" in entry else None
     if "is_human" in entry:
         human = entry["is_human"].boolean()
         if kind is not None and (kind == "human") != human:
@@ -100,6 +123,8 @@ class _Reader:
         self.variant = variant
         self.warnings: list[str] = []
         self._cards = 0
+        self._labels = Labels(variant)
+        self._names: dict[Type, dict[str, int]] = {}
         layout = variant.layout
         keys = ["format", "phase", "options", "turns_played", "players", "current_player_index"]
         keys += ["eliminated"] * layout.eliminates + ["clockwise"] * layout.reverses
@@ -113,7 +138,7 @@ class _Reader:
         yield from (each.name.text for each in checked.variables if each.scope == scope)
         for zone in checked.zones:
             if zone.scope == scope:
-                yield from filter(None, (zone.name.text, zone.top_key))
+                yield from filter(None, (zone.name.text, not zone.indices and zone.top_key))
 
     def _area(self, owner: int | None) -> Members:
         return self._top if owner is None else self._seats[owner]
@@ -182,20 +207,12 @@ class _Reader:
         return cards
 
     def _kinds(self, field: Field) -> Iterator[tuple[str, int | None]]:
-        """Splits a text into cards, taking the longest label that fits."""
         is_number = isinstance(field.value, int) and not isinstance(field.value, bool)
-        words = (str(field.number()) if is_number else field.text()).replace(",", " ").split()
-        start = 0
-        while start < len(words):
+        for card in self._labels.split(str(field.number()) if is_number else field.text()):
             self._cards += 1
             if self._cards > CARD_LIMIT:
                 field.refuse(f"a position has at most {CARD_LIMIT:,} cards")
-            for end in range(min(start + _WORDS_A_LABEL, len(words)), start, -1):
-                kind = self.variant.spellings.get(folded(" ".join(words[start:end])[:1000]))
-                if kind is not None:
-                    break
-            yield words[start], kind
-            start = end
+            yield card
 
     def _card_state(self, members: Members) -> list[int]:
         return [
@@ -213,13 +230,13 @@ class _Reader:
             return NONE
         if of is Basic.PLAYER:
             return field.number(0, variable.high)
-        if isinstance(of, Named):
-            return of.members.index(field.one_of(of.members))
         if of is Basic.KIND:
             kind = self.variant.spellings.get(folded(field.text()))
             return field.expected("a kind of card") if kind is None else kind
-        names = [str(self.variant.value(of, raw)) for raw in range(variable.high + 1)]
-        return names.index(field.one_of(names))
+        if of not in self._names:
+            raws = range(len(of.members) if isinstance(of, Named) else variable.high + 1)
+            self._names[of] = {str(self.variant.value(of, raw)): raw for raw in raws}
+        return self._names[of][field.one_of(self._names[of])]
 
     def fill(self, state: State) -> int:
         """Writes all but the cards, and gives the function that starts the turn."""

@@ -9,6 +9,7 @@ from ..machine.instructions import State
 from ..options import Setting
 from ..values import Card, Json, Player, Value, ZoneRef, to_json
 from ..variant import Variant
+from .labels import Labels
 
 FORMAT = 1
 
@@ -21,9 +22,10 @@ def write(
     variant: Variant, state: State, players: Sequence[Player], options: Mapping[str, Setting]
 ) -> dict[str, Json]:
     layout, memory = variant.layout, variant.layout.memory
-    position: dict[str, Json] = {"format": FORMAT, **_area(variant, state, None)}
+    labels = Labels(variant)
+    position: dict[str, Json] = {"format": FORMAT, **_area(labels, state, None)}
     position["current_player_index"] = state[memory.turn.start]
-    position["players"] = [_player(variant, state, *seated) for seated in enumerate(players)]
+    position["players"] = [_player(labels, state, *seated) for seated in enumerate(players)]
     position["phase"] = variant.program.checked.phases[state[memory.phase.start]].name.text
     position["turns_played"] = state[memory.turns_played.start]
     if layout.eliminates:
@@ -35,9 +37,10 @@ def write(
     return position
 
 
-def _player(variant: Variant, state: State, seat: int, player: Player) -> dict[str, Json]:
-    entry: dict[str, Json] = {"name": player.name, **_area(variant, state, seat)}
-    entry["is_human"] = player.kind == "human"
+def _player(labels: Labels, state: State, seat: int, player: Player) -> dict[str, Json]:
+    variant = labels.variant
+    entry: dict[str, Json] = {"name": player.name, **_area(labels, state, seat)}
+    entry["is_human"] = player.kind.strip().casefold() == "human"
     if player.kind not in ("human", "bot"):
         entry["kind"] = player.kind
     entry["score"] = state[variant.layout.memory.score.start + seat]
@@ -47,8 +50,8 @@ def _player(variant: Variant, state: State, seat: int, player: Player) -> dict[s
     return entry
 
 
-def _area(variant: Variant, state: State, owner: int | None) -> dict[str, Json]:
-    layout, area = variant.layout, dict[str, Json]()
+def _area(labels: Labels, state: State, owner: int | None) -> dict[str, Json]:
+    variant, layout, area = labels.variant, labels.variant.layout, dict[str, Json]()
     for number, zone in enumerate(layout.zones):
         if zone.declaration is None or zone.ref.owner != owner:
             continue
@@ -57,11 +60,11 @@ def _area(variant: Variant, state: State, owner: int | None) -> dict[str, Json]:
             squares = area.setdefault(zone.ref.name, {})
             assert isinstance(squares, dict)
             if cards:
-                squares[index_key(zone.ref)] = _cards(cards)
+                squares[index_key(zone.ref)] = _cards(labels, cards)
             continue
         if zone.declaration.top_key is not None:
-            area[zone.declaration.top_key] = _cards([cards.pop()] if cards else [])
-        area[zone.ref.name] = _cards(cards)
+            area[zone.declaration.top_key] = _cards(labels, [cards.pop()] if cards else [])
+        area[zone.ref.name] = _cards(labels, cards)
     for variable in layout.variables.values():
         if variable.declaration.scope == ("game" if owner is None else "player"):
             area[variable.name] = _variable(variant, state, variable, owner or 0)
@@ -69,12 +72,12 @@ def _area(variant: Variant, state: State, owner: int | None) -> dict[str, Json]:
 
 
 def _word(card: Card) -> str:
-    return card.label if len(card.label.split()) == 1 and "," not in card.label else card.name
+    return card.label if card.label.split() == [card.label] and "," not in card.label else card.name
 
 
-def _cards(cards: Sequence[Card]) -> Json:
+def _cards(labels: Labels, cards: Sequence[Card]) -> Json:
     if not any(card.state for card in cards):
-        return " ".join(map(_word, cards))
+        return labels.join([_word(card) for card in cards])
     return [
         {"card": _word(card), **{name: _value(value) for name, value in card.state}}
         if card.state
