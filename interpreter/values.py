@@ -171,7 +171,8 @@ class Event:
         if self.message is not None:
             return str(self.message)
         seat = "" if self.seat is None else f"{SeatRef(self.seat)}: "
-        values = (f"{name}={to_text(value)}" for name, value in self.values.items())
+        given = [(name, value) for name, value in self.values.items() if value is not None]
+        values = (f"{name}={to_text(value)}" for name, value in given)
         return seat + " ".join(filter(None, [self.kind, self.name, *values]))
 
     def to_dict(self) -> dict[str, Json]:

@@ -135,6 +135,9 @@ def _show(s: Scope, show: t.Show) -> None:
         for showing in passes:
             with lists.of_held(s, held).each() as card:
                 showing(unit, b, s.present(card, Basic.CARD), seats)
+        if s.type(show.cards) is Basic.CARD:
+            b.store(s.memory.shown, 0, b.load(s.memory.held, held.start))
+            b.store(s.memory.shown, 1, seats)
         fields = [
             telling.Field("cards", Many(Basic.CARD), held, seats),
             telling.Field("to", Basic.NUMBER, seats),

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from ...dsl import syntax as t
 from ...dsl.types import Basic
-from ..machine.instructions import AGAIN
+from ..machine.instructions import AGAIN, Mode
 from . import candidates, cards, expressions, library, lists, sight, statements, telling
 from .builder import Exit
 from .operands import Val
@@ -21,6 +21,8 @@ def decide(
     no_moves: Callable[[], None],
 ) -> list[Val]:
     """Asks a seat for a move. `no_moves` must not come back."""
+    with s.b.if_(s.b.mode(Mode.WATCHED)):
+        s.b.store(s.memory.shown, 1, 0)
     with s.b.loop() as answered:
         with s.b.if_(list_moves().negated()):
             no_moves()

@@ -134,6 +134,7 @@ class Memory:
     fresh: Region  # no decision has been made in this turn
     clockwise: Region
     turns_played: Region
+    shown: Region  # the card just shown, and to whom: they follow it if it moves at once
     pending: Region  # where the latest pending record is among the held values, or -1
     out: Region  # by seat: 0, or its place in the order of elimination
     score: Region

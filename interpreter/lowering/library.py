@@ -117,7 +117,10 @@ def _place(unit: Unit, b: Builder, card: Val, to: Val) -> None:
 
 @_primitive
 def _witness(unit: Unit, b: Builder, card: Val, zone: Val, to: Val) -> None:
-    seen = sight.recognising(unit, b, card) | sight.viewers(unit, b, to)
+    shown = unit.layout.memory.shown
+    following = b.select(b.load(shown, 0).eq(card), lambda: b.load(shown, 1), lambda: 0)
+    b.store(shown, 1, 0)
+    seen = sight.recognising(unit, b, card) | sight.viewers(unit, b, to) | following
     outsiders = sight.viewers(unit, b, zone) ^ unit.everyone
     with b.if_(ordered(unit, b, zone).negated() & outsiders.ne(0)):
         _lower_counts(unit, b, card, outsiders, seen ^ unit.everyone)
@@ -186,6 +189,7 @@ def sink(unit: Unit, b: Builder, zone: Val, slot: Val) -> None:
 def shuffle(unit: Unit, b: Builder, zone: Val) -> None:
     slots, first, count = unit.layout.memory.slots, start(unit, b, zone), size(unit, b, zone)
     with b.if_(b.mode(Mode.WATCHED)):
+        b.store(unit.layout.memory.shown, 1, 0)
         forget(unit, b, zone, 0)
         telling.emit(unit, b, "shuffled", fields=[telling.Field("zone", Basic.ZONE, zone)])
     with b.if_(ordered(unit, b, zone)), b.count(count - 1) as done:

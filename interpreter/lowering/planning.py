@@ -264,7 +264,7 @@ def _describe_zone(unit: Unit, plain: Zone, zone: d.Zone) -> Zone:
         declaration=zone,
         ordered=zone.ordered,
         capacity=min(holds, plain.capacity),
-        banned=kinds(False),
+        banned=kinds(False) - kinds(True),
         shunned=kinds(True),
     )
 
@@ -293,6 +293,7 @@ def _plan_memory(unit: Unit, space: _Space, zones: Sequence[Zone]) -> Memory:
         fresh=space.take(1, 0, 1),
         clockwise=space.take(1, 0, 1),
         turns_played=space.take(1, 0),
+        shown=space.take(2, 0, max(cards, unit.everyone)),
         pending=space.take(1, NONE, STATE_LIMIT),
         out=space.take(players, 0, players),
         score=space.take(players),
