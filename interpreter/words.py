@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-_SEPARATORS = re.compile(r"""[\s_,\[\]"“”«»]+|['’]s\b""")
+_SEPARATORS = re.compile(r"""[\s_,()\[\]"“”«»]+|['’]s\b""")
 # What keyboards and pasting add unseen, and the minus sign that they put for a hyphen.
 _UNSEEN = str.maketrans("\u2212", "-", "\u00ad\u200b\u200e\u200f\ufe0e\ufe0f\ufeff")
 _ACCENTS = re.compile("[\u0300-\u036f]")

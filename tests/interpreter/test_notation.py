@@ -63,6 +63,7 @@ GAME = RULES.new_game(PLAYERS, seed=1)
         ("bid +１２", "bid 12"),
         ("give sea 1", "give See the Sea player 1"),
         ("give sea, Player 2", "give See the Sea player 2"),
+        ("give sea (player 2)", "give See the Sea player 2"),
         ("give see the sea josé maría", "give See the Sea player 1"),
         ("give ocean jose maria", "give See the Sea player 1"),
         ("give ocean НИКА", "give See the Sea player 2"),
