@@ -138,12 +138,14 @@ def _twins(match):
     for start in random.sample(starts, min(4, len(starts))):
         position = start.position()
         game = start.rules.from_position(position, seed=1)
+        # The seed is a secret too, unless chance has already spoken before the first move.
+        seed = 1 if start.rules.from_position(position, chance="ask").chances() else 2
         for seat in match.watchers(game):
             changed = _changed(position, game, seat, random)
             if changed == position:
                 continue
             try:
-                other = start.rules.from_position(changed, seed=1)
+                other = start.rules.from_position(changed, seed=seed)
             except croupier.DataError as error:
                 assert "the rules cannot go on" in str(error)  # an `always` forbids this one
                 continue
