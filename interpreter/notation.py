@@ -12,7 +12,7 @@ from .errors import AmbiguousMove, IllegalMove, MalformedMove
 from .lowering.sites import Form
 from .machine.instructions import AGAIN, Mode
 from .moment import Moment
-from .values import Card, Message, Move, Player, Value
+from .values import Card, Message, Move, Player, Value, to_text
 from .variant import Variant
 from .words import folded, joined, unaccented, words
 
@@ -68,15 +68,25 @@ def named_readings(variant: Variant, typed: Sequence[str]) -> list[Reading]:
     ]
 
 
+def spelled_out(move: Move) -> str:
+    """The text of a move, with commas wherever its values could be told apart in another way."""
+    values = move.values.values()
+    if not any(isinstance(value, Card) and " " in value.label for value in values):
+        return str(move)
+    return f"{move.action} {', '.join(map(to_text, values))}"
+
+
 def parse(
     moment: Moment, text: str, players: Sequence[Player], aliases: Mapping[str, Sequence[str]]
 ) -> Move:
     if moment.over:
         raise IllegalMove(Message(GAME_OVER))
     moves = moment.moves() if moment.pick is None else [move for move, _, _ in moment.outcomes()]
-    for move in moves:
-        if str(move) == text:
-            return move
+    exact = [move for move in moves if str(move) == text]
+    if not exact and ", " in text:
+        exact = [move for move in moves if spelled_out(move) == text]
+    if len(exact) == 1:
+        return exact[0]
     shown = printable(" ".join(text[:_LENGTH_LIMIT].split())[:80])
     typed = words(text[:_LENGTH_LIMIT])
     if len(text) > _LENGTH_LIMIT or len(typed) > WORD_LIMIT:

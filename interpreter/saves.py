@@ -11,10 +11,11 @@ from .errors import DataError, IllegalMove, UsageError
 from .files import JSON_LIMIT, checked_path, plain_lines, read_json, write_text
 from .game import Game, Opening, reopened
 from .machine.instructions import Mode
+from .notation import spelled_out
 from .options import Setting, seated, settings
 from .positions import is_position, is_save
 from .positions.fields import Field
-from .positions.reading import option_values, short_text
+from .positions.reading import option_values, player_kind, short_text
 from .ruleset import Chance, Ruleset
 from .sources import SOURCE_LIMIT, SavedShelf, stem
 from .values import Json, Move, Player
@@ -36,7 +37,7 @@ def write(path: Path, opening: Opening, mode: Mode, moves: Sequence[Move]) -> No
         "seed": opening.seed,
         "chance": "ask" if mode & Mode.ASKING else "seed",
         "position": opening.position,
-        "moves": [str(move) for move in moves],
+        "moves": [spelled_out(move) for move in moves],
         "files": files,
     }
     text = json.dumps(save, ensure_ascii=False, indent=1) + "\n"
@@ -174,7 +175,7 @@ def _opened(save: Mapping[str, Field], rules: Ruleset) -> Game:
     with _within("`players`"):
         seated(rules.title, rules.player_counts, len(entries))
     members = (entry.members((), "name", "kind") for entry in entries)
-    players = [Player(short_text(each["name"]), short_text(each["kind"])) for each in members]
+    players = [Player(short_text(each["name"]), player_kind(each["kind"])) for each in members]
     with _within("`options`"):
         options = settings(rules.options, given)
     seed = save["seed"].number(1 - 2**64, 2**64 - 1)

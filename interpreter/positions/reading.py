@@ -17,7 +17,7 @@ from ..machine.instructions import State
 from ..options import NAME_LIMIT, Setting, seated, settings
 from ..values import Json, Player
 from ..variant import Variant
-from ..words import folded
+from ..words import caseless, folded
 from . import placing
 from .fields import Field
 from .labels import Labels
@@ -107,9 +107,14 @@ def short_text(field: Field) -> str:
     return field.text()
 
 
+def player_kind(field: Field) -> str:
+    kind = short_text(field).strip()
+    return caseless(kind) if caseless(kind) in ("human", "bot") else kind
+
+
 def _player(entry: Members, seat: int) -> Player:
     name = short_text(entry["name"]).strip() if "name" in entry else f"Player {seat}"
-    kind = short_text(entry["kind"]).strip().casefold() if "kind" in entry else None
+    kind = player_kind(entry["kind"]).casefold() if "kind" in entry else None
     if "is_human" in entry:
         human = entry["is_human"].boolean()
         if kind is not None and (kind == "human") != human:

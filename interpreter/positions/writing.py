@@ -9,6 +9,7 @@ from ..machine.instructions import State
 from ..options import Setting
 from ..values import Card, Json, Player, Value, ZoneRef, to_json
 from ..variant import Variant
+from ..words import caseless
 from .labels import Labels
 
 FORMAT = 1
@@ -40,7 +41,7 @@ def write(
 def _player(labels: Labels, state: State, seat: int, player: Player) -> dict[str, Json]:
     variant = labels.variant
     entry: dict[str, Json] = {"name": player.name, **_area(labels, state, seat)}
-    entry["is_human"] = player.kind.strip().casefold() == "human"
+    entry["is_human"] = caseless(player.kind.strip()) == "human"
     if player.kind not in ("human", "bot"):
         entry["kind"] = player.kind
     entry["score"] = state[variant.layout.memory.score.start + seat]

@@ -184,6 +184,26 @@ def test_a_text_of_any_name_is_saved_and_resumed(name, tmp_path):
     assert "secret" not in (tmp_path / "game.json").read_text(encoding="utf-8")
 
 
+def test_moves_that_read_alike_are_saved_apart(tmp_path):
+    cards = 'card A\ncard C\ncard X "A B"\ncard Y "B C"\n'
+    start = croupier.loads(
+        cards + TINY.replace("wait:", "wait(a in kinds, b in kinds):")
+    ).new_game()
+    with pytest.raises(croupier.AmbiguousMove):
+        start.parse("wait A B C")
+    game = start.copy()
+    for move in start.moves():
+        game.play(move)
+    game.save(tmp_path / "game.json")
+    assert croupier.resume(tmp_path / "game.json").history == game.history
+
+
+def test_a_kind_of_player_as_people_type_it(tiny_save, tmp_path):
+    players = [{"name": "Ada", "kind": " HUMAN "}, {"name": "Bo", "kind": "MyBot"}]
+    game = croupier.resume(written(tmp_path, {**tiny_save, "players": players}))
+    assert [player.kind for player in game.players] == ["human", "MyBot"]
+
+
 def test_a_save_holds_no_path_and_needs_no_other_file(tmp_path):
     (tmp_path / "tiny.rules").write_text(TINY)
     (tmp_path / "tiny.es.toml").write_text("format = 1\n")
