@@ -15,7 +15,7 @@ from croupier.interpreter.sources import bundled_paths
 
 RUNS = 7
 ROUNDS = 3
-SCALES = (1, 10, 100)
+SCALES = (1, 3, 10, 100)
 YARDSTICK = "exploding_kittens"
 
 HEADING = """\
@@ -98,8 +98,18 @@ def time_the_command(bytecode):
 def time_growing_rulesets():
     unit = lines_of_code(bundled_paths()[YARDSTICK].read_text(encoding="utf-8"))
     print(f"parse, check and lower in one process: median of {ROUNDS}; 1x is {YARDSTICK}'s length")
-    texts = {scale: generated(unit * scale) for scale in SCALES}
-    croupier.loads(texts[1])
+    texts = {}
+    for scale in SCALES:
+        text, start = generated(unit * scale), time.process_time()
+        try:
+            croupier.loads(text)
+        except croupier.RulesError as error:
+            if error.diagnostics[0].code != "too-big":
+                raise
+            spent = time.process_time() - start
+            print(f"  {scale:3}x refused in {spent:.1f} s: {error.diagnostics[0].message}")
+        else:
+            texts[scale] = text
     # The sizes take turns, so that a busy spell of the machine slows them all.
     rounds = [
         [timed(partial(croupier.loads, text)) for text in texts.values()] for _ in range(ROUNDS)
