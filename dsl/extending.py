@@ -309,7 +309,6 @@ def _replacements(change: _Changeable) -> Iterator[tuple[str, Node, bool]]:
                 "the label": change.label,
                 "`seen by`": change.sight,
                 "`holds`": change.holds,
-                "`never`": change.never or None,
                 "`top saved as`": change.top_key,
             }
             for part, value in stated.items():
@@ -346,7 +345,7 @@ def _changed_zone(zone: d.Zone, stated: d.Zone) -> d.Zone:
         ordered=zone.ordered or stated.ordered,
         sight=stated.sight or zone.sight,
         holds=stated.holds or zone.holds,
-        never=stated.never or zone.never,
+        never=zone.never + stated.never,
         top_key=zone.top_key if stated.top_key is None else stated.top_key,
     )
 
