@@ -3,6 +3,8 @@
 Each command imports what it needs when it runs, so that none pays for another's libraries.
 """
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -130,6 +132,7 @@ def list_games() -> None:
 
 
 def main() -> None:
+    _calm_collector()
     _prepare_streams()
     try:
         try:
@@ -145,6 +148,13 @@ def main() -> None:
         # Python flushes once more as it exits, which must not fail again.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         _fail("" if isinstance(error, BrokenPipeError) else f"error: {error}", _FAULT)
+
+
+def _calm_collector() -> None:
+    """Modules and rules live until the exit, so searching them for garbage only takes time."""
+    gc.freeze()
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
 
 
 def _prepare_streams() -> None:

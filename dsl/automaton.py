@@ -7,11 +7,11 @@ and a line that has none leaves the parser as it was.
 """
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 import lark
 from attrs import frozen
-from lark.parsers.lalr_analysis import Shift
+from lark.parsers.lalr_analysis import ParseTableBase, Shift
 
 from .lexer import Token
 from .table import grammar
@@ -60,8 +60,32 @@ class Stuck:
     too_deep: bool = False
 
 
+_Stack = tuple[int, ...]
 # The terminals chosen so far, the latest first.
 _Choices = tuple[str, "_Choices"] | None
+
+
+@cache
+def _parser_table() -> ParseTableBase[int]:
+    return grammar().parse_interactive(start="file").parser_state.parse_conf.parse_table
+
+
+# Most lines are much like an earlier one.
+@lru_cache(4096)
+def _after(states: _Stack, terminal: str) -> _Stack | None:
+    """The stack of states once `terminal` is shifted, if it can be."""
+    table, top, kept = _parser_table().states, states[-1], len(states) - 1
+    while step := table[top].get(terminal):
+        action, target = step
+        if action is Shift:
+            return (*states[:kept], top, target)
+        if size := len(target.expansion):
+            kept -= size - 1
+        else:
+            states = (*states[:kept], top)
+            kept += 1
+        top = table[states[kept - 1]][target.origin.name][1]
+    return None
 
 
 class Automaton:
@@ -69,24 +93,23 @@ class Automaton:
 
     def __init__(self, start: str) -> None:
         self._parser = grammar().parse_interactive(start=start)
-        self._table = self._parser.parser_state.parse_conf.states
 
     def read(self, tokens: Sequence[Token]) -> list[str] | Stuck:
         """The terminal that each token would be, were they fed now."""
-        readings: list[tuple[list[int], _Choices]] = [(self._states, None)]
+        readings: list[tuple[_Stack, _Choices]] = [(self._states, None)]
         for index, token in enumerate(tokens):
             terminals = _terminals(token)
-            further: list[tuple[list[int], _Choices]] = []
+            further: dict[_Stack, _Choices] = {}
             for states, choices in readings:
                 for terminal in terminals:
-                    after = self._after(states, terminal)
-                    if after and all(after != other for other, _ in further):
-                        further.append((after, (terminal, choices)))
+                    after = _after(states, terminal)
+                    if after and after not in further:
+                        further[after] = terminal, choices
             if not further:
                 return Stuck(index, self._expected(readings[0][0]))
-            if len(further[0][0]) > _MOST_STATES:
+            readings = [*further.items()][:_MOST_READINGS]
+            if len(readings[0][0]) > _MOST_STATES:
                 return Stuck(index, frozenset(), too_deep=True)
-            readings = further[:_MOST_READINGS]
         chosen, choices = [], readings[0][1]
         while choices:
             terminal, choices = choices
@@ -94,7 +117,7 @@ class Automaton:
         return chosen[::-1]
 
     def takes(self, terminal: str) -> bool:
-        return self._after(self._states, terminal) is not None
+        return _after(self._states, terminal) is not None
 
     def expected(self) -> frozenset[str]:
         return self._expected(self._states)
@@ -109,29 +132,13 @@ class Automaton:
         return tree
 
     @property
-    def _states(self) -> list[int]:
-        states: list[int] = self._parser.parser_state.state_stack
-        return states
+    def _states(self) -> _Stack:
+        return tuple(self._parser.parser_state.state_stack)
 
-    def _after(self, states: list[int], terminal: str) -> list[int] | None:
-        """The stack of states once `terminal` is shifted, if it can be."""
-        table, top, kept = self._table, states[-1], len(states) - 1
-        while step := table[top].get(terminal):
-            action, target = step
-            if action is Shift:
-                return [*states[:kept], top, target]
-            if size := len(target.expansion):
-                kept -= size - 1
-            else:
-                states = [*states[:kept], top]
-                kept += 1
-            top = table[states[kept - 1]][target.origin.name][1]
-        return None
-
-    def _expected(self, states: list[int]) -> frozenset[str]:
+    def _expected(self, states: _Stack) -> frozenset[str]:
         spelling = {terminal: text for text, terminal in _keywords().items()}
         return frozenset(
             spelling.get(terminal, terminal)
-            for terminal in self._table[states[-1]]
-            if terminal.isupper() and terminal != "$END" and self._after(states, terminal)
+            for terminal in _parser_table().states[states[-1]]
+            if terminal.isupper() and terminal != "$END" and _after(states, terminal)
         )

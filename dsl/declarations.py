@@ -23,28 +23,28 @@ from .syntax import (
 Scope = Literal["game", "player", "turn", "card"]
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Language(Node):
     version: int
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Title(Node):
     text: str
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Extends(Node):
     name: str
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Players(Node):
     fewest: int
     most: int
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Option(Node):
     """`values` is `(False, True)` for a switch."""
 
@@ -53,13 +53,13 @@ class Option(Node):
     default: bool | int | str
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Enum(Node):
     name: Word
     members: tuple[Word, ...]
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Sight(Node):
     """`seen by audience if condition`"""
 
@@ -67,7 +67,7 @@ class Sight(Node):
     condition: Expr | None
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Never(Node):
     """`never kinds unless condition`"""
 
@@ -75,7 +75,7 @@ class Never(Node):
     unless: Expr | None
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Zone(Node):
     name: Word
     indices: tuple[Word | Range, ...]
@@ -88,7 +88,7 @@ class Zone(Node):
     top_key: str | None
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Variable(Node):
     name: Word
     indices: tuple[Word | Range, ...]
@@ -99,14 +99,14 @@ class Variable(Node):
     until_moved: bool
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Note(Node):
     scope: Scope
     text: Text
     condition: Expr | None
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Parameter(Node):
     """A bare `card` is parsed as `card: card`."""
 
@@ -114,14 +114,14 @@ class Parameter(Node):
     type: TypeExpr
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Define(Node):
     name: Word
     parameters: tuple[Parameter, ...]
     value: Expr
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Require(Node):
     """`require condition else "refusal"`, or `prefer ...`."""
 
@@ -130,7 +130,7 @@ class Require(Node):
     prefer: bool
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Action(Node):
     """An action, or a card's own block, which has the same parts."""
 
@@ -142,14 +142,14 @@ class Action(Node):
     body: Block
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Effect(Node):
     name: Word
     parameters: tuple[Parameter, ...]
     body: Block
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Trigger(Node):
     """`after event(parameters) while this in lying_in if condition`. A parameter may be `this`."""
 
@@ -161,7 +161,7 @@ class Trigger(Node):
     body: Block
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Window(Node):
     name: Word
     timing: Literal["before", "after"]
@@ -172,7 +172,7 @@ class Window(Node):
     actions: tuple[Invocation, ...]
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Attribute(Node):
     """`rank 3`. A tag has no value."""
 
@@ -180,7 +180,7 @@ class Attribute(Node):
     value: Expr | None
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Card(Node):
     """One kind of card or, with `generators`, one for each combination of their values.
 
@@ -198,7 +198,7 @@ class Card(Node):
     sights: tuple[Sight, ...]
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Each(Node):
     """`each player:`, `each turn:`, `each card:`. Its members carry the scope too."""
 
@@ -206,7 +206,7 @@ class Each(Node):
     members: tuple[Zone | Variable | Note | Sight | Broken, ...]
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Turns(Node):
     first: Expr | None
     where: Expr | None
@@ -214,14 +214,14 @@ class Turns(Node):
     body: Block
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Phase(Node):
     name: Word
     body: Block
     turns: Turns | None
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Criterion(Node):
     """`highest value`, `lowest value`, or a condition, which has no order."""
 
@@ -229,23 +229,23 @@ class Criterion(Node):
     value: Expr
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Winner(Node):
     criteria: tuple[Criterion, ...]
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Payoff(Node):
     value: Expr
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Always(Node):
     text: str
     condition: Expr
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Change(Node):
     """`change ...`: only the parts that are written are present in `to`."""
 
@@ -255,14 +255,14 @@ class Change(Node):
 # Scenarios
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Phrase(Node):
     """A move or a card as a player would type it. Only a game in play can read it."""
 
     text: str
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Contents(Node):
     """`zone: Card Card`, top first. `Card*3` has been written out; `?` is an unknown card."""
 
@@ -270,7 +270,7 @@ class Contents(Node):
     cards: tuple[Phrase, ...]
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Setting(Node):
     """`given option name = value`"""
 
@@ -278,7 +278,7 @@ class Setting(Node):
     value: bool | int | str
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Play(Node):
     """`player 0: move`; with no seat, `chance: outcome`, one step for each outcome written."""
 
@@ -286,12 +286,12 @@ class Play(Node):
     move: Phrase
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class ExpectThat(Node):
     condition: Expr
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class ExpectCards(Node):
     """`expect zone: cards` or, with a seat, `expect player 0 sees zone: cards`."""
 
@@ -299,7 +299,7 @@ class ExpectCards(Node):
     contents: Contents
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class ExpectHidden(Node):
     """`expect player 0 cannot see zone`"""
 
@@ -307,14 +307,14 @@ class ExpectHidden(Node):
     zone: Expr
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class ExpectAsked(Node):
     """`expect player 0 is asked`"""
 
     seat: int
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class ExpectMoves(Node):
     """`expect player 0 can only: move, move`"""
 
@@ -322,7 +322,7 @@ class ExpectMoves(Node):
     moves: tuple[Phrase, ...]
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class ExpectMove(Node):
     """`expect player 0 can: move`, `expect player 0 cannot: move because "reason"`"""
 
@@ -332,7 +332,7 @@ class ExpectMove(Node):
     reason: str | None
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class ExpectText(Node):
     """`expect player 0 reads "text"`, `expect player 0 cannot read "text"`"""
 
@@ -341,7 +341,7 @@ class ExpectText(Node):
     text: str
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class ExpectWinners(Node):
     """`expect winners: player 0, player 2` or `expect winners: nobody`"""
 
@@ -354,7 +354,7 @@ Step = (
 )  # fmt: skip
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Scenario(Node):
     title: str
     players: int | None

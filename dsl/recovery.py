@@ -4,8 +4,6 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-from attrs import evolve
-
 from . import slips
 from .automaton import BROKEN, DEDENT, INDENT, NEWLINE, Automaton, Stuck
 from .branches import MOST_ERRORS, Branch, Unbuildable, joined
@@ -37,7 +35,7 @@ def read_hole(span: Span) -> Branch:
 
 
 def _just_after(span: Span) -> Span:
-    return evolve(span, line=span.end_line, column=span.end_column)
+    return Span(span.source, span.end_line, span.end_column, span.end_line, span.end_column)
 
 
 def _ended(tokens: list[Token]) -> list[Token]:

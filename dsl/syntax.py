@@ -10,19 +10,24 @@ from attrs import fields, frozen
 from .source import Span
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Node:
     span: Span
 
+    def __repr__(self) -> str:
+        """One for all nodes, since compiling one for each would slow every start."""
+        values = (f"{field.name}={getattr(self, field.name)!r}" for field in fields(type(self))[1:])
+        return f"{type(self).__name__}({', '.join(values)})"
 
-@frozen(eq=False)
+
+@frozen(eq=False, repr=False)
 class Word(Node):
     """A name where it is declared, or one that is not looked up among values."""
 
     text: str
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Text(Node):
     """A message. `template` is its text, braces included; `holes` are those, by their text."""
 
@@ -30,7 +35,7 @@ class Text(Node):
     holes: tuple[tuple[str, Expr], ...]
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Binder(Node):
     """`name in domain where condition else "refusal"`"""
 
@@ -40,7 +45,7 @@ class Binder(Node):
     refusal: Text | None
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Invocation(Node):
     """`name(args)`, or `card.name(args)` for a card's own block."""
 
@@ -52,58 +57,58 @@ class Invocation(Node):
 # Expressions
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Number(Node):
     value: int
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Boolean(Node):
     value: bool
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class NoneValue(Node):
     pass
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Seat(Node):
     """`player 0`"""
 
     number: int
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Name(Node):
     text: str
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Member(Node):
     owner: Expr
     name: Word
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Index(Node):
     owner: Expr
     indices: tuple[Expr, ...]
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Call(Node):
     function: Word
     args: tuple[Expr, ...]
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Unary(Node):
     operator: Literal["not", "-"]
     operand: Expr
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Binary(Node):
     """The operator is as written: `+`, `<=`, `and`, `not in`, `after`, `starting with`..."""
 
@@ -112,31 +117,31 @@ class Binary(Node):
     right: Expr
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Range(Node):
     low: Expr
     high: Expr
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Conditional(Node):
     condition: Expr
     then: Expr
     otherwise: Expr
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class ListOf(Node):
     items: tuple[Expr, ...]
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Comprehension(Node):
     item: Expr
     binders: tuple[Binder, ...]
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Can(Node):
     what: Invocation
 
@@ -147,7 +152,7 @@ Expr = (
 )  # fmt: skip
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class ListType(Node):
     """`list of item max most`"""
 
@@ -161,20 +166,20 @@ TypeExpr = Word | Range | ListType
 # Statements
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Let(Node):
     name: Word
     value: Expr
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Assign(Node):
     target: Expr
     operator: Literal["=", "+=", "-="]
     value: Expr
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class ListEdit(Node):
     """`add item to target`, `remove item from target`"""
 
@@ -183,43 +188,43 @@ class ListEdit(Node):
     target: Expr
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class If(Node):
     condition: Expr
     body: Block
     otherwise: Block
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class For(Node):
     binder: Binder
     body: Block
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class While(Node):
     condition: Expr
     body: Block
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Repeat(Node):
     times: Expr | None
     body: Block
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class As(Node):
     player: Expr
     body: Block
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Do(Node):
     what: Invocation
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Destination(Node):
     """`to zone`, `to zone at depth`, `under zone`"""
 
@@ -228,7 +233,7 @@ class Destination(Node):
     under: bool
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Move(Node):
     """`move cards to ...`: one card, a zone's cards or a list of cards."""
 
@@ -236,7 +241,7 @@ class Move(Node):
     to: Destination
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Deal(Node):
     """`move amount kind from origin to ...`. No amount means `all`; no kind means `cards`."""
 
@@ -247,19 +252,19 @@ class Deal(Node):
     to: Destination
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Gather(Node):
     """`move all cards to zone`"""
 
     zone: Expr
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Shuffle(Node):
     zone: Expr
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Show(Node):
     """`show cards to audience`; `reveal cards` has no audience."""
 
@@ -267,7 +272,7 @@ class Show(Node):
     audience: Expr | None
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Say(Node):
     """`tell audience "text"`; `say "text"` has no audience."""
 
@@ -275,7 +280,7 @@ class Say(Node):
     audience: Expr | None
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Choose(Node):
     """`choose action, action(given)`"""
 
@@ -283,7 +288,7 @@ class Choose(Node):
     otherwise: Block | None
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Chooses(Node):
     """`player chooses name in domain`. With no body, the name lasts to the end of the block."""
 
@@ -296,7 +301,7 @@ class Chooses(Node):
     otherwise: Block | None
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Chance(Node):
     """`roll name in domain`, `pick name in domain`. Its name is scoped like that of `Chooses`."""
 
@@ -307,35 +312,35 @@ class Chance(Node):
     otherwise: Block | None
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Score(Node):
     player: Expr
     part: str | None
     points: Expr
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Eliminate(Node):
     player: Expr
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class End(Node):
     what: Literal["turn", "phase", "game"]
     next_player: Expr | None
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class GoTo(Node):
     phase: Word
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Simple(Node):
     verb: Literal["cancel", "stop", "nothing"]
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Broken(Node):
     """What could not be parsed. Its words are kept so that their uses raise no further error."""
 

@@ -6,6 +6,7 @@ whoever can write there can already change the code. Where nobody can, it is bui
 
 import os
 import pickle
+import re
 import zlib
 from collections.abc import Iterator
 from contextlib import suppress
@@ -14,6 +15,7 @@ from pathlib import Path
 
 import lark
 from lark.lexer import Lexer
+from lark.parsers.lalr_analysis import Reduce, Shift
 
 _GRAMMAR = Path(__file__).with_name("grammar.lark")
 
@@ -21,11 +23,28 @@ _GRAMMAR = Path(__file__).with_name("grammar.lark")
 class _Fed(Lexer):
     """Stands in for lark's own lexer, which is slow to build and would never be asked."""
 
+    __future_interface__ = 2  # or lark wraps it in a class that cannot be pickled
+
     def __init__(self, configuration: object) -> None:
         pass
 
     def lex(self, lexer_state: object, parser_state: object) -> Iterator[lark.Token]:
         return iter(())
+
+
+# `Lark.load` rebuilds the table entry by entry, so the parser is pickled whole instead. These
+# go by name: lark compares its actions by identity, and a module cannot be pickled.
+_SHARED: dict[str, object] = {"shift": Shift, "reduce": Reduce, "re": re}
+
+
+class _Pickler(pickle.Pickler):
+    def persistent_id(self, value: object) -> str | None:
+        return next((name for name, shared in _SHARED.items() if shared is value), None)
+
+
+class _Unpickler(pickle.Unpickler):
+    def persistent_load(self, name: str) -> object:
+        return _SHARED[name]
 
 
 def build() -> lark.Lark:
@@ -45,12 +64,13 @@ def grammar() -> lark.Lark:
     checksum = zlib.crc32(_GRAMMAR.read_bytes() + Path(__file__).read_bytes())
     kept = _GRAMMAR.parent / "__pycache__" / f"grammar.{checksum:08x}.lark-{lark.__version__}"
     with suppress(OSError, EOFError, pickle.UnpicklingError), kept.open("rb") as stream:
-        return lark.Lark.load(stream)
+        loaded: lark.Lark = _Unpickler(stream).load()
+        return loaded
     built = build()
     draft = kept.with_name(f"{kept.name}.{os.getpid()}")
     with suppress(OSError):
         kept.parent.mkdir(exist_ok=True)
         with draft.open("wb") as stream:
-            built.save(stream)
+            _Pickler(stream).dump(built)
         draft.replace(kept)
     return built
