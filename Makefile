@@ -2,6 +2,11 @@ PYTHON ?= python3
 BIN := .venv/bin
 GAME ?= exploding_kittens
 
+# An editable install compiles nothing, and under PYTHONDONTWRITEBYTECODE no run would either.
+# The parser's table is built here too, to spare the first run.
+WARM = $(BIN)/python -m compileall -q *.py dsl interpreter && \
+	$(BIN)/python -c 'from croupier.dsl.table import grammar; grammar()'
+
 .PHONY: play test lint bench
 
 play: .venv/installed
@@ -25,8 +30,10 @@ $(BIN)/python:
 
 .venv/installed: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install -q -e .
+	$(WARM)
 	touch $@
 
 .venv/installed-dev: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install -q -e ".[dev]"
+	$(WARM)
 	touch $@ .venv/installed
