@@ -8,18 +8,20 @@ and a line that has none leaves the parser as it was.
 
 from collections.abc import Sequence
 from functools import cache, lru_cache
+from typing import cast
 
 import lark
 from attrs import frozen
 from lark.parsers.lalr_analysis import ParseTableBase, Shift
 
-from .lexer import Token
+from .branches import Branch, Leaf
+from .lexer import Kind, Token
 from .table import grammar
 
 RESERVED = frozenset(
     {"and", "can", "else", "false", "if", "in", "none", "not", "or", "then", "true"}
 )
-NEWLINE, INDENT, DEDENT, BROKEN = "_NL", "_INDENT", "_DEDENT", "BROKEN"
+NEWLINE, INDENT, DEDENT = "_NL", "_INDENT", "_DEDENT"
 
 # These two keep the cost of a token constant. No line within the limit of nesting reaches them.
 _MOST_READINGS = 8
@@ -39,16 +41,17 @@ def _keywords() -> dict[str, str]:
     return {terminal.pattern.value: terminal.name for terminal in grammar().terminals}
 
 
-def _terminals(token: Token) -> tuple[str, ...]:
+@lru_cache(4096)
+def _terminals(kind: Kind, text: str) -> tuple[str, ...]:
     """What a token may be, the likeliest first."""
-    if token.kind == "layout":
-        return (token.text,)
-    others = _OPEN_TERMINALS.get(token.kind, ())
-    keyword = _keywords().get(token.text)
+    if kind == "layout":
+        return (text,)
+    others = _OPEN_TERMINALS.get(kind, ())
+    keyword = _keywords().get(text)
     # A comma is raw, and so no separator, when it stands inside a phrase's brackets.
-    if keyword is None or token.kind == "stray" or (token.kind, token.text) == ("raw", ","):
+    if keyword is None or kind == "stray" or (kind, text) == ("raw", ","):
         return others
-    return (keyword,) if token.kind == "word" and token.text in RESERVED else (keyword, *others)
+    return (keyword,) if kind == "word" and text in RESERVED else (keyword, *others)
 
 
 @frozen
@@ -70,7 +73,30 @@ def _parser_table() -> ParseTableBase[int]:
     return grammar().parse_interactive(start="file").parser_state.parse_conf.parse_table
 
 
-# Most lines are much like an earlier one.
+# Most lines are like an earlier one, wholly or in part, hence the two caches.
+@lru_cache(256)
+def _read(states: _Stack, line: tuple[tuple[str, ...], ...]) -> tuple[str, ...] | Stuck:
+    """Choose one of the terminals that each token of `line` may be."""
+    readings: list[tuple[_Stack, _Choices]] = [(states, None)]
+    for index, terminals in enumerate(line):
+        further: dict[_Stack, _Choices] = {}
+        for before, choices in readings:
+            for terminal in terminals:
+                after = _after(before, terminal)
+                if after and after not in further:
+                    further[after] = terminal, choices
+        if not further:
+            return Stuck(index, _expected(readings[0][0]))
+        readings = [*further.items()][:_MOST_READINGS]
+        if len(readings[0][0]) > _MOST_STATES:
+            return Stuck(index, frozenset(), too_deep=True)
+    chosen, choices = [], readings[0][1]
+    while choices:
+        terminal, choices = choices
+        chosen.append(terminal)
+    return tuple(reversed(chosen))
+
+
 @lru_cache(4096)
 def _after(states: _Stack, terminal: str) -> _Stack | None:
     """The stack of states once `terminal` is shifted, if it can be."""
@@ -88,57 +114,38 @@ def _after(states: _Stack, terminal: str) -> _Stack | None:
     return None
 
 
+def _expected(states: _Stack) -> frozenset[str]:
+    spelling = {terminal: text for text, terminal in _keywords().items()}
+    return frozenset(
+        spelling.get(terminal, terminal)
+        for terminal in _parser_table().states[states[-1]]
+        if terminal.isupper() and terminal != "$END" and _after(states, terminal)
+    )
+
+
 class Automaton:
     """One run of the parser, from the grammar's rule `start`."""
 
     def __init__(self, start: str) -> None:
         self._parser = grammar().parse_interactive(start=start)
 
-    def read(self, tokens: Sequence[Token]) -> list[str] | Stuck:
+    def read(self, tokens: Sequence[Token]) -> tuple[str, ...] | Stuck:
         """The terminal that each token would be, were they fed now."""
-        readings: list[tuple[_Stack, _Choices]] = [(self._states, None)]
-        for index, token in enumerate(tokens):
-            terminals = _terminals(token)
-            further: dict[_Stack, _Choices] = {}
-            for states, choices in readings:
-                for terminal in terminals:
-                    after = _after(states, terminal)
-                    if after and after not in further:
-                        further[after] = terminal, choices
-            if not further:
-                return Stuck(index, self._expected(readings[0][0]))
-            readings = [*further.items()][:_MOST_READINGS]
-            if len(readings[0][0]) > _MOST_STATES:
-                return Stuck(index, frozenset(), too_deep=True)
-        chosen, choices = [], readings[0][1]
-        while choices:
-            terminal, choices = choices
-            chosen.append(terminal)
-        return chosen[::-1]
+        return _read(self._states, tuple([_terminals(token.kind, token.text) for token in tokens]))
 
     def takes(self, terminal: str) -> bool:
         return _after(self._states, terminal) is not None
 
     def expected(self) -> frozenset[str]:
-        return self._expected(self._states)
+        return _expected(self._states)
 
     def feed(self, terminal: str, token: Token) -> None:
-        leaf = lark.Token(terminal, "")
-        leaf.value = token
-        self._parser.feed_token(leaf)
+        self._parser.feed_token(cast(lark.Token, Leaf(terminal, token)))
 
-    def finish(self) -> lark.Tree[lark.Token]:
-        tree: lark.Tree[lark.Token] = self._parser.feed_token(lark.Token("$END", ""))
+    def finish(self) -> Branch:
+        tree: Branch = self._parser.feed_token(lark.Token("$END", ""))
         return tree
 
     @property
     def _states(self) -> _Stack:
         return tuple(self._parser.parser_state.state_stack)
-
-    def _expected(self, states: _Stack) -> frozenset[str]:
-        spelling = {terminal: text for text, terminal in _keywords().items()}
-        return frozenset(
-            spelling.get(terminal, terminal)
-            for terminal in _parser_table().states[states[-1]]
-            if terminal.isupper() and terminal != "$END" and _after(states, terminal)
-        )

@@ -1,19 +1,17 @@
-"""A typed view of lark's parse tree, and the errors found while it becomes a syntax tree."""
+"""The parse tree that lark builds, and the errors found while it becomes a syntax tree."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from typing import TypeVar
 
-import lark
-
-from .automaton import BROKEN
 from .diagnostics import Diagnostic
 from .lexer import Token
 from .source import Span
 from .syntax import Broken, Word
 
 MOST_ERRORS = 100
+BROKEN = "BROKEN"
 
 _Built = TypeVar("_Built")
 
@@ -29,17 +27,26 @@ def joined(first: Span, last: Span) -> Span:
     return Span(first.source, first.line, first.column, last.end_line, last.end_column)
 
 
-class Branch:
-    """One use of a grammar rule. `parts` are the rules directly under it."""
+class Leaf:
+    """A token as the parser takes it: all that lark needs of its own, heavier, `Token`."""
 
-    def __init__(self, tree: lark.Tree[lark.Token]) -> None:
-        self._tree = tree
-        self.rule = str(tree.data)
-        self._leaves = [child for child in tree.children if isinstance(child, lark.Token)]
+    __slots__ = ("type", "value")
+
+    def __init__(self, terminal: str, token: Token) -> None:
+        self.type, self.value = terminal, token
+
+
+class Branch:
+    """One use of a grammar rule, made by lark. `parts` are the rules directly under it."""
+
+    __slots__ = ("children", "rule")
+
+    def __init__(self, rule: str, children: list[Branch | Leaf]) -> None:
+        self.rule, self.children = str(rule), children
 
     @property
     def parts(self) -> list[Branch]:
-        return [Branch(child) for child in self._tree.children if isinstance(child, lark.Tree)]
+        return [child for child in self.children if isinstance(child, Branch)]
 
     @property
     def span(self) -> Span:
@@ -77,12 +84,16 @@ class Branch:
                 words += leaf.value.text.split()
         return Broken(self.span, tuple(dict.fromkeys(words)))
 
-    def _descend(self, step: int) -> Iterator[lark.Token]:
+    @property
+    def _leaves(self) -> list[Leaf]:
+        return [child for child in self.children if isinstance(child, Leaf)]
+
+    def _descend(self, step: int) -> Iterator[Leaf]:
         """Every token under it: from the first if `step` is -1, and from the last if it is 1."""
-        waiting: list[lark.Token | lark.Tree[lark.Token]] = [self._tree]
+        waiting: list[Branch | Leaf] = [self]
         while waiting:
             child = waiting.pop()
-            if isinstance(child, lark.Tree):
+            if isinstance(child, Branch):
                 waiting += child.children[::step]
             else:
                 yield child

@@ -35,6 +35,8 @@ _KINDS: dict[str | None, Kind] = {
     kind: kind for kind in ("word", "number", "string", "symbol", "raw", "comment", "stray")
 }
 _GOES_ON = re.compile(r"\s*(?:(?:and|or|then|else|where|until)\b|[+-])")
+_NOT_TAB = re.compile(r"[^\t]")
+_SCENARIO = re.compile(r'scenario\s*"')
 _CLOSERS = {"(": ")", "[": "]"}
 
 
@@ -67,7 +69,7 @@ def lines(source: Source) -> Iterator[Line]:
         if not content:
             continue
         start = len(text) - len(content)
-        indent = re.sub(r"[^\t]", " ", text[:start])
+        indent = _NOT_TAB.sub(" ", text[:start])
         if content[0] == "#":
             span = Span(source, number, start + 1, number, len(text) + 1)
             comments.append(Line(indent, comments=[Token("comment", content, span)]))
@@ -78,7 +80,7 @@ def lines(source: Source) -> Iterator[Line]:
             if scanner:
                 yield scanner.finish()
             yield from comments
-            heading = re.match(r"scenario\s*\"", content) is not None
+            heading = _SCENARIO.match(content) is not None
             in_scenario = heading or (in_scenario and bool(indent))
             scanner = _Scanner(source, Line(indent), 1 + heading if in_scenario else None)
         comments.clear()

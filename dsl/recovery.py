@@ -5,8 +5,8 @@ import unicodedata
 from collections.abc import Iterable
 
 from . import slips
-from .automaton import BROKEN, DEDENT, INDENT, NEWLINE, Automaton, Stuck
-from .branches import MOST_ERRORS, Branch, Unbuildable, joined
+from .automaton import DEDENT, INDENT, NEWLINE, Automaton, Stuck
+from .branches import BROKEN, MOST_ERRORS, Branch, Unbuildable, joined
 from .diagnostics import Diagnostic
 from .lexer import Line, Token, fragment, lines
 from .source import Source, Span
@@ -31,7 +31,7 @@ def read_hole(span: Span) -> Branch:
         raise Unbuildable(slips.in_hole(tokens, reading))
     for terminal, token in zip(reading, tokens, strict=True):
         automaton.feed(terminal, token)
-    return Branch(automaton.finish()).parts[0]
+    return automaton.finish().parts[0]
 
 
 def _just_after(span: Span) -> Span:
@@ -70,7 +70,7 @@ class _Reader:
                 self.errors.append(fault)
             self._skip(line)
         self._close_to("")
-        return Branch(self._automaton.finish())
+        return self._automaton.finish()
 
     def _give_up(self, span: Span) -> None:
         """Put one BROKEN in place of the rest of the file, which is not worth lexing."""

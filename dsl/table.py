@@ -7,8 +7,9 @@ whoever can write there can already change the code. Where nobody can, it is bui
 import os
 import pickle
 import re
+import sys
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -16,6 +17,8 @@ from pathlib import Path
 import lark
 from lark.lexer import Lexer
 from lark.parsers.lalr_analysis import Reduce, Shift
+
+from .branches import Branch
 
 _GRAMMAR = Path(__file__).with_name("grammar.lark")
 
@@ -41,6 +44,10 @@ class _Pickler(pickle.Pickler):
     def persistent_id(self, value: object) -> str | None:
         return next((name for name, shared in _SHARED.items() if shared is value), None)
 
+    def reducer_override(self, value: object) -> tuple[Callable[[str], str], tuple[str]]:
+        """The names of rules are `lark.Token`s, which compare far more slowly than strings."""
+        return (sys.intern, (str(value),)) if isinstance(value, lark.Token) else NotImplemented
+
 
 class _Unpickler(pickle.Unpickler):
     def persistent_load(self, name: str) -> object:
@@ -56,6 +63,7 @@ def build() -> lark.Lark:
         start=["file", "hole"],
         strict=True,
         keep_all_tokens=True,
+        tree_class=Branch,
     )
 
 
