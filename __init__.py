@@ -1,7 +1,5 @@
 """Croupier: a language for tabletop rules, and its interpreter. docs/api.md is the reference."""
 
-import os
-
 from .dsl.diagnostics import CroupierError, RulesError
 from .interpreter.errors import (
     AmbiguousMove,
@@ -13,6 +11,7 @@ from .interpreter.errors import (
 )
 from .interpreter.game import Game
 from .interpreter.ruleset import Ruleset, bundled, load, loads
+from .interpreter.saves import resume
 from .interpreter.values import Event, Move, Player, Result, View
 
 __all__ = [
@@ -36,10 +35,3 @@ __all__ = [
     "loads",
     "resume",
 ]
-
-
-def resume(path: str | os.PathLike[str]) -> Game:
-    """The game of a save, just as it was."""
-    from .interpreter import saves  # cattrs is slow to import
-
-    return saves.resume(path)

@@ -5,17 +5,17 @@ from __future__ import annotations
 import os
 import secrets
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from attrs import evolve, frozen
 
 from . import notation, positions, sampling, views
 from .errors import UsageError
+from .files import checked_path
 from .history import Step
 from .machine.instructions import State
 from .moment import Moment
-from .options import Setting
+from .options import Setting, described
 from .values import Event, Json, Move, Player, Result, View
 
 if TYPE_CHECKING:
@@ -132,6 +132,8 @@ class Game:
         return self._step.witnessed(self._moment.variant, self._checked(seat), since)
 
     def handle(self, seat: int) -> Handle:
+        if self._checked(seat) is None:
+            raise UsageError("a handle is for a seat, and a spectator has none")
         return Handle(self, seat)
 
     def copy(self) -> Game:
@@ -187,10 +189,12 @@ class Game:
         return moment.state if unchanged else None
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        from . import saves  # cattrs is slow to import
+        from . import saves  # which needs this module
 
         first = self._first("saved")
-        saves.write(Path(path), self._opening, first.mode, [move for _, move in self.history])
+        saves.write(
+            checked_path(path), self._opening, first.mode, [move for _, move in self.history]
+        )
 
     def _first(self, verb: str) -> Moment:
         if self._opening.first is None:
@@ -201,7 +205,7 @@ class Game:
         count = len(self.players)
         if seat is None or (isinstance(seat, int) and 0 <= seat < count):
             return seat
-        raise UsageError(f"there is no seat {seat!r}; they are 0 to {count - 1}")
+        raise UsageError(f"there is no seat {described(seat)}; they are 0 to {count - 1}")
 
 
 def reopened(
@@ -230,7 +234,6 @@ class Handle:
     def __init__(self, game: Game, seat: int) -> None:
         self._game = game
         self._seat = seat
-        game._checked(seat)
 
     @property
     def seat(self) -> int:

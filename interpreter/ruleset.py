@@ -4,7 +4,6 @@ import os
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property, lru_cache
-from pathlib import Path
 from typing import Literal
 
 from ..dsl import declarations as d
@@ -137,13 +136,6 @@ class Ruleset:
         found = (self._shelf.companion(source, language) for source in self.checked.sources)
         return [source for source in found if source is not None]
 
-    def files(self) -> dict[str, str]:
-        """The text of the rules and of all that goes with them, by file name."""
-        files = {f"{stem(source)}.rules": source.text for source in self.checked.sources}
-        for language in self.languages:
-            files |= {Path(each.name).name: each.text for each in self.translations(language)}
-        return files
-
     @cached_property
     def labels(self) -> Mapping[str, str]:
         return {zone.name.text: zone.label for zone in self.checked.zones if zone.label}
@@ -189,8 +181,8 @@ def bundled() -> list[str]:
 
 def load(rules: PathLike, *, expansions: Sequence[PathLike] = ()) -> Ruleset:
     """The ruleset of a file or a bundled name, with any expansions."""
-    if isinstance(expansions, str | os.PathLike):
-        expansions = [expansions]
+    if not isinstance(expansions, list | tuple):
+        raise UsageError("`expansions` is a list of names or paths")
     shelf = Shelf()
     named = [shelf.open(locate(name)) for name in (rules, *expansions)]
     return Ruleset(list(dict.fromkeys(named)), shelf)
@@ -198,6 +190,8 @@ def load(rules: PathLike, *, expansions: Sequence[PathLike] = ()) -> Ruleset:
 
 def loads(text: str, *, name: str = "rules") -> Ruleset:
     """The ruleset of a text. It can extend bundled rulesets only."""
+    if not isinstance(text, str) or not isinstance(name, str):
+        raise UsageError("the rules and their name are given as text")
     if len(text) > SOURCE_LIMIT:
         raise DataError(f"{name}: the text is longer than the limit of {SOURCE_LIMIT:,} characters")
     return Ruleset([Source(name, plain_lines(text))], Shelf())

@@ -22,7 +22,7 @@ from .values import Json, Move, Player
 
 FORMAT = 1
 MOVE_LIMIT = 200_000
-_FILES_LIMIT = 4 * SOURCE_LIMIT
+_FILES_LIMIT = 8 * SOURCE_LIMIT
 
 _KEYS = ("format", "rules", "players", "options", "seed", "chance", "position", "moves", "files")
 

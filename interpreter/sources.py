@@ -12,7 +12,7 @@ from ..dsl.source import Source
 from .errors import DataError, UsageError
 from .files import checked_path, read_text
 
-SOURCE_LIMIT = 1_000_000
+SOURCE_LIMIT = 250_000
 BUNDLED = Path(__file__).parent.parent / "rulesets"
 
 _LANGUAGE = re.compile(r"[a-z]{2,3}(-[A-Za-z0-9]{2,8})*")

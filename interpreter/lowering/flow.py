@@ -69,10 +69,12 @@ def turns(unit: Unit, number: int) -> Draft:
         b = s.b
         with b.loop(endless=True) as over:
             _close_turn(s)
+            last, seat = b.load(s.memory.turn), _next_player(s, declared, over)
+            b.store(s.memory.turn, 0, seat)
             if declared.until is not None:
-                last = s.acting(b.load(s.memory.turn))
-                over.leave_if(expressions.evaluate(last, declared.until))
-            seat = _next_player(s, declared, over)
+                with b.if_(expressions.evaluate(s, declared.until)):
+                    b.store(s.memory.turn, 0, last)
+                    over.leave()
             _open_turn(s.acting(seat))
             statements.body(s.acting(seat), declared.body)
             b.store(s.memory.next_turn, 0, lists.seat_from(s, seat, b.val(1)))
@@ -100,7 +102,6 @@ def _next_player(s: Scope, declared: d.Turns, nobody: Exit) -> Val:
 
 def _open_turn(s: Scope) -> None:
     b, memory = s.b, s.memory
-    b.store(memory.turn, 0, s.me)
     for always in s.unit.checked.always:
         with b.at(always.span):
             broken = expressions.evaluate(s, always.condition).negated()

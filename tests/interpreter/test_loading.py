@@ -139,3 +139,19 @@ def test_options_as_text():
 def test_wrong_arguments(arguments, message):
     with pytest.raises(UsageError, match=message):
         LLAMA.new_game(**arguments)
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda game: croupier.loads(b"x"),
+        lambda game: croupier.loads("x", name=5),
+        lambda game: croupier.load("llama", expansions=None),
+        lambda game: game.save(None),
+        lambda game: game.view(10**5000),
+        lambda game: game.handle(None),
+    ],
+)
+def test_an_argument_of_the_wrong_kind_is_a_wrong_call(call):
+    with pytest.raises(croupier.UsageError):
+        call(croupier.load("llama").new_game())

@@ -58,3 +58,18 @@ phase never: score turn: 100
 """
     result = ended(body, "winner: highest me.score")
     assert (result.scores, result.turns) == ((11, 0, 1, 0), 2)
+
+
+def test_until_is_about_the_coming_turn_so_that_a_position_goes_on_alike():
+    rules = croupier.loads("""game "T"
+players 2
+action gain: score me: 1
+phase playing:
+    turns until turn.score == 1: choose gain
+winner: me == turn
+""")
+    game = rules.new_game()
+    game.play("gain")
+    for each in game, rules.from_position(game.position()):
+        each.play("gain")
+        assert each.result.winners == (1,)
