@@ -54,7 +54,10 @@ class Narrator:
             **self._holes(event, subject),
         }
         named = [it.name for it in subject.values.values() if isinstance(it, Card | ZoneRef)]
-        return self._told(event.kind, [*filter(None, [event.name]), *named[:1]], holes)
+        sentence = self._told(event.kind, [*filter(None, [event.name]), *named[:1]], holes)
+        if event.kind in ("move", "choice") and not sentence:
+            self._announced = None
+        return sentence
 
     def _follow(self, event: Event) -> None:
         self._totals[event.seat] += _points(event)

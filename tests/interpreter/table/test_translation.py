@@ -80,6 +80,12 @@ def test_a_save_carries_its_translations(croupier, tiny):
     assert "Ana pose Bright Gem" in croupier("replay tiny.save.json --lang fr").out
 
 
+def test_the_card_of_a_silent_move_is_told_as_it_moves(croupier, tiny):
+    tiny.with_suffix(".en.toml").write_text('[told]\n"move lay" = ""')
+    run = croupier("play tiny.rules --seats Ana:human,human", "lay Gem")
+    assert "Ana moves Bright Gem to the heap" in run.out
+
+
 def test_the_documented_example(croupier, tiny):
     example = re.search(r"```toml\n(.*?)```", (DOCS / "translations.md").read_text("utf-8"), re.S)
     rules = tiny.read_text().replace("Gem", "Wild").replace("must wait", "is too weak")
