@@ -106,22 +106,14 @@ class Game:
 
     def play(self, move: Move | str) -> None:
         moment = self._moment
-        answer = self._answer(move) if isinstance(move, Move) else None
+        answer = moment.answer_for(move) if isinstance(move, Move) else None
         if answer is None or not isinstance(move, Move):
             move = self.parse(str(move) if isinstance(move, Move) else move)
-            answer = self._answer(move)
+            answer = moment.answer_for(move)
             assert answer is not None
-        following = moment.after(answer)
+        following = Moment(moment.variant, moment.state, answer, moment.mode)
         step = Step(self._step, moment.seat, move, following.halt.events)
         self._moment, self._step = following, step
-
-    def _answer(self, move: Move) -> Sequence[int] | None:
-        moment = self._moment
-        answer = moment.answers.get(move.id)
-        if answer is not None:
-            known = moment.variant.move(move.id)
-            return answer if known is move or known == move else None
-        return next(([pick] for outcome, pick, _ in moment.outcomes() if outcome == move), None)
 
     def view(self, seat: int | None) -> View:
         return views.view(self._moment, self.players, self._checked(seat))
@@ -184,8 +176,7 @@ class Game:
         if model is None or not self._step.is_sample:
             return moment.turn_start()
         # A sample has no past: it is its own position if the turn has changed nothing so far.
-        start = model.turn_start()
-        unchanged = start is not None and self._written(start) == self._written(model.state)
+        unchanged = self._written(model.turn_start()) == self._written(model.state)
         return moment.state if unchanged else None
 
     def save(self, path: str | os.PathLike[str]) -> None:

@@ -12,7 +12,7 @@ from .lowering.sites import Happening
 from .values import Event, Hidden, Message, Move, SeatRef, Value
 from .variant import Variant
 
-RawEvents = Sequence[Sequence[int]]
+RawEvents = Sequence[int]
 
 
 @define
@@ -34,8 +34,11 @@ class Record:
 def records(variant: Variant, events: RawEvents) -> list[Record]:
     found: list[Record] = []
     items: list[_Told] = []
-    for number, *args in events:
-        site = variant.program.sites[number]
+    end = 0
+    while end < len(events):
+        site, start = variant.program.sites[events[end]], end + 2
+        end = start + events[end + 1]
+        args = events[start:end]
         if not isinstance(site, Happening):
             items.append(_Told(*args))
             continue

@@ -9,49 +9,37 @@ from copy import copy
 from ..dsl.types import Basic
 from .errors import UsageError
 from .lowering.sites import Decision, Pick
-from .machine.instructions import AGAIN, OFFER_LIMIT, Halt, Mode, Op, State
+from .machine.instructions import AGAIN, OFFER_LIMIT, Cue, Mode, Op, State, answer
 from .values import Move, Value
 from .variant import Variant, make_move
 
-# What a moment came from: a state, and the function that was started or the answer that was given.
-Origin = tuple[State, int | Sequence[int]]
+_DECIDE, _FINISH = int(Op.DECIDE), int(Op.FINISH)
 
 
 class Moment:
-    __slots__ = ("answers", "halt", "mode", "origin", "state", "variant")
+    """It is what comes of running `cue` on the state `before`."""
 
-    def __init__(self, variant: Variant, origin: Origin, mode: Mode) -> None:
+    __slots__ = ("before", "cue", "halt", "ids", "mode", "over", "seat", "state", "variant")
+
+    def __init__(self, variant: Variant, before: State, cue: Cue, mode: int) -> None:
         self.variant = variant
-        self.origin = origin
+        self.before = before
+        self.cue = cue
         self.mode = mode
-        self.state = origin[0][:]
-        self.halt = _run(variant, self.state, origin[1], mode)
-        self.answers = {offer[0]: offer[1:] for offer in reversed(self.halt.offers)}
-        self._refresh()
-
-    def after(self, answer: Sequence[int]) -> Moment:
-        return Moment(self.variant, (self.state, answer), self.mode)
+        self.halt = halt = variant.run(before, cue, mode)
+        self.state = halt.state if variant.plain_sight else variant.refreshed(halt.state)
+        self.ids = halt.offers[:: variant.stride]
+        self.over = halt.op == _FINISH
+        self.seat = halt.a if halt.op == _DECIDE else None
 
     def with_state(self, state: State) -> Moment:
         """The same halt in another state, with the moves listed again."""
-        if self.halt.op is Op.DECIDE:
-            return Moment(self.variant, (state, [AGAIN]), self.mode)
+        if self.seat is not None:
+            return Moment(self.variant, state, answer(AGAIN), self.mode)
         moment = copy(self)
-        moment.state, moment.origin = state, (state, ())
-        moment._refresh()
+        moment.before = moment.state = self.variant.refreshed(state)
+        moment.halt = self.halt._replace(state=moment.state)
         return moment
-
-    def _refresh(self) -> None:
-        if self.variant.program.refresh is not None:
-            self.variant.start(self.state, self.variant.program.refresh)
-
-    @property
-    def over(self) -> bool:
-        return self.halt.op is Op.FINISH
-
-    @property
-    def seat(self) -> int | None:
-        return self.halt.args[0] if self.halt.op is Op.DECIDE else None
 
     @property
     def decision(self) -> Decision | None:
@@ -64,7 +52,19 @@ class Moment:
         return site if isinstance(site, Pick) else None
 
     def moves(self) -> list[Move]:
-        return list(map(self.variant.move, sorted(self.answers)))
+        moves = self.variant.moves
+        return [moves[move_id] for move_id in sorted(set(self.ids))]
+
+    def answer_for(self, move: Move) -> State | None:
+        """What to tell the machine, if the move is legal."""
+        variant = self.variant
+        if move.id not in self.ids:
+            outcomes = self.outcomes()
+            return next((answer(pick) for outcome, pick, _ in outcomes if outcome == move), None)
+        known, first = variant.moves[move.id], self.ids.index(move.id) * variant.stride
+        if known is not move and known != move:
+            return None
+        return self.halt.offers[first + 1 : first + variant.stride]
 
     def outcomes(self) -> list[tuple[Move, int, float]]:
         """Each different outcome of chance, an answer that gives it, and its probability."""
@@ -73,14 +73,14 @@ class Moment:
         different = sorted(answers, key=lambda move: move.id)
         return [(move, answers[move], shares[move] / len(moves)) for move in different]
 
-    def outcome(self, answer: int) -> Move:
-        return self._outcome_moves()[answer]
+    def outcome(self, pick: int) -> Move:
+        return self._outcome_moves()[pick]
 
     def _outcome_moves(self) -> list[Move]:
         pick = self.pick
         if pick is None:
             return []
-        count, origin = self.halt.args
+        count, origin = self.halt.a, self.halt.b
         if count > OFFER_LIMIT:
             raise UsageError(f"chance has more than {OFFER_LIMIT:,} outcomes here, too many to ask")
         raws = self.state[origin : origin + count] if pick.stored else range(origin, origin + count)
@@ -101,17 +101,12 @@ class Moment:
             for kind, zone in zip(kinds, zones, strict=True)
         ]
 
-    def turn_start(self) -> State | None:
-        """The state at the start of the latest turn that began on the way to this moment."""
-        state, start, mode = self.origin[0][:], None, self.mode | Mode.PAUSING
-        halt = _run(self.variant, state, self.origin[1], mode)
-        while halt.op is Op.PAUSE:
-            start = state[:]
-            halt = self.variant.resume(state, (), mode)
+    def turn_start(self) -> State:
+        """The state before the turn that began on the way to this moment had done anything."""
+        memory, mode = self.variant.layout.memory, self.mode | Mode.PAUSING
+        start, halt = self.before[:], self.variant.run(self.before, self.cue, mode)
+        while halt.op == Op.GOTO:
+            start, halt = halt.state, self.variant.run(halt.state, halt.a, mode)
+        for region in memory.turn, memory.turns_played:
+            start[region.start] = self.state[region.start]
         return start
-
-
-def _run(variant: Variant, state: State, step: int | Sequence[int], mode: Mode) -> Halt:
-    if isinstance(step, int):
-        return variant.start(state, step, mode)
-    return variant.resume(state, step, mode)

@@ -10,7 +10,7 @@ from ..dsl.diagnostics import printable
 from . import history, spelling
 from .errors import AmbiguousMove, IllegalMove, MalformedMove
 from .lowering.sites import Form
-from .machine.instructions import AGAIN, Mode
+from .machine.instructions import AGAIN, Mode, answer
 from .moment import Moment
 from .values import Card, Message, Move, Player, Value, to_text
 from .variant import Variant
@@ -190,7 +190,7 @@ def _refusal(
 def _reason(moment: Moment, reading: Reading) -> Message | None:
     """Lists the moves again, and finds the last thing that was said against this one."""
     variant = moment.variant
-    halt = variant.resume(moment.state[:], [AGAIN], Mode.WATCHED | Mode.EXPLAINING)
+    halt = variant.run(moment.state, answer(AGAIN), Mode.WATCHED | Mode.EXPLAINING)
     said = [
         record
         for record in history.records(variant, halt.events)

@@ -171,7 +171,7 @@ def begin(variant: Variant, state: State, function: int, seed: int, chance: Chan
         raise UsageError('`chance` is "seed" or "ask"')
     state[GENERATOR] = generator.signed(seed)
     mode = Mode.WATCHED | Mode.ASKING if chance == "ask" else Mode.WATCHED
-    return Moment(variant, (state, function), mode)
+    return Moment(variant, state, function, int(mode))
 
 
 def bundled() -> list[str]:

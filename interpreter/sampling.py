@@ -14,7 +14,7 @@ from . import views
 from .errors import RuleFault, UsageError
 from .lowering.layout import Layout
 from .machine import generator
-from .machine.instructions import GENERATOR, STACK_TOP, Mode, Op, State
+from .machine.instructions import GENERATOR, STACK_TOP, Mode, State
 from .moment import Moment
 from .values import Player
 from .variant import Variant
@@ -112,7 +112,7 @@ def _settle(variant: Variant, state: State, cards: Sequence[int], random: Random
     layout = variant.layout
 
     def misfits() -> int:
-        return variant.start(state, variant.program.misfits, Mode.PLAYOUT).args[0]
+        return variant.run(state, variant.program.misfits, Mode.PLAYOUT).a
 
     def swap(a: int, b: int) -> None:
         first, second = layout.identity(state, a), layout.identity(state, b)
@@ -138,11 +138,11 @@ def _settle(variant: Variant, state: State, cards: Sequence[int], random: Random
 
 def _same_halt(moment: Moment, world: Moment, seat: int | None) -> bool:
     """A seat that has no move in the new deal would have been passed over."""
-    if moment.halt.op is not Op.DECIDE:
+    if moment.seat is None:
         return True
     return (
         world.halt[:3] == moment.halt[:3]
         and not world.halt.events
         and world.state[STACK_TOP] == moment.state[STACK_TOP]
-        and (seat != moment.seat or world.answers.keys() == moment.answers.keys())
+        and (seat != moment.seat or set(world.ids) == set(moment.ids))
     )

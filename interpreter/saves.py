@@ -27,7 +27,7 @@ _FILES_LIMIT = 8 * SOURCE_LIMIT
 _KEYS = ("format", "rules", "players", "options", "seed", "chance", "position", "moves", "files")
 
 
-def write(path: Path, opening: Opening, mode: Mode, moves: Sequence[Move]) -> None:
+def write(path: Path, opening: Opening, mode: int, moves: Sequence[Move]) -> None:
     names, files = _shelved(opening.rules)
     save = {
         "format": FORMAT,

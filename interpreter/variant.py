@@ -1,30 +1,74 @@
 """A lowered ruleset with its executor, and the meaning of the numbers that come out of it."""
 
+import os
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Callable
 from functools import cached_property
+from importlib.util import find_spec
 
-from attrs import evolve
+from attrs import evolve, frozen
 
 from ..dsl.types import Basic, Type
-from .errors import RuleFault
-from .lowering.layout import BOX, NONE
+from .errors import RuleFault, UsageError
+from .lowering.layout import BOX, NONE, Region
 from .lowering.planning import plain_value
 from .lowering.program import Program
-from .lowering.sites import CallSite, Check, Form, Slot
-from .machine.instructions import Halt, MachineFault, Mode, State, blank_state
-from .machine.python_executor import PythonExecutor
+from .lowering.sites import CallSite, Check, Decision, Form, Slot
+from .machine.executor import Endless, Executor
+from .machine.instructions import PLAYOUT_LIMIT, Cue, Halt, MachineFault, Mode, State, blank_state
 from .values import Card, Hidden, Move, SeatRef, Value, to_text
 from .words import folded
+
+EXECUTOR_SETTING = "CROUPIER_EXECUTOR"
+
+
+def chosen_executor() -> str:
+    choice = os.environ.get(EXECUTOR_SETTING, "").strip().lower() or "auto"
+    if choice not in ("auto", "native", "python"):
+        raise UsageError(f"{EXECUTOR_SETTING} is `auto`, `native` or `python`")
+    if choice != "python" and find_spec("llvmlite") is None:
+        if choice == "native":
+            raise UsageError("the native executor needs llvmlite: pip install llvmlite")
+        return "python"
+    return choice
+
+
+@frozen
+class Playouts:
+    """One row a game: its number of decisions, and the `kept` words of its last state."""
+
+    rows: State
+    kept: range
+
+    @property
+    def decisions(self) -> State:
+        return self.rows[:: 1 + len(self.kept)]
+
+    def column(self, region: Region, index: int = 0) -> State:
+        """One word of `Memory`, from `turns_played` to `payoff`, for each game."""
+        return self.rows[1 + self.kept.index(region.start + index) :: 1 + len(self.kept)]
+
+
+class _Moves(dict[int, Move]):
+    """Each move is made once, when its id first comes up."""
+
+    def __init__(self, make: Callable[[int], Move]) -> None:
+        self._make = make
+
+    def __missing__(self, move_id: int) -> Move:
+        self[move_id] = self._make(move_id)
+        return self[move_id]
 
 
 class Variant:
     def __init__(self, program: Program) -> None:
         self.program = program
         self.layout = program.layout
-        self._executor = PythonExecutor(program.code)
+        self.stride = program.code.stride
+        self.plain_sight = program.refresh is None
+        self.moves = _Moves(self._move)
+        self._executor = Executor(program.code, chosen_executor())
         self._forms = [form for form in program.forms if form.size]
-        self._moves: dict[int, Move] = {}
         self._cards = [Card(kind.name, kind.labels[0]) for kind in self.layout.kinds]
 
     def blank(self) -> State:
@@ -49,17 +93,38 @@ class Variant:
             state[memory.viewers.start + number] = zone.viewers or 0
         return state
 
-    def start(self, state: State, function: int, mode: Mode = Mode.WATCHED) -> Halt:
+    def run(self, state: State, cue: Cue, mode: int = Mode.WATCHED) -> Halt:
+        """Leaves `state` as it is."""
         try:
-            return self._executor.start(state, function, mode)
+            return self._executor.run(state, cue, mode)
         except MachineFault as fault:
             raise self._explained(fault) from None
 
-    def resume(self, state: State, answer: Sequence[int], mode: Mode) -> Halt:
+    def apply(self, state: State, function: int) -> None:
+        state[:] = self.run(state, function).state
+
+    def refreshed(self, state: State) -> State:
+        """With all sight that can change written down, as views need it."""
+        refresh = self.program.refresh
+        return state if refresh is None else self.run(state, refresh).state
+
+    def prepare_playouts(self) -> None:
+        self._executor.prepare_playouts()
+
+    def playouts(self, seed: int, games: range) -> Playouts:
+        """Whole games of uniform moves. Each depends on nothing but the seed and its number."""
+        memory = self.layout.memory
+        kept = range(memory.turns_played.start, memory.payoff.end)
         try:
-            return self._executor.resume(state, answer, mode)
+            rows = self._executor.playouts(self._blank, self.program.begin, seed, games, kept)
         except MachineFault as fault:
             raise self._explained(fault) from None
+        except Endless as endless:
+            site = self.program.sites[endless.args[0]]
+            assert isinstance(site, Decision)
+            message = f"a game is still going on after {PLAYOUT_LIMIT:,} moves: can it end?"
+            raise RuleFault(message, site.span) from None
+        return Playouts(rows, kept)
 
     def _explained(self, fault: MachineFault) -> RuleFault:
         check, *calls = (self.program.sites[site] for site in (fault.site, *fault.calls))
@@ -115,14 +180,11 @@ class Variant:
     def form(self, move_id: int) -> Form:
         return self._forms[bisect_right(self._forms, move_id, key=lambda form: form.first_id) - 1]
 
-    def move(self, move_id: int) -> Move:
-        move = self._moves.get(move_id)
-        if move is None:
-            form = self.form(move_id)
-            labels = zip(form.slots, form.labels(move_id), strict=True)
-            values = {slot.name: self._labelled(slot, label) for slot, label in labels}
-            move = self._moves[move_id] = make_move(form.name, move_id, values)
-        return move
+    def _move(self, move_id: int) -> Move:
+        form = self.form(move_id)
+        labels = zip(form.slots, form.labels(move_id), strict=True)
+        values = {slot.name: self._labelled(slot, label) for slot, label in labels}
+        return make_move(form.name, move_id, values)
 
     def _labelled(self, slot: Slot, label: int) -> Value:
         if slot.type is not Basic.CARD:

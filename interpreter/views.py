@@ -81,7 +81,7 @@ def eliminated(layout: Layout, state: State) -> list[int]:
 
 def result(variant: Variant, state: State) -> Result:
     layout, memory = variant.layout, variant.layout.memory
-    won = memory.won.read(state)
+    won = [state[memory.winners.start] >> seat & 1 for seat in range(layout.players)]
     payoffs = [float(payoff) for payoff in memory.payoff.read(state)]
     if variant.program.checked.payoff is None and any(won):
         payoffs = [layout.players * share / sum(won) - 1 for share in won]
@@ -191,9 +191,7 @@ class _Eye:
         variant = self._variant
         if variant.program.notes is None:
             return []
-        records = history.records(
-            variant, variant.start(self._state[:], variant.program.notes).events
-        )
+        records = history.records(variant, variant.run(self._state, variant.program.notes).events)
         notes = (history.event_of(variant, record, self._seat) for record in records)
         return [(note.seat, note.message) for note in notes if note.message is not None]
 

@@ -292,9 +292,6 @@ class Builder:
         self._add(Op.DECIDE, [seat], results=results, site=self._assembly.site(site))
         return [Val(self, result) for result in results]
 
-    def pause(self) -> None:
-        self._add(Op.PAUSE)
-
     def _register(self) -> Register:
         self._draft.registers += 1
         return Register(self._draft.registers - 1)

@@ -66,15 +66,18 @@ def each(
 
 
 @contextmanager
-def given(s: Scope, name: t.Word | None, slot: Slot, value: Val) -> Iterator[Candidate]:
+def given(s: Scope, binder: t.Binder | None, slot: Slot, value: Val) -> Iterator[Candidate]:
     """Runs once for a value that the rules supply, if a move can have it."""
     low, high = bounds(s, slot)
     with s.b.if_(value.between(low, high)):
         value = value.within(low, high)
-        if name is not None:
-            s.names[name] = value
+        passes = s.b.val(True)
+        if binder is not None:
+            s.names[binder.name] = value
+            passes = passes if binder.where is None else expressions.evaluate(s, binder.where)
         label = _card_label(s, slot, value) if slot.type is Basic.CARD else value - low
-        yield Candidate(slot, label, value, True)
+        with s.b.if_(passes):
+            yield Candidate(slot, label, value, True)
 
 
 def bounds(s: Scope, slot: Slot) -> tuple[int, int]:

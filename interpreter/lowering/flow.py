@@ -7,7 +7,7 @@ from attrs import evolve
 from ...dsl import declarations as d
 from ...dsl import syntax as t
 from ..machine.linker import Draft
-from . import expressions, lists, statements, telling, variables
+from . import expressions, lists, sight, statements, telling, variables
 from .builder import Exit
 from .layout import NONE
 from .operands import Val
@@ -61,13 +61,13 @@ def _phase(unit: Unit, number: int) -> Draft:
 
 
 def turns(unit: Unit, number: int) -> Draft:
-    """The turns of a phase, from `Memory.next_turn` on."""
+    """The next turn of a phase, from `Memory.next_turn` on."""
     declared = unit.checked.phases[number].turns
     assert declared is not None
 
     def write(s: Scope) -> None:
         b = s.b
-        with b.loop(endless=True) as over:
+        with b.block() as over:
             _close_turn(s)
             last, seat = b.load(s.memory.turn), _next_player(s, declared, over)
             b.store(s.memory.turn, 0, seat)
@@ -78,6 +78,7 @@ def turns(unit: Unit, number: int) -> Draft:
             _open_turn(s.acting(seat))
             statements.body(s.acting(seat), declared.body)
             b.store(s.memory.next_turn, 0, lists.seat_from(s, seat, b.val(1)))
+            b.go_to(turns(unit, number))
         b.go_to(_phase(unit, number + 1))
 
     return unit.entry(declared, declared.span, write)
@@ -106,7 +107,6 @@ def _open_turn(s: Scope) -> None:
         with b.at(always.span):
             broken = expressions.evaluate(s, always.condition).negated()
             b.fault_if(broken, f"this should always hold, but does not: {always.text}")
-    b.pause()
     b.store(memory.in_turn, 0, True)
     b.store(memory.fresh, 0, True)
     for variable in s.unit.layout.variables.values():
@@ -158,10 +158,8 @@ def _finish(s: Scope) -> None:
                 rank.set(rank + (theirs > mine))
                 compared.leave_if(theirs.ne(mine))
         b.store(memory.rank, seat, rank)
-        by_condition = criteria[0].order is None
-        b.store(
-            memory.won, seat, b.load(memory.held, keys[0] + seat) if by_condition else rank.eq(1)
-        )
+        won = b.load(memory.held, keys[0] + seat) if criteria[0].order is None else rank.eq(1)
+        b.store(memory.winners, 0, b.load(memory.winners) + won * sight.bit(s, seat))
     b.finish()
 
 

@@ -140,7 +140,7 @@ class Memory:
     score: Region
     score_parts: Region
     rank: Region
-    won: Region
+    winners: Region  # a mask
     payoff: Region
     kind: Region  # by card
     where: Region

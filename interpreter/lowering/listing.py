@@ -168,7 +168,7 @@ class _Lister:
                 slot = None if known is None else known.slots[place]
                 if slot is not None and place < len(self.given):
                     self._refuse(s, "outside", chosen, None)
-                    loop = candidates.given(s, binder.name, slot, self.given[place])
+                    loop = candidates.given(s, binder, slot, self.given[place])
                 else:
                     self._refuse(s, "outside", chosen, binder.refusal)
                     loop = candidates.each(s, binder, None, slot)

@@ -89,9 +89,11 @@ def ask(
     site = Decision(b.span, tuple(dict.fromkeys(names)), window)
     width = 1 + max(menu.width for menu, _ in offered)
     taken, *args = choices.decide(s, site, s.me, width, list_moves, no_moves)
-    for tag, (menu, _) in enumerate(offered, 1):
-        with b.if_(taken.eq(tag)):
-            s.call(_performer(s.unit, menu), [b.val(True), *args[: menu.width]], shown=True)
+    with b.block() as done:
+        for tag, (menu, _) in enumerate(offered, 1):
+            with b.if_(taken.eq(tag)):
+                s.call(_performer(s.unit, menu), [b.val(True), *args[: menu.width]], shown=True)
+                done.leave()
     return taken.ne(0)
 
 

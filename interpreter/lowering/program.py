@@ -75,7 +75,8 @@ def _lower(unit: Unit, surplus: Sequence[int], probes: Sequence[t.Expr | t.Assig
     unit.write_waiting()
     probed = {probe: _probe(unit, probe) for probe in probes}
     unit.write_waiting()
-    code = linker.link(unit.assembly.drafts, unit.assembly.constants, unit.layout.memory.held.end)
+    held = unit.layout.memory.held
+    code = linker.link(unit.assembly.drafts, unit.assembly.constants, held.start, held.end)
     _check_secrets(unit, code)
     return Program(
         checked,

@@ -12,10 +12,14 @@ def signed(number: int) -> int:
     return ((number + 2**63) & _WORD) - 2**63
 
 
-def pick(generator: int, count: int) -> tuple[int, int]:
-    """The generator's next state, and a number below `count`."""
-    mixed = generator = (generator + GAMMA) & _WORD
+def output(seed: int, index: int) -> int:
+    """What a generator gives after `index` earlier outputs."""
+    mixed = (seed + (index + 1) * GAMMA) & _WORD
     for shift, factor in MIXERS:
         mixed = ((mixed ^ (mixed >> shift)) * factor) & _WORD
-    mixed ^= mixed >> LAST_SHIFT
-    return signed(generator), (mixed * count) >> 64
+    return mixed ^ (mixed >> LAST_SHIFT)
+
+
+def pick(generator: int, count: int) -> tuple[int, int]:
+    """The generator's next state, and a number below `count`."""
+    return signed(generator + GAMMA), (output(generator, 0) * count) >> 64

@@ -16,6 +16,8 @@ from typing import NamedTuple, TypeAlias
 from attrs import frozen
 
 State: TypeAlias = "array[int]"
+# What a run starts with: a function, or the answer to the halt on top of the stack.
+Cue: TypeAlias = "int | State"
 
 SMALLEST = -(2**63)
 LARGEST = 2**63 - 1
@@ -27,6 +29,7 @@ HEADER = 2
 
 STACK_LIMIT = 1024
 OFFER_LIMIT = 10_000
+PLAYOUT_LIMIT = 100_000
 BUDGET = 4_000_000
 # A loop that is sure to end may overdraw the budget, so that the endless one around it is blamed.
 OVERDRAFT = 1_000_000
@@ -63,7 +66,6 @@ class Op(enum.IntEnum):
     OFFER = enum.auto()  # list the move with id a; if x, only if it is not listed yet
     DECIDE = enum.auto()  # seat a takes a listed move; the results are what follows its id
     EMIT = enum.auto()  # an event of the arguments
-    PAUSE = enum.auto()  # halt, in Mode.PAUSING only
     FAULT = enum.auto()
     FINISH = enum.auto()
 
@@ -75,7 +77,7 @@ class Mode(enum.IntFlag):
     WATCHED = 1  # keep knowledge and events
     ASKING = 2  # halt at each pick, instead of using the generator
     EXPLAINING = 4  # emit the reason for each move that is not listed
-    PAUSING = 8  # halt at the start of each turn
+    PAUSING = 8  # halt at each GOTO
 
 
 @frozen
@@ -126,26 +128,35 @@ class Function:
 
 @frozen
 class Code:
-    """A linked program. The stack runs from `stack` to `size`, the end of the state."""
+    """A linked program. The stack runs from `stack` to `size`, the end of the state.
+
+    Words from `scratch` on mean nothing while the stack is empty. `stride` is how many words a
+    listed move takes.
+    """
 
     functions: tuple[Function, ...]
     points: tuple[Point, ...]
     constants: tuple[int, ...]
+    scratch: int
     stack: int
     size: int
+    stride: int
 
 
 class Halt(NamedTuple):
-    """Why a run stopped: `op` is DECIDE, PICK, PAUSE, FINISH or RETURN, and `args` are its own.
+    """Why a run stopped, and in what state: `op` is DECIDE, PICK, GOTO, FINISH or RETURN.
 
-    An offer is a move's id and then its answer. An event is its site and then its arguments.
+    `a` and `b` are its arguments, or for a GOTO the function. Each of the `offers` is a move's id
+    and then its answer. Each of the `events` is its site, the number of its arguments, and those.
     """
 
-    op: Op
+    op: int
     site: int
-    args: Sequence[int]
-    offers: Sequence[Sequence[int]]
-    events: Sequence[Sequence[int]]
+    a: int
+    b: int
+    state: State
+    offers: State
+    events: State
 
 
 class MachineFault(Exception):
@@ -156,6 +167,10 @@ class MachineFault(Exception):
         self.site = site
         self.values = args
         self.calls = calls
+
+
+def answer(*words: int) -> State:
+    return array("q", words)
 
 
 def blank_state(size: int) -> State:

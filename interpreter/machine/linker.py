@@ -6,8 +6,8 @@ from attrs import define, field
 
 from .instructions import STACK_LIMIT, Code, Function, Instruction, Op, Point, Register
 
-_HALTS = (Op.PICK, Op.DECIDE, Op.PAUSE)
-_ENDS = (Op.JUMP, Op.RETURN, Op.GOTO, Op.FAULT, Op.FINISH)
+_HALTS = (Op.PICK, Op.DECIDE)
+ENDS = (Op.JUMP, Op.RETURN, Op.GOTO, Op.FAULT, Op.FINISH)
 
 
 @define(eq=False)
@@ -22,7 +22,7 @@ class Draft:
     code: list[Instruction] = field(factory=list)
 
 
-def link(drafts: Sequence[Draft], constants: Sequence[int], stack: int) -> Code:
+def link(drafts: Sequence[Draft], constants: Sequence[int], scratch: int, stack: int) -> Code:
     halting = reaching(drafts, lambda instruction: instruction.op in _HALTS)
     functions: list[Function] = []
     points: list[Point] = []
@@ -48,7 +48,9 @@ def link(drafts: Sequence[Draft], constants: Sequence[int], stack: int) -> Code:
     # Past the last checked call there may still be a caller, a primitive and its own callee.
     widest = max((len(point.live) + 1 for point in points), default=0)
     size = stack + STACK_LIMIT + 3 * widest
-    return Code(tuple(functions), tuple(points), tuple(constants), stack, size)
+    offers = (each for draft in drafts for each in draft.code if each.op is Op.OFFER)
+    stride = max((len(offer.args) for offer in offers), default=2)
+    return Code(tuple(functions), tuple(points), tuple(constants), scratch, stack, size, stride)
 
 
 def reaching(
@@ -82,7 +84,7 @@ def _needed_after(code: Sequence[Instruction]) -> list[int]:
         changed = False
         for position in reversed(range(len(code))):
             instruction = code[position]
-            live = 0 if instruction.op in _ENDS else before[position + 1]
+            live = 0 if instruction.op in ENDS else before[position + 1]
             if instruction.op in (Op.JUMP, Op.BRANCH):
                 live |= before[instruction.x]
             after[position] = live

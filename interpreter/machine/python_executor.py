@@ -18,6 +18,7 @@ from .instructions import (
     STACK_LIMIT,
     STACK_TOP,
     Code,
+    Cue,
     Function,
     Halt,
     MachineFault,
@@ -48,19 +49,16 @@ class PythonExecutor:
         self._code = code
         self._routines: dict[int, _Routine] = {}
 
-    def start(self, state: State, function: int, mode: Mode, args: Sequence[int] = ()) -> Halt:
-        """Run a function until it returns or halts. The stack that is there stays beneath it."""
-        routine = self._routine(function)
-        registers = routine.registers[:]
-        registers[: len(args)] = args
-        return self._run(state, routine, registers, 0, mode, floor=state[STACK_TOP])
-
-    def resume(self, state: State, answer: Sequence[int], mode: Mode) -> Halt:
-        """Go on from the last halt, with `answer` as its results."""
+    def run(self, state: State, cue: Cue, mode: int) -> Halt:
+        """Runs on a copy of `state`. A function that is started leaves the stack beneath it."""
+        state = state[:]
+        if isinstance(cue, int):
+            routine = self._routine(cue)
+            return self._run(state, routine, routine.registers[:], 0, mode, state[STACK_TOP])
         routine, registers, position = self._pop(state)
-        for result, value in zip(routine.function.code[position].results, answer, strict=False):
+        for result, value in zip(routine.function.code[position].results, cue, strict=False):
             registers[result.number] = value
-        return self._run(state, routine, registers, position + 1, mode, floor=0)
+        return self._run(state, routine, registers, position + 1, mode, 0)
 
     def _routine(self, number: int) -> _Routine:
         if number not in self._routines:
@@ -120,18 +118,17 @@ class PythonExecutor:
         return MachineFault(sites[0], [registers[a] for a in routine.args[position]], sites[1:])
 
     def _run(
-        self, state: State, routine: _Routine, r: list[int], position: int, mode: Mode, floor: int
+        self, state: State, routine: _Routine, r: list[int], position: int, mode: int, floor: int
     ) -> Halt:
         (SET, ADD, SUB, MUL, DIV, MOD, EQ, LT, AND, OR, XOR, LOAD, STORE, LOOKUP, MODE, JUMP,
-         BRANCH, STEP, CALL, RETURN, GOTO, PICK, OFFER, _, EMIT, PAUSE, FAULT, _,
+         BRANCH, STEP, CALL, RETURN, GOTO, PICK, OFFER, _, EMIT, FAULT, _,
         ) = _OPS  # fmt: skip
         constants = self._code.constants
         flags = int(mode)
         steps = routine.steps
         callers: list[_Frame] = []
-        offers: list[list[int]] = []
+        offers, events, stride = array("q"), array("q"), self._code.stride
         listed: set[int] = set()
-        events: list[list[int]] = []
         depth = state[STACK_TOP]
         budget = BUDGET
         while True:
@@ -196,7 +193,7 @@ class PythonExecutor:
                 elif state[STACK_TOP] > floor:
                     routine, r, position = self._pop(state)
                 else:
-                    return Halt(Op.RETURN, -1, [value], offers, events)
+                    return Halt(op, -1, value, 0, state, offers, events)
                 steps = routine.steps
                 _, result, _, _, _, y = steps[position]
                 r[result] = value
@@ -204,13 +201,14 @@ class PythonExecutor:
                 position += 1
             elif op == OFFER:
                 if not (x and r[a] in listed):
-                    if len(offers) == OFFER_LIMIT:
+                    if len(offers) == OFFER_LIMIT * stride:
                         break
                     listed.add(r[a])
-                    offers.append([r[arg] for arg in routine.args[position - 1]])
+                    args = [r[arg] for arg in routine.args[position - 1]]
+                    offers.extend(args + [0] * (stride - len(args)))
             elif op == EMIT:
-                site = routine.function.code[position - 1].site
-                events.append([site, *[r[arg] for arg in routine.args[position - 1]]])
+                args = [r[arg] for arg in routine.args[position - 1]]
+                events.extend([routine.function.code[position - 1].site, len(args), *args])
             elif op == DIV:
                 r[result] = r[a] // r[b]
             elif op == MOD:
@@ -220,16 +218,18 @@ class PythonExecutor:
                 steps, r, position = routine.steps, routine.registers[:], 0
                 callers.clear()
                 state[STACK_TOP] = depth = 0
+                if flags & Mode.PAUSING:
+                    return Halt(op, -1, x, 0, state, offers, events)
             elif op == PICK and not flags & Mode.ASKING:
                 state[GENERATOR], r[result] = generator.pick(state[GENERATOR], r[a])
             elif op == FAULT:
                 break
-            elif op != PAUSE or flags & Mode.PAUSING:
+            else:
                 halt = routine.function.code[position - 1]
                 if halt.op is not Op.FINISH:
                     self._push(state, [*callers, (routine, r, position - 1)])
-                args = [r[arg] for arg in routine.args[position - 1]]
-                return Halt(halt.op, halt.site, args, offers, events)
+                first, second = [*(r[arg] for arg in routine.args[position - 1]), 0, 0][:2]
+                return Halt(op, halt.site, first, second, state, offers, events)
         raise self._fault(state, [*callers, (routine, r, position - 1)], floor)
 
 

@@ -263,7 +263,7 @@ class _Reader:
             state[address] = place
         self._scores(state)
         try:
-            self.variant.start(state, program.initialise)
+            self.variant.apply(state, program.initialise)
         except RuleFault as fault:
             raise DataError(f"the rules cannot go on from this position\n{fault}") from None
         self._variables(state)

@@ -72,11 +72,11 @@ def probes(rules: Ruleset, scenario: d.Scenario) -> Iterator[Probe]:
 
 
 def probed(variant: Variant, state: State, probe: Probe) -> int:
-    return variant.start(state, variant.program.probes[probe]).args[0]
+    return variant.run(state, variant.program.probes[probe]).a
 
 
 def zone_of(variant: Variant, state: State, e: t.Expr) -> int:
-    zone = probed(variant, state[:], e)
+    zone = probed(variant, state, e)
     if zone == NONE:
         raise Unmet("this is no zone, but `none`", e.span)
     return zone
@@ -109,17 +109,17 @@ def _arrange(variant: Variant, state: State, scenario: d.Scenario) -> int:
     # First values may depend on whose turn it is.
     builtin = [a for a in assigns if isinstance(program.checked.meanings.get(a.target), Builtin)]
     for assign in builtin:
-        probed(variant, state, assign)
+        variant.apply(state, program.probes[assign])
     state[memory.next_turn.start] = state[memory.turn.start]
     _lay_out(variant, state, [given for given in scenario.givens if isinstance(given, d.Contents)])
-    variant.start(state, program.initialise)
+    variant.apply(state, program.initialise)
     for assign in assigns:
         target = assign.target.owner if isinstance(assign.target, t.Index) else assign.target
         variable = program.checked.meanings.get(target)
         if isinstance(variable, d.Variable) and variable.scope == "turn":
             raise Unmet("a variable of `each turn` cannot be given: the turn sets it", assign.span)
         if assign not in builtin:
-            probed(variant, state, assign)
+            variant.apply(state, program.probes[assign])
     return program.turns[phase]
 
 

@@ -50,7 +50,7 @@ class Performer:
         for _ in range(_IMPLIED_LIMIT):
             moment = moment_of(self.game)
             if moment.pick is not None and moment.pick.verb in picking:
-                self._generator, answer = generator.pick(self._generator, moment.halt.args[0])
+                self._generator, answer = generator.pick(self._generator, moment.halt.a)
                 self.game.play(moment.outcome(answer))
             elif moment.decision is not None and moment.decision.window and passing():
                 self.game.play("pass")
@@ -147,11 +147,11 @@ class Performer:
 
     def _expect_true(self, condition: t.Expr) -> None:
         variant, state = self._variant, moment_of(self.game).state
-        if staging.probed(variant, state[:], condition):
+        if staging.probed(variant, state, condition):
             return
         found = []
         for side in staging.compared(self.game.rules, condition):
-            of, raw = self.game.rules.checked.types[side], staging.probed(variant, state[:], side)
+            of, raw = self.game.rules.checked.types[side], staging.probed(variant, state, side)
             is_card = of is Basic.CARD and raw >= 0
             value = views.card_of(variant, state, raw) if is_card else variant.value(of, raw)
             found.append(f"`{side.span.text}` is {to_text(value)}")

@@ -1,0 +1,93 @@
+"""Chooses between the two executors, which differ in nothing but speed.
+
+Native code only ever reports success. On a fault, or when a buffer or the C stack runs short,
+the Python executor does that run again, so there is one source of every fault and its line.
+"""
+
+from __future__ import annotations
+
+from array import array
+from time import perf_counter
+from typing import TYPE_CHECKING
+
+from . import generator
+from .instructions import GENERATOR, PLAYOUT_LIMIT, Code, Cue, Halt, Mode, Op, State
+from .python_executor import PythonExecutor
+
+if TYPE_CHECKING:
+    from .native.running import Player, Stepper
+
+# Single moves stay in Python until they have taken about as long as compiling would.
+_COMPILE_SECONDS = 0.1
+_COMPILE_SECONDS_AN_INSTRUCTION = 1e-4
+_NATIVE_LIMIT = 100_000
+
+
+class Endless(Exception):
+    """A playout passed PLAYOUT_LIMIT decisions. Its argument is the site of the last."""
+
+
+class Executor:
+    def __init__(self, code: Code, choice: str) -> None:
+        """`choice` is `python`, `native`, or `auto` for native code as soon as it pays."""
+        self._code = code
+        self._python = PythonExecutor(code)
+        self._stepper: Stepper | None = None
+        self._player: Player | None = None
+        size = sum(len(function.code) for function in code.functions)
+        self._may_compile = choice != "python" and size <= _NATIVE_LIMIT
+        self._patience = 0.0
+        if choice == "auto":
+            self._patience = _COMPILE_SECONDS + size * _COMPILE_SECONDS_AN_INSTRUCTION
+
+    def run(self, state: State, cue: Cue, mode: int) -> Halt:
+        """Runs on a copy of `state`."""
+        if self._stepper is not None:
+            return self._stepper.run(state, cue, mode) or self._python.run(state, cue, mode)
+        if self._may_compile and self._patience <= 0:
+            from .native.running import Stepper
+
+            self._stepper = Stepper(self._code)
+            return self.run(state, cue, mode)
+        started = perf_counter()
+        halt = self._python.run(state, cue, mode)
+        self._patience -= perf_counter() - started
+        return halt
+
+    def prepare_playouts(self) -> None:
+        if self._player is None and self._may_compile:
+            from .native.running import Player
+
+            self._player = Player(self._code)
+
+    def playouts(self, state: State, function: int, seed: int, games: range, kept: range) -> State:
+        """Plays games with uniform moves, from a state whose stack is empty.
+
+        Game `n` seeds its generator with output `2n` of `seed`, and its moves with output `2n + 1`.
+        Its row in the result is its number of decisions, then the `kept` words of its last state.
+        """
+        self.prepare_playouts()
+        rows, width = array("q"), 1 + len(kept)
+        while left := games[len(rows) // width :]:
+            stuck = True
+            if self._player is not None:
+                played, stuck = self._player.play(state, function, seed, left, kept)
+                rows += played
+            if stuck:
+                rows += self._playout(state, function, seed, games[len(rows) // width], kept)
+        return rows
+
+    def _playout(self, state: State, function: int, seed: int, game: int, kept: range) -> State:
+        state, stride, decisions = state[:], self._code.stride, 0
+        state[GENERATOR] = generator.signed(generator.output(seed, 2 * game))
+        policy = generator.output(seed, 2 * game + 1)
+        halt = self.run(state, function, Mode.PLAYOUT)
+        while halt.op == Op.DECIDE:
+            if decisions == PLAYOUT_LIMIT:
+                raise Endless(halt.site)
+            index, count = 0, len(halt.offers) // stride
+            if count > 1:
+                policy, index = generator.pick(policy, count)
+            answer = halt.offers[index * stride + 1 : (index + 1) * stride]
+            halt, decisions = self.run(halt.state, answer, Mode.PLAYOUT), decisions + 1
+        return array("q", [decisions]) + halt.state[kept.start : kept.stop]

@@ -1,0 +1,1 @@
+"""The native executor: machine code as LLVM IR, compiled in the process by llvmlite."""

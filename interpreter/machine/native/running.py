@@ -1,0 +1,77 @@
+"""Calls compiled code."""
+
+import threading
+from ctypes import CFUNCTYPE, PYFUNCTYPE, c_int64, c_void_p
+
+from .. import generator
+from ..instructions import Code, Cue, Halt, State, blank_state
+from . import context as c
+from . import modules
+from .compiling import Compiled
+
+_WORDS_A_CALL = 1 << 15
+# A single move costs less than the Python around it, so its code is worth compiling only quickly.
+_STEPPING_EFFORT = 0
+_PLAYING_EFFORT = 2
+
+
+class _Context(threading.local):
+    def __init__(self, code: Code) -> None:
+        words = blank_state(c.size(code))
+        self.own = words, words.buffer_info()[0]
+
+
+class Stepper:
+    def __init__(self, code: Code) -> None:
+        self._compiled = Compiled(modules.stepping(code), effort=_STEPPING_EFFORT)
+        self._run = PYFUNCTYPE(c_int64, c_void_p, c_void_p, c_int64, c_int64)(
+            self._compiled.address
+        )
+        self._context = _Context(code)
+        self._offers, self._events = c.offers(code), c.events(code)
+
+    def run(self, state: State, cue: Cue, mode: int) -> Halt | None:
+        """As `Executor.run`, or None if it is for Python to do."""
+        state, (words, address) = state[:], self._context.own
+        if not isinstance(cue, int):
+            words[c.ANSWER : c.ANSWER + len(cue)] = cue
+            cue = -1
+        if not self._run(state.buffer_info()[0], address, cue, mode):
+            return None
+        op, site, a, b, offered, emitted = words[: c.MODE]
+        offers, events = self._offers, self._events
+        offered, emitted = offers + offered, events + emitted
+        return tuple.__new__(
+            Halt, (op, site, a, b, state, words[offers:offered], words[events:emitted])
+        )
+
+
+class Player:
+    def __init__(self, code: Code) -> None:
+        self._compiled = Compiled(modules.playing(code), effort=_PLAYING_EFFORT)
+        words = [c_int64] * 4
+        signature = CFUNCTYPE(c_int64, c_void_p, c_void_p, c_void_p, *words, c_void_p, *words[:2])
+        self._run = signature(self._compiled.address)
+        self._context = _Context(code)
+
+    def play(
+        self, start: State, function: int, seed: int, games: range, kept: range
+    ) -> tuple[State, bool]:
+        """The rows of the first of these games, and whether the next is for Python to play."""
+        words, address = self._context.own
+        count, state = min(len(games), _WORDS_A_CALL // (1 + len(kept)) + 1), start[:]
+        rows = blank_state(count * (1 + len(kept)))
+        done = self._run(
+            state.buffer_info()[0],
+            address,
+            start.buffer_info()[0],
+            function,
+            generator.signed(seed),
+            games.start,
+            count,
+            rows.buffer_info()[0],
+            kept.start,
+            len(kept),
+        )
+        del rows[done * (1 + len(kept)) :]
+        return rows, bool(words[c.STUCK])
