@@ -266,7 +266,7 @@ class Translator:
 
     def _halt(self, position: int, each: Instruction, args: list[Term]) -> None:
         w = self._w
-        words = [each.op.value, each.site, *args, 0]
+        words: list[Term] = [each.op.value, each.site, *args, 0]
         for field, word in zip((c.OP, c.SITE, c.FIRST, c.SECOND), words, strict=False):
             w.store(word, "%context", field)
         w.store(self._frame_end(position), "%state", STACK_TOP)
