@@ -146,7 +146,10 @@ class Ruleset:
         declared: list[d.Zone | d.Variable | d.Phase] = [*checked.zones, *checked.variables]
         declared += checked.phases
         enums = {of for of in checked.types.values() if isinstance(of, Named)}
+        # An effect that only expansions use is not lowered, but its choices can be translated.
+        nodes = (node for effect in checked.effects.values() for node in t.walk(effect))
         names = {
+            *(node.binder.name.text for node in nodes if isinstance(node, t.Chooses)),
             *(each.name.text for each in declared),
             *(kind.name for kind in program.layout.kinds),
             *checked.actions,
