@@ -84,7 +84,10 @@ def test_the_llama_sample():
 def test_the_kittens_sample():
     game = open_game(SAMPLES / "kittens.position.json", KITTENS)
     assert [player.kind for player in game.players] == ["human", "bot", "random"]
-    assert game.position() == sample("kittens")
+    stored = sample("kittens")
+    for player in stored["players"]:
+        player["aside"] = ""  # a zone that the sample leaves out
+    assert game.position() == stored
     game.play("draw")
     assert (game.seat, sorted(hand(game, 2))) == (2, ["Defuse", "Tacocat"])
     for move in "draw", "depth 0", "draw":
