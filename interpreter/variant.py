@@ -1,5 +1,7 @@
 """A lowered ruleset with its executor, and the meaning of the numbers that come out of it."""
 
+from __future__ import annotations
+
 import os
 from bisect import bisect_right
 from collections.abc import Callable
@@ -111,12 +113,18 @@ class Variant:
     def prepare_playouts(self) -> None:
         self._executor.prepare_playouts()
 
-    def playouts(self, seed: int, games: range) -> Playouts:
-        """Whole games of uniform moves. Each depends on nothing but the seed and its number."""
+    def playouts(
+        self, seed: int, games: range, state: State | None = None, function: int | None = None
+    ) -> Playouts:
+        """Games of uniform moves, from the start or from where a run has paused.
+
+        Each depends on nothing but the seed and its number.
+        """
+        function = self.program.begin if function is None else function
         memory = self.layout.memory
         kept = range(memory.turns_played.start, memory.payoff.end)
         try:
-            rows = self._executor.playouts(self._blank, self.program.begin, seed, games, kept)
+            rows = self._executor.playouts(state or self._blank, function, seed, games, kept)
         except MachineFault as fault:
             raise self._explained(fault) from None
         except Endless as endless:

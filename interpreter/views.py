@@ -1,6 +1,7 @@
 """The one way from the state to what a seat may know of it."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from attrs import evolve
 
@@ -79,18 +80,26 @@ def eliminated(layout: Layout, state: State) -> list[int]:
     return sorted((seat for seat, place in enumerate(order) if place), key=order.__getitem__)
 
 
+@lru_cache(1024)
+def pot_shares(players: int, winners: int) -> tuple[float, ...]:
+    """The payoffs when each seat has staked 1, for a mask of winners."""
+    if not winners:
+        return (0.0,) * players
+    return tuple(players * (winners >> s & 1) / winners.bit_count() - 1 for s in range(players))
+
+
 def result(variant: Variant, state: State) -> Result:
     layout, memory = variant.layout, variant.layout.memory
-    won = [state[memory.winners.start] >> seat & 1 for seat in range(layout.players)]
-    payoffs = [float(payoff) for payoff in memory.payoff.read(state)]
-    if variant.program.checked.payoff is None and any(won):
-        payoffs = [layout.players * share / sum(won) - 1 for share in won]
+    winners = state[memory.winners.start]
+    payoffs = tuple(float(payoff) for payoff in memory.payoff.read(state))
+    if variant.program.checked.payoff is None:
+        payoffs = pot_shares(layout.players, winners)
     return Result(
-        winners=tuple(seat for seat, share in enumerate(won) if share),
+        winners=tuple(seat for seat in range(layout.players) if winners >> seat & 1),
         scores=tuple(memory.score.read(state)),
         score_parts=tuple(score_parts(layout, state, seat) for seat in range(layout.players)),
         ranks=tuple(memory.rank.read(state)),
-        payoffs=tuple(payoffs),
+        payoffs=payoffs,
         eliminated=tuple(eliminated(layout, state)),
         turns=state[memory.turns_played.start],
     )
