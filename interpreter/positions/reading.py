@@ -159,7 +159,11 @@ class _Reader:
                 continue
             area, name, owner = self._area(zone.ref.owner), zone.ref.name, zone.ref.owner
             field = area.get(name)
-            if field is None and zone.viewers != layout.everyone:
+            if (
+                field is None
+                and zone.viewers != layout.everyone
+                and indices.keys().isdisjoint(() if owner is None else area)
+            ):
                 within = Field("", None) if owner is None else self._entries[owner]
                 self._warn(within.said(f'there is no "{name}", so it is empty'))
             if field is not None and zone.ref.index:

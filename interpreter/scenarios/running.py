@@ -13,6 +13,7 @@ from ..errors import RuleFault, UsageError
 from ..game import Game, moment_of
 from ..ruleset import Ruleset
 from ..values import Move, to_text
+from ..variant import Variant
 from . import staging
 from .staging import Probe, Unmet
 from .steps import Performer
@@ -37,12 +38,20 @@ def run_scenarios(rules: Ruleset) -> Iterator[Outcome]:
         yield Outcome(scenario.title, _failure(rules, scenario, probes[key]))
 
 
+def _variant(rules: Ruleset, scenario: d.Scenario, probes: Sequence[Probe]) -> Variant:
+    configuration = staging.configuration(rules, scenario)
+    try:
+        return rules.variant(*configuration, probes=probes)
+    except RulesError:  # which may be that of another scenario
+        return rules.variant(*configuration, probes=list(staging.probes(rules, scenario)))
+
+
 def _failure(rules: Ruleset, scenario: d.Scenario, probes: Sequence[Probe]) -> str | None:
     span, game = scenario.span, None
     if not scenario.steps:
         return _report(span, "this scenario has no move and expects nothing", None)
     try:
-        variant = rules.variant(*staging.configuration(rules, scenario), probes=probes)
+        variant = _variant(rules, scenario, probes)
         performer = Performer(game := staging.stage(rules, scenario, variant))
         for step in scenario.steps:
             span = step.span

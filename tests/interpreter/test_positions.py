@@ -241,3 +241,9 @@ def test_any_value_anywhere_opens_or_is_refused(case):
             assert str(error).replace("\n", "").isprintable()
         else:
             assert game.over or rules.from_position(game.position()).moves() == game.moves()
+
+
+def test_a_player_needs_no_key_for_a_second_hidden_zone():
+    players = [{"hand": "Skip"}, {"hand": "Attack"}]
+    position = {"deck": "Favor", "current_player_index": 0, "players": players}
+    assert croupier.load("exploding_kittens").from_position(position).warnings == ()

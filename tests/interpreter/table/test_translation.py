@@ -26,7 +26,7 @@ def test_bundled_translations_have_every_message(name):
     rules = load(name)
     for language in set(rules.languages) - {"en"}:
         entries = [tomllib.loads(source.text) for source in rules.translations(language)]
-        assert rules.messages <= {key for entry in entries for key in entry["messages"]}
+        assert rules.messages <= {key for entry in entries for key in entry.get("messages", ())}
 
 
 @pytest.mark.parametrize(
