@@ -1,6 +1,7 @@
 """Croupier: a language for tabletop rules, and its interpreter. docs/api.md is the reference."""
 
 from .dsl.diagnostics import CroupierError, RulesError
+from .interpreter.adapters import openspiel_game, pettingzoo_env
 from .interpreter.errors import (
     AmbiguousMove,
     DataError,
@@ -33,5 +34,7 @@ __all__ = [
     "bundled",
     "load",
     "loads",
+    "openspiel_game",
+    "pettingzoo_env",
     "resume",
 ]

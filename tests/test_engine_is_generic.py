@@ -27,10 +27,11 @@ LAYERS = {
     "interpreter.machine": set(),
     "interpreter.lowering": {"interpreter.machine", "dsl"},
     "interpreter": {"interpreter.lowering", "interpreter.machine", "dsl"},
+    "interpreter.adapters": {"interpreter", "dsl"},
     "interpreter.bots": {"interpreter", "dsl"},
     "interpreter.table": {"interpreter.bots", "interpreter", "dsl"},
     "cli": {"interpreter.table", "interpreter.bots", "interpreter", "dsl"},
-    "": {"interpreter", "dsl"},
+    "": {"interpreter.adapters", "interpreter", "dsl"},
 }
 # Plain data and errors, which the lowering shares with the layers above it.
 VOCABULARY = {"interpreter.errors", "interpreter.values", "interpreter.words"}

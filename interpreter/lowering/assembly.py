@@ -23,6 +23,7 @@ class Assembly:
         self.drafts: list[Draft] = []
         self.sites: list[Site] = []
         self.constants: list[int] = []
+        self.widest_pick = 0
         self._span = span
         self._site_numbers: dict[Site, int] = {}
         self._tables: dict[tuple[int, ...], int] = {}

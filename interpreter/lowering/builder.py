@@ -277,6 +277,8 @@ class Builder:
     def pick(self, site: Site, count: Val, origin: Val | int) -> Val:
         """A number below `count`, which is at least 1. A pick among one is no pick."""
 
+        self._assembly.widest_pick = max(self._assembly.widest_pick, count.high)
+
         def picked() -> Val:
             result = self.compute(Op.PICK, count, origin, site=self._assembly.site(site))
             return Val(self, result, 0, max(count.high - 1, 0))

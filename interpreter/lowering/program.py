@@ -33,6 +33,8 @@ class Program:
     sites: tuple[Site, ...]
     forms: tuple[Form, ...]
     pending_fields: Mapping[str, tuple[int, Type]]
+    widest_pick: int
+    keeps_secrets: bool
     begin: int
     initialise: int
     turns: Mapping[str, int]
@@ -85,6 +87,8 @@ def _lower(unit: Unit, surplus: Sequence[int], probes: Sequence[t.Expr | t.Assig
         tuple(unit.assembly.sites),
         tuple(unit.forms.values()),
         unit.pending_fields,
+        unit.assembly.widest_pick,
+        bool(unit.secrets),
         begin.number,
         initialise.number,
         {name: draft.number for name, draft in turns.items()},

@@ -1,0 +1,49 @@
+import numpy as np
+import pytest
+
+import croupier
+
+checks = pytest.importorskip("pettingzoo.test")
+
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
+
+
+@pytest.mark.parametrize("name", croupier.bundled())
+def test_pettingzoos_own_checks(name):
+    rules = croupier.load(name)
+    checks.api_test(croupier.pettingzoo_env(rules), num_cycles=20)
+    checks.seed_test(lambda: croupier.pettingzoo_env(rules), num_cycles=10)
+
+
+def test_rewards_come_at_the_end():
+    env = croupier.pettingzoo_env("tic_tac_toe")
+    env.reset(seed=0)
+    for text in "mark 1 1", "mark 2 1", "mark 1 2", "mark 2 2", "mark 1 3":
+        assert env.last()[1] == 0
+        env.step(env.game.parse(text).id)
+    rewards = {}
+    for agent in env.agent_iter():
+        _, rewards[agent], terminated, _, _ = env.last()
+        assert terminated
+        env.step(None)
+    assert rewards == {"player_0": 1, "player_1": -1}
+
+
+def test_an_observation_holds_the_view_and_nothing_more():
+    env = croupier.pettingzoo_env("llama", players=3, options={"losing_score": 5})
+    env.reset(seed=3)
+    before = [env.observe(agent) for agent in env.agents]
+    assert not before[1]["action_mask"].any()
+    env.game = env.game.sample(0, seed=1)
+    after = [env.observe(agent) for agent in env.agents]
+    assert all(np.array_equal(before[0][key], after[0][key]) for key in before[0])
+    assert not np.array_equal(before[1]["observation"], after[1]["observation"])
+
+
+@pytest.mark.parametrize("action", [None, -1, 10**6, 0])
+def test_an_illegal_action_changes_nothing(action):
+    env = croupier.pettingzoo_env("llama")
+    env.reset(seed=0)
+    with pytest.raises(croupier.IllegalMove):
+        env.step(action)
+    assert env.game.history == []
