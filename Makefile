@@ -10,7 +10,7 @@ WARM = $(BIN)/python -m compileall -q *.py dsl interpreter && \
 .PHONY: play test lint bench
 
 play: .venv/installed
-	$(BIN)/croupier play $(GAME) --seats human,random,random
+	$(BIN)/croupier play $(GAME) --players 3
 
 test: .venv/installed-dev
 	$(BIN)/pytest -q -n auto

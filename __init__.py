@@ -2,6 +2,7 @@
 
 from .dsl.diagnostics import CroupierError, RulesError
 from .interpreter.adapters import openspiel_game, pettingzoo_env
+from .interpreter.bots import bot
 from .interpreter.errors import (
     AmbiguousMove,
     DataError,
@@ -31,6 +32,7 @@ __all__ = [
     "Ruleset",
     "UsageError",
     "View",
+    "bot",
     "bundled",
     "load",
     "loads",

@@ -31,6 +31,10 @@ app = typer.Typer(
 Files = Annotated[
     list[str], Argument(metavar="FILE...", help="Rules files, or names of bundled games.")
 ]
+OwnBots = Annotated[
+    list[str] | None,
+    Option("--bot", metavar="KIND=FILE.py:NAME", help="Makes your own bot a kind of seat."),
+]
 Language = Annotated[str, Option("--lang", metavar="CODE", help="The table's language.")]
 
 
@@ -71,7 +75,7 @@ def test(files: Files) -> None:
 def play(
     rules: Annotated[str, Argument(metavar="RULES", help="A rules file, or a bundled game.")],
     seats: Annotated[
-        str | None, Option("--seats", metavar="SEATS", help="Who plays, as Ana:human,random.")
+        str | None, Option("--seats", metavar="SEATS", help="Who plays, as Ana:human,mcts,random.")
     ] = None,
     players: Annotated[
         int | None, Option(metavar="N", help="So many players: one human, the rest bots.")
@@ -90,14 +94,25 @@ def play(
         Path | None, Option(metavar="FILE", readable=False, help="Saves here, at the end too.")
     ] = None,
     language: Language = "en",
+    bots: OwnBots = None,
 ) -> None:
     """Play a game at this terminal."""
+    from .interpreter.bots import Roster
     from .interpreter.table import playing, seating
 
     options = dict(map(_setting, settings or ()))
     playing.play(
         seating.Request(
-            rules, expansions or (), seats, players, seed, options, load, save, language
+            rules,
+            expansions or (),
+            seats,
+            players,
+            seed,
+            options,
+            load,
+            save,
+            language,
+            Roster.loading(bots or (), at_table=True),
         )
     )
 

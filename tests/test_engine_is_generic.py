@@ -31,7 +31,7 @@ LAYERS = {
     "interpreter.bots": {"interpreter", "dsl"},
     "interpreter.table": {"interpreter.bots", "interpreter", "dsl"},
     "cli": {"interpreter.table", "interpreter.bots", "interpreter", "dsl"},
-    "": {"interpreter.adapters", "interpreter", "dsl"},
+    "": {"interpreter.adapters", "interpreter.bots", "interpreter", "dsl"},
 }
 # Plain data and errors, which the lowering shares with the layers above it.
 VOCABULARY = {"interpreter.errors", "interpreter.values", "interpreter.words"}

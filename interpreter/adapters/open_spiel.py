@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import math
 from collections.abc import Callable, Mapping
 from random import Random
 
@@ -29,7 +30,7 @@ def _adds_up_to_nothing(start: Game) -> bool:
             if game.over:
                 break
             game.play(random.choice(game.moves()))
-        if not game.over or sum(game.result.payoffs):
+        if not game.over or math.fsum(game.result.payoffs) != 0:
             return False
     return True
 

@@ -6,7 +6,7 @@ between moves then stand out after far fewer playouts, and each sample serves ma
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import count
 from random import Random
 from time import perf_counter
@@ -38,27 +38,23 @@ class _Node:
 
 @frozen
 class MctsBot:
-    """Searches for `iterations`, which repeats exactly, or else for `seconds`."""
+    """Stops at `iterations` or after `seconds`. Only a search with no time limit repeats."""
 
     generator: Random
-    iterations: int | None = None
-    seconds: float = 0.7
+    iterations: int
+    seconds: float = math.inf
 
     def choose(self, handle: Handle) -> Move:
         moves = handle.moves()
         if len(moves) == 1:
             return moves[0]
-        search = _Search(handle, moves, self.generator)
-        for _ in self._budget():
-            search.iterate()
-        return search.best()
-
-    def _budget(self) -> Iterator[int]:
         deadline = perf_counter() + self.seconds
-        for done in count():
-            if perf_counter() > deadline if self.iterations is None else done == self.iterations:
-                return
-            yield done
+        search = _Search(handle, moves, self.generator)
+        for _ in range(self.iterations):
+            search.iterate()
+            if perf_counter() > deadline:
+                break
+        return search.best()
 
 
 class _Search:

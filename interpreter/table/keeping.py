@@ -50,6 +50,8 @@ class Keeper:
         words += ["--load", str(path)]
         if path == request.save:
             words += ["--save", str(path)]
+        for entry in request.bots.entries:
+            words += ["--bot", entry]
         if request.language != DEFAULT_LANGUAGE:
             words += ["--lang", request.language]
         return shlex.join(words)

@@ -22,7 +22,7 @@ def play(request: Request) -> None:
     screen = Screen()
     screen.warn(f"warning: {printable(str(warning))}" for warning in game.warnings)
     screen.warn(wording.warnings)
-    Sitting(screen, wording, game, keeper).run()
+    Sitting(screen, wording, game, keeper, request.bots).run()
 
 
 def replay(path: Path, seat: int | None, language: str) -> None:

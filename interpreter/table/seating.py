@@ -5,8 +5,7 @@ from pathlib import Path
 
 from attrs import frozen
 
-from ...dsl.diagnostics import suggestion
-from ..bots import BOTS, DEFAULT_BOT
+from ..bots import DEFAULT_BOT, Roster
 from ..errors import DataError, UsageError
 from ..game import Game
 from ..ruleset import Ruleset
@@ -16,7 +15,6 @@ from .wording import Wording, plain, wording_for
 
 HUMAN = "human"
 _ANY_BOT = "bot"
-_KINDS = (HUMAN, *BOTS)
 
 
 @frozen
@@ -32,6 +30,7 @@ class Request:
     load: Path | None
     save: Path | None
     language: str
+    bots: Roster
 
 
 def bot_kind(player: Player) -> str:
@@ -53,10 +52,10 @@ def start(request: Request, rules: Ruleset) -> tuple[Game, Wording]:
         players = _named(seats, [player.name for player in game.players])
         game = open_game(request.load, rules, seed=seed, options=options, players=players)
     for player in game.players:
-        if bot_kind(player) not in _KINDS:
+        if player.kind != HUMAN and not request.bots.knows(bot_kind(player)):
             raise DataError(
-                f"{request.load}: {player.name} is a `{player.kind}`, but a seat is one of "
-                f"{', '.join(_KINDS)}; choose with --seats"
+                f"{request.load}: {player.name} is a `{player.kind}`, which is no kind of seat; "
+                "choose another with --seats, or give it with --bot"
             )
     return game, wording_for(game.rules, request.language).seated(game.players)
 
@@ -64,7 +63,7 @@ def start(request: Request, rules: Ruleset) -> tuple[Game, Wording]:
 def _seats(request: Request, rules: Ruleset) -> list[Player]:
     """The seats that were asked for, if any. A name may still be empty."""
     if request.seats is not None:
-        seats = [_seat(text) for text in request.seats.split(",")]
+        seats = [seat_of(text, request.bots) for text in request.seats.split(",")]
         if request.players not in (None, len(seats)):
             raise UsageError(f"--players is {request.players}, but --seats has {len(seats)}")
         return seats
@@ -84,12 +83,11 @@ def _one_human(count: int) -> list[Player]:
     return [Player("", HUMAN if seat == 0 else DEFAULT_BOT) for seat in range(count)]
 
 
-def _seat(text: str) -> Player:
+def seat_of(text: str, bots: Roster) -> Player:
     name, _, kind = text.rpartition(":")
     kind = bot_kind(Player(name, kind.strip().casefold()))
-    if kind not in _KINDS:
-        hint = suggestion(kind, _KINDS) or f"write {' or '.join(_KINDS)}, or NAME:{HUMAN}"
-        raise UsageError(f"--seats: `{text.strip()}` is no kind of seat; {hint}")
+    if kind != HUMAN and not bots.knows(kind):
+        raise UsageError(f"--seats: {bots.unknown(kind)}; a name goes first, as NAME:{HUMAN}")
     return Player(name.strip(), kind)
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from attrs import frozen
 
 from ...dsl.diagnostics import CroupierError, printable
-from ..bots import bot_for
+from ..bots import DEFAULT_BOT, BotError, Roster
 from ..errors import DataError, RuleFault
 from ..game import Game
 from ..values import Move
@@ -52,7 +52,10 @@ def show_result(screen: Screen, wording: Wording, game: Game) -> None:
 
 
 class Sitting:
-    def __init__(self, screen: Screen, wording: Wording, game: Game, keeper: Keeper) -> None:
+    def __init__(
+        self, screen: Screen, wording: Wording, game: Game, keeper: Keeper, bots: Roster
+    ) -> None:
+        self._bots = bots
         self._screen = screen
         self._wording = wording
         self._keeper = keeper
@@ -71,7 +74,7 @@ class Sitting:
             self._play()
         except (EOFError, _Leaving):
             self._leave()
-        except (KeyboardInterrupt, RuleFault):
+        except (KeyboardInterrupt, RuleFault, BotError):
             self._leave()
             raise
         except (BrokenPipeError, EndlessGame):
@@ -120,9 +123,7 @@ class Sitting:
         game = self._game
         if seat not in self._humans:
             self._watch(seat)
-            kind = bot_kind(game.players[seat])
-            bot = bot_for(kind, seed=game.seed, seat=seat, moves_made=self._moves_made)
-            return bot.choose(game.handle(seat))
+            return self._bots.choose(bot_kind(game.players[seat]), game, self._moves_made)
         if self._must_ask_table():
             return None
         return _forced_pass(game)
@@ -156,7 +157,10 @@ class Sitting:
         dialogue = Dialogue(self._screen, self._wording, game, seat)
         dialogue.open(fresh=fresh)
         while isinstance(answer := dialogue.answer(), Command):
-            if answer.name != "undo":
+            if answer.name == "hint":
+                move = self._bots.choose(DEFAULT_BOT, game, self._moves_made)
+                self._screen.say(self._wording.phrase("advice", move=written(self._wording, move)))
+            elif answer.name != "undo":
                 self._obey(answer)
             elif self._undo(seat):
                 return None

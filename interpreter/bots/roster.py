@@ -1,0 +1,148 @@
+"""The kinds of bot: those that are built in, with their budgets, and a user's own."""
+
+import hashlib
+import re
+import runpy
+import traceback
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pkgutil import resolve_name
+from random import Random
+from typing import Protocol, runtime_checkable
+
+from attrs import field, frozen
+
+from ...dsl.diagnostics import CroupierError, printable, suggestion
+from ..errors import IllegalMove, UsageError
+from ..game import Game, Handle, checked_seed
+from ..values import Move
+from .mcts import MctsBot
+
+DEFAULT_BOT = "mcts"
+DEFAULT_ITERATIONS = 200
+
+_ITERATION_LIMIT = 1_000_000
+_SECONDS_LIMIT = 600
+# At a table, plain `mcts` stops at whichever of these comes first.
+_TABLE_ITERATIONS, _TABLE_SECONDS = 2000, 0.7
+_BUDGET = re.compile(r"mcts=(?:(?P<iterations>\d{1,9})|(?P<seconds>\d{1,9}(?:\.\d{1,9})?)s)")
+_RESERVED = ("human", "bot", "random", "mcts")
+
+
+@runtime_checkable
+class Bot(Protocol):
+    def choose(self, handle: Handle) -> Move | str: ...
+
+
+class BotError(CroupierError):
+    """A user's own bot cannot be loaded, has failed, or has made an illegal move."""
+
+
+@frozen
+class RandomBot:
+    """Makes each legal move with the same chance."""
+
+    generator: Random
+
+    def choose(self, handle: Handle) -> Move:
+        moves = handle.moves()
+        # Of the generator's methods, only `random` is the same in every version of Python.
+        return moves[int(self.generator.random() * len(moves))]
+
+
+def _built_in(kind: str, generator: Random, *, at_table: bool) -> RandomBot | MctsBot | None:
+    if kind == "random":
+        return RandomBot(generator)
+    if kind == "mcts" and at_table:
+        return MctsBot(generator, _TABLE_ITERATIONS, _TABLE_SECONDS)
+    if kind == "mcts":
+        return MctsBot(generator, DEFAULT_ITERATIONS)
+    if budget := _BUDGET.fullmatch(kind):
+        if 0 < int(budget["iterations"] or 0) <= _ITERATION_LIMIT:
+            return MctsBot(generator, int(budget["iterations"]))
+        if 0 < float(budget["seconds"] or 0) <= _SECONDS_LIMIT:
+            return MctsBot(generator, _ITERATION_LIMIT, float(budget["seconds"]))
+    return None
+
+
+def bot(kind: str, *, seed: int | None = None) -> RandomBot | MctsBot:
+    """A built-in bot: `random`, `mcts`, `mcts=500` (iterations) or `mcts=0.5s`."""
+    made = _built_in(str(kind), Random(checked_seed(seed)), at_table=False)
+    if made is None:
+        raise UsageError(Roster().unknown(str(kind)))
+    return made
+
+
+@frozen
+class Roster:
+    """`own` holds a user's bots by kind. Only the user's own call names code: no file does."""
+
+    own: Mapping[str, Bot] = field(factory=dict)
+    at_table: bool = False
+    entries: tuple[str, ...] = ()
+
+    @classmethod
+    def loading(cls, entries: Sequence[str], *, at_table: bool = False) -> "Roster":
+        """From the values of `--bot`, each `KIND=FILE.py:NAME` or `KIND=MODULE:NAME`."""
+        own = {}
+        for entry in entries:
+            kind, _, place = (part.strip() for part in entry.partition("="))
+            if not kind.isidentifier() or kind.casefold() in _RESERVED or ":" not in place:
+                raise UsageError(f"--bot takes a new KIND=FILE.py:NAME, not `{entry}`")
+            own[kind.casefold()] = _loaded(place)
+        return cls(own, at_table, tuple(entries))
+
+    def knows(self, kind: str) -> bool:
+        return kind in self.own or _built_in(kind, Random(0), at_table=False) is not None
+
+    def unknown(self, kind: str) -> str:
+        """What to say of a kind that it does not know."""
+        hint = suggestion(kind, ["human", "random", "mcts", *self.own]) or (
+            f"write human, random, mcts, mcts=500 (up to {_ITERATION_LIMIT:,} iterations), "
+            f"mcts=0.5s (up to {_SECONDS_LIMIT}), or a kind that --bot gives"
+        )
+        return printable(f"`{kind[:60]}` is no kind of seat; {hint}")
+
+    def choose(self, kind: str, game: Game, moves_made: int) -> Move:
+        """The move of a bot of that kind, for the seat to act.
+
+        A built-in bot carries nothing over from earlier decisions, so a resumed or rewound game has
+        the same future. The hash keeps the game's own seed, and with it the shuffles, from the bot.
+        """
+        assert game.seat is not None
+        handle = game.handle(game.seat)
+        if kind in self.own:
+            with _blamed(f"the bot `{kind}`"):
+                return game.parse(str(self.own[kind].choose(handle)))
+        if len(moves := handle.moves()) == 1:
+            return moves[0]
+        digest = hashlib.sha256(f"{game.seed} {game.seat} {moves_made}".encode()).digest()
+        made = _built_in(kind, Random(int.from_bytes(digest)), at_table=self.at_table)
+        if made is None:
+            raise UsageError(self.unknown(kind))
+        return made.choose(handle)
+
+
+def _loaded(place: str) -> Bot:
+    source, _, name = place.rpartition(":")
+    with _blamed(f"--bot: `{place}`"):
+        found = runpy.run_path(source).get(name) if source.endswith(".py") else resolve_name(place)
+        made = found() if isinstance(found, type) else found
+    if not isinstance(made, Bot):
+        raise BotError(f"--bot: `{place}` is no class or object with a method `choose`")
+    return made
+
+
+@contextmanager
+def _blamed(who: str) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        # Past this function and its caller, the first frame is the user's own.
+        frames = traceback.extract_tb(error.__traceback__)[2:]
+        if isinstance(error, IllegalMove) and frames[0].name == "parse":
+            raise BotError(f"{who} made an illegal move: {error}") from None
+        frames = [frame for frame in frames if not frame.filename.startswith("<")]
+        own = [frame for frame in frames if frame.filename == frames[0].filename]
+        where = f" at {own[-1].filename}:{own[-1].lineno}" if own else ""
+        raise BotError(f"{who} failed{where}: {type(error).__name__}: {error}") from error
