@@ -1,6 +1,7 @@
 """The kinds of bot: those that are built in, with their budgets, and a user's own."""
 
 import hashlib
+import math
 import re
 import runpy
 import traceback
@@ -19,12 +20,12 @@ from ..values import Move
 from .mcts import MctsBot
 
 DEFAULT_BOT = "mcts"
-DEFAULT_ITERATIONS = 200
+DEFAULT_ITERATIONS = 400
 
 _ITERATION_LIMIT = 1_000_000
 _SECONDS_LIMIT = 600
-# At a table, plain `mcts` stops at whichever of these comes first.
-_TABLE_ITERATIONS, _TABLE_SECONDS = 2000, 0.7
+# People are not kept waiting for longer than this, though a search that is cut short won't repeat.
+_TABLE_SECONDS = 1.0
 _BUDGET = re.compile(r"mcts=(?:(?P<iterations>\d{1,9})|(?P<seconds>\d{1,9}(?:\.\d{1,9})?)s)")
 _RESERVED = ("human", "bot", "random", "mcts")
 
@@ -53,10 +54,8 @@ class RandomBot:
 def _built_in(kind: str, generator: Random, *, at_table: bool) -> RandomBot | MctsBot | None:
     if kind == "random":
         return RandomBot(generator)
-    if kind == "mcts" and at_table:
-        return MctsBot(generator, _TABLE_ITERATIONS, _TABLE_SECONDS)
     if kind == "mcts":
-        return MctsBot(generator, DEFAULT_ITERATIONS)
+        return MctsBot(generator, DEFAULT_ITERATIONS, _TABLE_SECONDS if at_table else math.inf)
     if budget := _BUDGET.fullmatch(kind):
         if 0 < int(budget["iterations"] or 0) <= _ITERATION_LIMIT:
             return MctsBot(generator, int(budget["iterations"]))
