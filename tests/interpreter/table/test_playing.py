@@ -170,7 +170,7 @@ def test_bots_stop_when_the_game_has_no_end(croupier, tiny, monkeypatch):
 
 @pytest.mark.parametrize(("stop", "code"), [([], 0), (["exit"], 0), (["^C"], 130)])
 def test_a_stopped_game_resumes_to_the_same_future(croupier, stop, code):
-    game = "play exploding_kittens --players 3 --seed 5"
+    game = "play exploding_kittens --seats human,random,random --seed 5"
     croupier(f"{game} --save whole.json", *["1"] * 500)
     stopped = croupier(game, "1", "1", "1", *stop)
     assert stopped.code == code
