@@ -138,6 +138,34 @@ def replay(
     playing.replay(save, seat, language)
 
 
+@app.command()
+def serve(
+    rules: Annotated[str, Argument(metavar="RULES", help="A rules file, or a bundled game.")],
+    expansions: Annotated[
+        list[str] | None, Option("--with", metavar="FILE", help="Offers an expansion of your own.")
+    ] = None,
+    host: Annotated[
+        str, Option(metavar="ADDRESS", help="Listens here; 0.0.0.0 lets other machines in.")
+    ] = "127.0.0.1",
+    port: Annotated[int, Option(metavar="N", min=0, max=65535)] = 8000,
+    folder: Annotated[
+        Path | None, Option("--tables", metavar="FOLDER", help="Keeps the tables here.")
+    ] = None,
+    pace: Annotated[
+        float, Option(metavar="SECONDS", min=0, max=60, help="How long a bot takes to answer.")
+    ] = 1.1,
+    bots: OwnBots = None,
+) -> None:
+    """Run tables that friends join in their browsers."""
+    from .interpreter.bots import Roster
+    from .interpreter.web import serving
+
+    roster = Roster.loading(bots or (), at_table=True)
+    serving.serve(
+        rules, expansions=expansions or (), host=host, port=port, folder=folder, pace=pace, bots=roster
+    )
+
+
 @app.command("list")
 def list_games() -> None:
     """List the bundled games, with their options and languages."""

@@ -11,6 +11,7 @@ from ..dsl import syntax as t
 from ..dsl.checked import Checked
 from ..dsl.checker import check
 from ..dsl.diagnostics import Diagnostic, RulesError
+from ..dsl.parser import parse
 from ..dsl.source import Source
 from ..dsl.types import Named
 from . import positions
@@ -208,3 +209,14 @@ def load_with_scenarios(name: PathLike) -> Ruleset:
     rules = Ruleset([source], shelf, shelf.scenarios(source))
     check_words(rules)
     return rules
+
+
+def expansions_of(rules: Ruleset) -> dict[str, str]:
+    """The names of the bundled rulesets that add to this one, by title."""
+    own = {stem(source) for source in rules.checked.sources}
+    found = {}
+    for name, path in bundled_paths().items():
+        declared, _ = parse(Shelf().open(path))
+        if name not in own and any(isinstance(it, d.Extends) and it.name in own for it in declared):
+            found[next(it.text for it in declared if isinstance(it, d.Title))] = name
+    return found

@@ -1,0 +1,99 @@
+"""One browser's connection to its seat.
+
+A slow client is only ever owed the latest state, so nothing piles up for it.
+"""
+
+import asyncio
+import json
+from contextlib import suppress
+from time import monotonic
+
+from starlette.websockets import WebSocket, WebSocketDisconnect
+
+from ..errors import DataError
+from ..positions.fields import Field
+from ..table.wording import plain
+from ..values import Json
+from .explaining import why_not
+from .presenting import Presenter
+from .table import Refused, Table
+
+MESSAGE_LIMIT = 2048
+MESSAGES_A_SECOND = 50
+BURST = 200
+
+GONE, POLICY, TOO_BIG = 4404, 1008, 1009
+
+
+class Connection:
+    def __init__(self, socket: WebSocket, table: Table, seat: int | None) -> None:
+        self._socket = socket
+        self._table = table
+        self._seat = seat
+        self._presenter = Presenter(table, seat)
+        self._changed = asyncio.Event()
+        self._allowance, self._last = float(BURST), monotonic()
+
+    async def run(self) -> None:
+        await self._send(self._presenter.welcome())
+        self._changed.set()
+        self._table.listeners.add(self._changed.set)
+        telling = asyncio.create_task(self._keep_told())
+        try:
+            await self._socket.close(await self._listen())
+        finally:
+            self._table.listeners.discard(self._changed.set)
+            telling.cancel()
+
+    async def _keep_told(self) -> None:
+        with suppress(WebSocketDisconnect, RuntimeError):
+            while await self._changed.wait() and not self._table.closed:
+                self._changed.clear()
+                await self._send(self._presenter.state())
+            await self._socket.close(GONE)
+
+    async def _listen(self) -> int:
+        """Answers messages until one breaks a limit, and gives the code to close with."""
+        while True:
+            message = await self._socket.receive()
+            if message["type"] != "websocket.receive":
+                raise WebSocketDisconnect
+            text = message.get("text") or ""
+            if len(text) > MESSAGE_LIMIT:
+                return TOO_BIG
+            if not self._within_rate():
+                return POLICY
+            try:
+                reply = await self._reply(Field("", json.loads(text)))
+            except (ValueError, RecursionError, DataError):
+                reply = self._refusal("web_malformed")
+            except Refused as refused:
+                reply = self._refusal(refused.args[0])
+            await self._send(reply)
+
+    def _within_rate(self) -> bool:
+        now = monotonic()
+        self._allowance = min(BURST, self._allowance + (now - self._last) * MESSAGES_A_SECOND) - 1
+        self._last = now
+        return self._allowance >= 0
+
+    async def _reply(self, message: Field) -> Json:
+        if message.members(None, "type")["type"].one_of(("move", "why")) == "move":
+            found = message.members((), "type", "ticket", "id")
+            ticket = found["ticket"].number()
+            # Once begun, a move is seen through even if its sender goes away.
+            await asyncio.shield(self._table.submit(self._seat, ticket, found["id"].number()))
+            return {"type": "confirmed", "ticket": ticket}
+        game = self._table.awaits(self._seat)
+        if game is None:
+            raise Refused("web_not_asked")
+        reason = why_not(game, message.members((), "type", "thing")["thing"].text())
+        if reason is None:
+            raise Refused("web_illegal")
+        return {"type": "refused", "reason": plain(self._table.wording.message(reason))}
+
+    def _refusal(self, phrase: str) -> Json:
+        return {"type": "refused", "reason": plain(self._table.wording.phrase(phrase))}
+
+    async def _send(self, message: Json) -> None:
+        await self._socket.send_text(json.dumps(message, separators=(",", ":")))

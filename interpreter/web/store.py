@@ -1,0 +1,136 @@
+"""Tables on disk: how each began, and a journal that every change reaches before anybody hears.
+
+A journal grows by whole lines. A last line that a crash has cut short was never confirmed.
+"""
+
+import json
+import os
+import secrets
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+
+from attrs import asdict, frozen
+
+from ...dsl.diagnostics import printable
+from ..errors import DataError
+from ..files import read_json, write_text
+from ..game import Game
+from ..positions.fields import Field
+from ..saves import resume
+from ..values import Json
+
+FORMAT = 1
+LONGEST_WINDOW = 600
+
+
+def new_token() -> str:
+    return secrets.token_urlsafe(18)
+
+
+@frozen
+class Arrangement:
+    """What the host chose beyond the game itself. A bot's seat has no link."""
+
+    title: str
+    names: list[str]
+    links: list[str | None]
+    spectators: str
+    language: str
+    window_seconds: int
+
+
+class Record:
+    """The folder of one table."""
+
+    def __init__(self, folder: Path, arrangement: Arrangement) -> None:
+        self.folder = folder
+        self.arrangement = arrangement
+
+    @property
+    def name(self) -> str:
+        return self.folder.name
+
+    def first_game(self) -> Game:
+        return resume(self.folder / "start.json")
+
+    def entries(self) -> Iterator[Field]:
+        path = self.folder / "journal.jsonl"
+        try:
+            whole, _, torn = path.read_bytes().rpartition(b"\n")
+            if torn:
+                os.truncate(path, len(whole) + bool(whole))
+            for number, line in enumerate(whole.splitlines(), 1):
+                yield Field(f"{path}:{number}", json.loads(line))
+        except (OSError, ValueError, RecursionError) as error:
+            raise DataError(printable(f"{path}: cannot be read: {error}")) from None
+
+    def append(self, entry: Json) -> None:
+        line = json.dumps(entry).encode() + b"\n"
+        try:
+            with (self.folder / "journal.jsonl").open("r+b", buffering=0) as journal:
+                end = journal.seek(0, os.SEEK_END)
+                try:
+                    if journal.write(line) != len(line):
+                        raise OSError("the disk is full")
+                    os.fsync(journal.fileno())
+                except OSError:
+                    journal.truncate(end)
+                    raise
+        except OSError as error:
+            raise DataError(printable(f"{self.folder}: cannot be written: {error}")) from None
+
+
+class Store:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        try:
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        except OSError as error:
+            raise DataError(printable(f"{folder}: cannot be made: {error.strerror}")) from None
+        path = folder / "host.json"
+        if not path.exists():
+            write_text(path, json.dumps({"format": FORMAT, "link": new_token()}))
+        self.host_token = _members(path, "link")["link"].text()
+
+    def folders(self) -> list[Path]:
+        found = (path.parent for path in self.folder.glob("*/table.json"))
+        return sorted((path for path in found if path.name.isdecimal()), key=lambda p: int(p.name))
+
+    def create(self, game: Game, arrangement: Arrangement) -> Record:
+        """`table.json` comes last, so a table that a crash cuts short does not exist."""
+        taken = (int(path.name) for path in self.folder.iterdir() if path.name.isdecimal())
+        folder = self.folder / str(max(taken, default=0) + 1)
+        try:
+            folder.mkdir()
+        except OSError as error:
+            raise DataError(printable(f"{folder}: cannot be made: {error.strerror}")) from None
+        game.save(folder / "start.json")
+        write_text(folder / "journal.jsonl", "")
+        write_text(folder / "table.json", json.dumps({"format": FORMAT, **asdict(arrangement)}))
+        return Record(folder, arrangement)
+
+    def open(self, folder: Path) -> Record:
+        keys = "title", "names", "links", "spectators", "language", "window_seconds"
+        found = _members(folder / "table.json", *keys)
+        arrangement = Arrangement(
+            found["title"].text(),
+            [name.text() for name in found["names"].items()],
+            [None if link.value is None else link.text() for link in found["links"].items()],
+            found["spectators"].text(),
+            found["language"].text(),
+            found["window_seconds"].number(1, LONGEST_WINDOW),
+        )
+        if len(arrangement.names) != len(arrangement.links):
+            found["links"].refuse("there must be one for each name")
+        return Record(folder, arrangement)
+
+    def delete(self, record: Record) -> None:
+        shutil.rmtree(record.folder, ignore_errors=True)
+
+
+def _members(path: Path, *keys: str) -> dict[str, Field]:
+    found = Field(str(path), read_json(path)).members((), "format", *keys)
+    if found["format"].number() != FORMAT:
+        found["format"].refuse(f"this version of Croupier reads format {FORMAT} only")
+    return found

@@ -1,0 +1,200 @@
+"""One game in progress: its answers, its countdown and its bots.
+
+All changes go through one lock, and reach the journal before the game that players see.
+"""
+
+import asyncio
+import logging
+import math
+from collections.abc import Callable, Coroutine, Sequence
+from concurrent.futures import Executor
+from time import monotonic
+
+from attrs import frozen
+
+from ...dsl.diagnostics import CroupierError
+from ..bots import DEFAULT_BOT, Roster
+from ..errors import DataError, IllegalMove, RuleFault
+from ..game import Game
+from ..notation import spelled_out
+from ..table.seating import HUMAN, bot_kind
+from ..table.wording import Wording, wording_for
+from ..values import Json, Move
+from .rounds import Round, round_of
+from .store import Record
+
+MOVE_LIMIT = 100_000
+
+_log = logging.getLogger("croupier")
+
+
+class Refused(Exception):
+    """Nothing has changed. The argument is the key of a phrase that says why."""
+
+
+@frozen
+class Staff:
+    """What tables share. Bots answer after `pace` seconds, however little they had to think."""
+
+    bots: Roster
+    thinkers: Executor
+    pace: float
+
+
+class Table:
+    def __init__(self, record: Record, game: Game, staff: Staff) -> None:
+        """Takes up the journal from `game`, the first. Nothing runs until `start`."""
+        self.record = record
+        self.game = game
+        self.wording: Wording = wording_for(game.rules, record.arrangement.language).seated(
+            game.players
+        )
+        self.handed_over: set[int] = set()
+        self.stalled = self.closed = False
+        self.listeners: set[Callable[[], None]] = set()
+        self._staff = staff
+        self._lock = asyncio.Lock()
+        self._tasks: set[asyncio.Task[None]] = set()
+        self._deadline = math.inf
+        self.round = self._replayed()
+
+    def _replayed(self) -> Round:
+        made, answers = 0, []
+        for entry in self.record.entries():
+            found = entry.members(("moves", "answer", "seat", "bot"))
+            seat = found["seat"].number(0, len(self.game.players) - 1) if "seat" in found else 0
+            if "bot" in found:
+                (self.handed_over.add if found["bot"].boolean() else self.handed_over.discard)(seat)
+            if "answer" in found:
+                answers.append((seat, found["answer"].text()))
+            for move in found["moves"].items() if "moves" in found else ():
+                try:
+                    self.game.play(move.text())
+                except (IllegalMove, RuleFault) as error:
+                    move.refuse(f"this cannot be played: {error}")
+                made, answers = made + 1, []
+        current = round_of(self.game, made)
+        current.answers = {s: current.asked[s].parse(text) for s, text in answers if s in current.asked}
+        return current
+
+    def start(self) -> None:
+        """Opens the round. After a restart, a window has its whole time again."""
+        current, seconds = self.round, self.record.arrangement.window_seconds
+        self._deadline = math.inf if current.window is None else monotonic() + seconds
+        if current.window is not None:
+            self._spawn(self._count_down(current, seconds))
+        for seat in current.asked:
+            self._wake_bot(seat)
+        self._announce()
+
+    def close(self) -> None:
+        self.closed = True
+        self._stop()
+        self._announce()
+
+    def _stop(self) -> None:
+        for task in self._tasks - {asyncio.current_task()}:
+            task.cancel()
+
+    @property
+    def seconds_left(self) -> int | None:
+        return None if self.round.window is None else max(math.ceil(self._deadline - monotonic()), 0)
+
+    def is_bot(self, seat: int) -> bool:
+        return seat in self.handed_over or self.game.players[seat].kind != HUMAN
+
+    def awaits(self, seat: int | None) -> Game | None:
+        """The game at that seat's decision, if it is a person's to make now."""
+        if seat is None or self.is_bot(seat) or not self.round.waits_for(seat):
+            return None
+        return self.round.asked[seat]
+
+    async def submit(self, seat: int | None, ticket: int, move_id: int) -> None:
+        async with self._lock:
+            if ticket != self.round.ticket:
+                raise Refused("web_stale")
+            if seat is None or (game := self.awaits(seat)) is None:
+                raise Refused("web_not_asked")
+            move = next((move for move in game.moves() if move.id == move_id), None)
+            if move is None:
+                raise Refused("web_illegal")
+            await self._answer(seat, move)
+
+    async def hand_over(self, seat: int, *, to_bot: bool) -> None:
+        async with self._lock:
+            await self._write({"seat": seat, "bot": to_bot})
+            (self.handed_over.add if to_bot else self.handed_over.discard)(seat)
+            self._wake_bot(seat)
+            self._announce()
+
+    async def _answer(self, seat: int, move: Move) -> None:
+        moves = self.round.outcome({**self.round.answers, seat: move}, expired=False)
+        if moves is not None:
+            await self._make(moves)
+            return
+        # Nobody else is told: an answer that does not close the window causes no traffic.
+        await self._write({"seat": seat, "answer": spelled_out(move)})
+        self.round.answers[seat] = move
+
+    async def _make(self, moves: Sequence[Move]) -> None:
+        game, made = self.game.copy(), self.round.ticket + len(moves)
+        if made > MOVE_LIMIT:
+            raise Refused("web_fault")
+        try:
+            for move in moves:
+                game.play(move)
+        except RuleFault as fault:
+            # Its text can name hidden cards, so only the host's terminal shows it.
+            _log.error("table %s: %s", self.record.name, fault)
+            raise Refused("web_fault") from None
+        await self._write({"moves": [spelled_out(move) for move in moves]})
+        self._stop()
+        self.game, self.round, self.stalled = game, round_of(game, made), False
+        self.start()
+
+    async def _write(self, entry: Json) -> None:
+        try:
+            await asyncio.to_thread(self.record.append, entry)
+        except DataError as error:
+            _log.error("%s", error)
+            raise Refused("web_unsaved") from None
+
+    def _wake_bot(self, seat: int) -> None:
+        if self.is_bot(seat) and self.round.waits_for(seat):
+            self._spawn(self._think(self.round, seat))
+
+    async def _think(self, current: Round, seat: int) -> None:
+        staff, player = self._staff, self.game.players[seat]
+        kind = DEFAULT_BOT if player.kind == HUMAN else bot_kind(player)
+        thought = asyncio.get_running_loop().run_in_executor(
+            staff.thinkers, staff.bots.choose, kind, current.asked[seat].copy(), current.ticket
+        )
+        move, _ = await asyncio.gather(thought, asyncio.sleep(staff.pace))
+        async with self._lock:
+            if self.round is current and self.is_bot(seat) and current.waits_for(seat):
+                await self._answer(seat, move)
+
+    async def _count_down(self, current: Round, seconds: int) -> None:
+        await asyncio.sleep(seconds)
+        async with self._lock:
+            if self.round is current:
+                await self._make(current.outcome(current.answers, expired=True) or ())
+
+    def _spawn(self, work: Coroutine[None, None, None]) -> None:
+        task = asyncio.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._finished)
+
+    def _finished(self, task: asyncio.Task[None]) -> None:
+        self._tasks.discard(task)
+        error = None if task.cancelled() else task.exception()
+        if error is not None:
+            if not isinstance(error, Refused):
+                unforeseen = None if isinstance(error, CroupierError) else error
+                _log.error("table %s: %s", self.record.name, error, exc_info=unforeseen)
+            self.stalled = True
+            self._announce()
+
+    def _announce(self) -> None:
+        for listener in self.listeners:
+            listener()
