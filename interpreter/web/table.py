@@ -46,9 +46,7 @@ class Table:
         """Takes up the journal from `game`, the first. Nothing runs until `start`."""
         self.record = record
         self.game = game
-        self.wording: Wording = wording_for(game.rules, record.arrangement.language).seated(
-            game.players
-        )
+        self.wording: Wording = wording_for(game.rules, record.arrangement.language).seated(game.players, game.options)
         self.handed_over: set[int] = set()
         self.stalled = self.closed = False
         self.listeners: set[Callable[[], None]] = set()

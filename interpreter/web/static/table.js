@@ -102,7 +102,7 @@ function controls() {
 }
 
 function area(table, it, options) {
-  const offBoard = it.zones.filter((each) => !each.placed);
+  const offBoard = it.zones.filter((each) => !each.placed && (!each.quiet || table.lit.has(each.thing)));
   return [
     offBoard.length > 0 && el(".zones", {}, offBoard.map((each) => zone(table, each, options))),
     it.grids.map((each) => grid(table, each)),
