@@ -240,7 +240,10 @@ class Translator:
 
     def _write_frame(self, position: int) -> None:
         w, point = self._w, self._points[position]
-        words = [*(w.get(f"r{number}") for number in self._code.points[point].live), point]
+        words: list[Term] = [
+            *(w.get(f"r{number}") for number in self._code.points[point].live),
+            point,
+        ]
         for place, word in enumerate(words):
             w.store(word, "%state", self._code.stack, w.op("add", "%depth", place))
         self._leave(0, Status.HALTED)
