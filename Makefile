@@ -22,7 +22,9 @@ lint: .venv/installed-dev
 	links=$$(mktemp -d) && ln -s "$(CURDIR)" $$links/croupier && \
 	MYPYPATH=$$links $(BIN)/mypy --strict -p croupier; status=$$?; rm -r $$links; exit $$status
 
-bench: .venv/installed-dev
+bench: .venv/installed
+	$(BIN)/python -m pip install -q -e ".[bench]"
+	$(BIN)/python tests/benchmarks/speed.py
 	$(BIN)/python tests/benchmarks/checking.py
 
 $(BIN)/python:
