@@ -31,6 +31,13 @@ app = typer.Typer(
 Files = Annotated[
     list[str], Argument(metavar="FILE...", help="Rules files, or names of bundled games.")
 ]
+Rules = Annotated[str, Argument(metavar="RULES", help="A rules file, or a bundled game.")]
+Settings = Annotated[
+    list[str] | None, Option("--set", metavar="NAME=VALUE", help="Sets an option of the game.")
+]
+Expansions = Annotated[
+    list[str] | None, Option("--with", metavar="EXPANSION", help="Adds an expansion.")
+]
 Language = Annotated[str, Option("--lang", metavar="CODE", help="The table's language.")]
 
 
@@ -48,7 +55,7 @@ def _options(
         bool, Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
     ] = False,
 ) -> None:
-    """Check, test and play tabletop games that are written as rules."""
+    """Check, test, play and simulate tabletop games that are written as rules."""
 
 
 @app.command()
@@ -69,7 +76,7 @@ def test(files: Files) -> None:
 
 @app.command()
 def play(
-    rules: Annotated[str, Argument(metavar="RULES", help="A rules file, or a bundled game.")],
+    rules: Rules,
     seats: Annotated[
         str | None, Option("--seats", metavar="SEATS", help="Who plays, as Ana:human,random.")
     ] = None,
@@ -77,12 +84,8 @@ def play(
         int | None, Option(metavar="N", help="So many players: one human, the rest bots.")
     ] = None,
     seed: Annotated[int | None, Option(metavar="N", help="Fixes shuffles, rolls and bots.")] = None,
-    settings: Annotated[
-        list[str] | None, Option("--set", metavar="NAME=VALUE", help="Sets an option of the game.")
-    ] = None,
-    expansions: Annotated[
-        list[str] | None, Option("--with", metavar="EXPANSION", help="Adds an expansion.")
-    ] = None,
+    settings: Settings = None,
+    expansions: Expansions = None,
     load: Annotated[
         Path | None, Option(metavar="FILE", readable=False, help="Opens a save or a position.")
     ] = None,
@@ -100,6 +103,27 @@ def play(
             rules, expansions or (), seats, players, seed, options, load, save, language
         )
     )
+
+
+@app.command()
+def simulate(
+    rules: Rules,
+    games: Annotated[int, Option(metavar="N", help="How many games to play.")] = 1000,
+    players: Annotated[
+        int | None, Option(metavar="N", help="So many players; by default the fewest.")
+    ] = None,
+    seed: Annotated[int | None, Option(metavar="N", help="Fixes every game.")] = None,
+    settings: Settings = None,
+    expansions: Expansions = None,
+    jobs: Annotated[int, Option(metavar="N", help="How many processes play.")] = 1,
+    as_json: Annotated[bool, Option("--json", help="Print the report as JSON.")] = False,
+) -> None:
+    """Play many games between random bots, and report who wins."""
+    from .interpreter.playtest import simulating
+
+    options = dict(map(_setting, settings or ()))
+    request = simulating.Request(rules, expansions or (), games, players, seed, options, jobs)
+    simulating.simulate(request, as_json=as_json)
 
 
 def _setting(text: str) -> tuple[str, str]:

@@ -14,7 +14,7 @@ from .lowering.layout import BOX, NONE, Region
 from .lowering.planning import plain_value
 from .lowering.program import Program
 from .lowering.sites import CallSite, Check, Decision, Form, Slot
-from .machine.executor import Endless, Executor
+from .machine.executor import Endless, Executor, Pace
 from .machine.instructions import PLAYOUT_LIMIT, Cue, Halt, MachineFault, Mode, State, blank_state
 from .values import Card, Hidden, Move, SeatRef, Value, to_text
 from .words import folded
@@ -108,8 +108,11 @@ class Variant:
         refresh = self.program.refresh
         return state if refresh is None else self.run(state, refresh).state
 
-    def prepare_playouts(self) -> None:
-        self._executor.prepare_playouts()
+    def pace_for(self, seed: int, games: int) -> Pace:
+        return self._executor.pace_for(self._blank, self.program.begin, seed, games)
+
+    def prepare_playouts(self, pace: Pace = Pace.PLAYOUTS) -> None:
+        self._executor.prepare_playouts(pace)
 
     def playouts(self, seed: int, games: range) -> Playouts:
         """Whole games of uniform moves. Each depends on nothing but the seed and its number."""

@@ -29,7 +29,8 @@ LAYERS = {
     "interpreter": {"interpreter.lowering", "interpreter.machine", "dsl"},
     "interpreter.bots": {"interpreter", "dsl"},
     "interpreter.table": {"interpreter.bots", "interpreter", "dsl"},
-    "cli": {"interpreter.table", "interpreter.bots", "interpreter", "dsl"},
+    "interpreter.playtest": {"interpreter", "dsl"},
+    "cli": {"interpreter.playtest", "interpreter.table", "interpreter.bots", "interpreter", "dsl"},
     "": {"interpreter", "dsl"},
 }
 # Plain data and errors, which the lowering shares with the layers above it.

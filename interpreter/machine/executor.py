@@ -6,12 +6,13 @@ the Python executor does that run again, so there is one source of every fault a
 
 from __future__ import annotations
 
+import enum
 from array import array
 from time import perf_counter
 from typing import TYPE_CHECKING
 
 from . import generator
-from .instructions import GENERATOR, PLAYOUT_LIMIT, Code, Cue, Halt, Mode, Op, State
+from .instructions import GENERATOR, PLAYOUT_LIMIT, Code, Cue, Halt, MachineFault, Mode, Op, State
 from .python_executor import PythonExecutor
 
 if TYPE_CHECKING:
@@ -21,6 +22,19 @@ if TYPE_CHECKING:
 _COMPILE_SECONDS = 0.1
 _COMPILE_SECONDS_AN_INSTRUCTION = 1e-4
 _NATIVE_LIMIT = 100_000
+# Rough costs, by which the pace of playouts is chosen. No result depends on them.
+_PLAYOUTS_COMPILE_SLOWER = 4
+_NATIVE_STEP_SECONDS = 4e-6
+_UNNOTICED_SECONDS = 1.0
+_TRIAL_SECONDS = 0.02
+
+
+class Pace(enum.Enum):
+    """What is compiled for playouts: nothing, single moves, or whole games."""
+
+    PYTHON = enum.auto()
+    STEPS = enum.auto()
+    PLAYOUTS = enum.auto()
 
 
 class Endless(Exception):
@@ -36,26 +50,59 @@ class Executor:
         self._player: Player | None = None
         size = sum(len(function.code) for function in code.functions)
         self._may_compile = choice != "python" and size <= _NATIVE_LIMIT
-        self._patience = 0.0
+        self._compile_seconds = 0.0
         if choice == "auto":
-            self._patience = _COMPILE_SECONDS + size * _COMPILE_SECONDS_AN_INSTRUCTION
+            self._compile_seconds = _COMPILE_SECONDS + size * _COMPILE_SECONDS_AN_INSTRUCTION
+        self._patience = self._compile_seconds
+        self._pace = Pace.PLAYOUTS
 
     def run(self, state: State, cue: Cue, mode: int) -> Halt:
         """Runs on a copy of `state`."""
         if self._stepper is not None:
             return self._stepper.run(state, cue, mode) or self._python.run(state, cue, mode)
         if self._may_compile and self._patience <= 0:
-            from .native.running import Stepper
-
-            self._stepper = Stepper(self._code)
+            self._compile_steps()
             return self.run(state, cue, mode)
         started = perf_counter()
         halt = self._python.run(state, cue, mode)
         self._patience -= perf_counter() - started
         return halt
 
-    def prepare_playouts(self) -> None:
-        if self._player is None and self._may_compile:
+    def _compile_steps(self) -> None:
+        from .native.running import Stepper
+
+        self._stepper = self._stepper or Stepper(self._code)
+
+    def pace_for(self, state: State, function: int, seed: int, games: int) -> Pace:
+        """The quickest way through that many playouts, compiling included, by a trial of a few."""
+        if not self._may_compile:
+            return Pace.PYTHON
+        if self._player is not None or not self._compile_seconds:
+            return Pace.PLAYOUTS
+        started, tried, decisions = perf_counter(), 0, 0
+        try:
+            while not tried or (tried < games and perf_counter() < started + _TRIAL_SECONDS):
+                decisions += self._playout(state, function, seed, tried, range(0))[0]
+                tried += 1
+        except (MachineFault, Endless):
+            # The playouts themselves will stop at the same game.
+            return Pace.PYTHON if self._stepper is None else Pace.STEPS
+        stepping = decisions * games / tried * _NATIVE_STEP_SECONDS
+        if self._stepper is None:
+            if (perf_counter() - started) * games / tried < self._compile_seconds:
+                return Pace.PYTHON
+            stepping += self._compile_seconds
+        from .native.running import Player
+
+        compiling = self._compile_seconds * _PLAYOUTS_COMPILE_SLOWER
+        pays = compiling < stepping + _UNNOTICED_SECONDS or Player.is_cached(self._code)
+        return Pace.PLAYOUTS if pays else Pace.STEPS
+
+    def prepare_playouts(self, pace: Pace) -> None:
+        self._pace = pace
+        if self._may_compile and pace is Pace.STEPS:
+            self._compile_steps()
+        elif self._may_compile and pace is Pace.PLAYOUTS and self._player is None:
             from .native.running import Player
 
             self._player = Player(self._code)
@@ -66,7 +113,7 @@ class Executor:
         Game `n` seeds its generator with output `2n` of `seed`, and its moves with output `2n + 1`.
         Its row in the result is its number of decisions, then the `kept` words of its last state.
         """
-        self.prepare_playouts()
+        self.prepare_playouts(self._pace)
         rows, width = array("q"), 1 + len(kept)
         while left := games[len(rows) // width :]:
             stuck = True

@@ -36,14 +36,23 @@ class Compiled:
 
     def __init__(self, text: str, effort: int) -> None:
         with _LOCK:
-            key = hashlib.sha256(f"{llvmlite.__version__}{_processor()}{effort}{text}".encode())
-            folder = os.environ.get(CACHE_SETTING) or user_cache_path("croupier", appauthor=False)
-            path = Path(folder, f"{key.hexdigest()}.o")
+            path = _path(text, effort)
             code = _read(path) or _kept(path, _compile(text, effort))
             self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _machine(effort))
             self._engine.add_object_file(llvm.ObjectFileRef.from_data(code))
             self._engine.finalize_object()
             self.address: int = self._engine.get_function_address("run")
+
+
+def is_cached(text: str, effort: int) -> bool:
+    with _LOCK:
+        return _read(_path(text, effort)) is not None
+
+
+def _path(text: str, effort: int) -> Path:
+    key = hashlib.sha256(f"{llvmlite.__version__}{_processor()}{effort}{text}".encode())
+    folder = os.environ.get(CACHE_SETTING) or user_cache_path("croupier", appauthor=False)
+    return Path(folder, f"{key.hexdigest()}.o")
 
 
 def _compile(text: str, effort: int) -> bytes:

@@ -7,7 +7,7 @@ from .. import generator
 from ..instructions import Code, Cue, Halt, State, blank_state
 from . import context as c
 from . import modules
-from .compiling import Compiled
+from .compiling import Compiled, is_cached
 
 _WORDS_A_CALL = 1 << 15
 # A single move costs less than the Python around it, so its code is worth compiling only quickly.
@@ -53,6 +53,10 @@ class Player:
         signature = CFUNCTYPE(c_int64, c_void_p, c_void_p, c_void_p, *words, c_void_p, *words[:2])
         self._run = signature(self._compiled.address)
         self._context = _Context(code)
+
+    @staticmethod
+    def is_cached(code: Code) -> bool:
+        return is_cached(modules.playing(code), _PLAYING_EFFORT)
 
     def play(
         self, start: State, function: int, seed: int, games: range, kept: range

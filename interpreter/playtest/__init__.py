@@ -1,0 +1,1 @@
+"""Plays many games of a ruleset, and reports on them."""
