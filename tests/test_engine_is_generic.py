@@ -30,8 +30,9 @@ LAYERS = {
     "interpreter.adapters": {"interpreter", "dsl"},
     "interpreter.bots": {"interpreter", "dsl"},
     "interpreter.table": {"interpreter.bots", "interpreter", "dsl"},
-    "cli": {"interpreter.table", "interpreter.bots", "interpreter", "dsl"},
-    "": {"interpreter.adapters", "interpreter.bots", "interpreter", "dsl"},
+    "interpreter.playtest": {"interpreter.bots", "interpreter", "dsl"},
+    "cli": {"interpreter.playtest", "interpreter.table", "interpreter.bots", "interpreter", "dsl"},
+    "": {"interpreter.adapters", "interpreter.bots", "interpreter.playtest", "interpreter", "dsl"},
 }
 # Plain data and errors, which the lowering shares with the layers above it.
 VOCABULARY = {"interpreter.errors", "interpreter.values", "interpreter.words"}
