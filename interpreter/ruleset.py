@@ -133,7 +133,13 @@ class Ruleset:
         return tuple(sorted(found))
 
     def translations(self, language: str) -> list[Source]:
-        found = (self._shelf.companion(source, language) for source in self.checked.sources)
+        return self._companions(language)
+
+    def looks(self) -> list[Source]:
+        return self._companions("look")
+
+    def _companions(self, code: str) -> list[Source]:
+        found = (self._shelf.companion(source, code) for source in self.checked.sources)
         return [source for source in found if source is not None]
 
     @cached_property

@@ -59,9 +59,11 @@ def _shelved(rules: Ruleset) -> tuple[list[str], dict[str, str]]:
             names[-1] = name = f"{name} (2)"
         files[f"{name}.rules"] = source.text
     for language in rules.languages:
-        # A translation that cannot be read must not cost anybody their game.
+        # A translation or look that cannot be read must not cost anybody their game.
         with suppress(DataError):
             files |= {Path(each.name).name: each.text for each in rules.translations(language)}
+    with suppress(DataError):
+        files |= {Path(each.name).name: each.text for each in rules.looks()}
     return names, files
 
 

@@ -1,16 +1,19 @@
 """A view, or a result, as labelled rows of words."""
 
 import re
-from collections.abc import Iterator, Sequence
-from itertools import groupby
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from itertools import groupby, islice, product
+from math import prod
 
 from attrs import frozen
 
-from ..values import Area, Card, Hidden, Result, Value, View, ZoneView
+from ..values import Area, Card, Hidden, Result, Value, View, ZoneRef, ZoneView
 from .wording import Holes, Line, Wording, can_fill, fill, joined, line, plain
 
 _SHORT_PILE = 4
 _SHORT_LABEL = 3
+_WIDEST_GRID = 50
 
 
 @frozen
@@ -22,11 +25,16 @@ class Row:
 
 @frozen
 class Board:
-    """The table as one view has it. Unless it is `whole`, what says nothing is left out."""
+    """The table as one view has it. Unless it is `whole`, what says nothing is left out.
+
+    So are the zones and variables that are `drawn` elsewhere, and the empty rows of `named` seats.
+    """
 
     wording: Wording
     view: View
     whole: bool = False
+    drawn: Collection[ZoneRef] = ()
+    named: Collection[int] = ()
 
     def sections(self) -> list[list[Row]]:
         sections = [list(self._shared()), list(self._seats()), self.own()]
@@ -37,8 +45,8 @@ class Board:
         if self.view.seat is None:
             return []
         return [
-            Row(self.wording.phrase("own_zone", zone=self._label(zone)), self._contents(zone))
-            for zone in self._zones(self.view.players[self.view.seat])
+            Row(self.wording.phrase("own_zone", zone=label), contents)
+            for label, contents, _ in self._zones(self.view.players[self.view.seat])
         ]
 
     def lines(self, templates: Sequence[str], seat: int) -> list[Line]:
@@ -64,10 +72,11 @@ class Board:
 
     def _shared(self) -> Iterator[Row]:
         wording = self.wording
-        for zone in self._zones(self.view):
-            yield Row(self._label(zone), self._contents(zone))
-        for name, value in self._variables(self.view):
-            yield Row(line(wording.name(name)), wording.value(value))
+        for label, contents, _ in self._zones(self.view):
+            yield Row(label, contents)
+        for name, value in self._variables(self.view, None):
+            for number, text in enumerate(self._grid(name, value) or [self._cells(name, value)]):
+                yield Row(() if number else line(wording.name(name)), text)
         for note in self.view.notes:
             yield Row((), wording.message(note))
         if not self.view.clockwise:
@@ -78,36 +87,84 @@ class Board:
         scored = any(player.score for player in self.view.players)
         for seat, player in enumerate(self.view.players):
             parts = [wording.phrase("out")] if player.out else []
-            for zone in self._zones(player):
-                own = seat == self.view.seat
-                contents = wording.count(len(zone.cards)) if own else self._contents(zone)
-                named = len(player.zones) > 1 or not zone.cards
-                parts.append((self._label(zone) + line(": ") if named else ()) + contents)
+            for label, contents, count in self._zones(player):
+                named = len(player.zones) > 1 or not count
+                told = wording.count(count) if seat == self.view.seat else contents
+                parts.append((label + line(": ") if named else ()) + told)
             if scored:
                 parts.append(wording.phrase("score", points=player.score))
-            parts += (wording.variable(name, value) for name, value in self._variables(player))
+            parts += (
+                line(f"{wording.name(name)}: ") + self._cells(name, value)
+                if isinstance(value, tuple)
+                else wording.variable(name, value)
+                for name, value in self._variables(player, seat)
+            )
             parts += (line(plain(wording.message(note)), "quiet") for note in player.notes)
             on_turn = seat == self.view.turn and not self.view.over
-            yield Row(wording.player(seat), joined(parts, " · "), on_turn)
+            if parts or seat not in self.named:
+                yield Row(wording.badged(seat), joined(parts, " · "), on_turn)
 
-    def _zones(self, area: Area) -> list[ZoneView]:
-        return [it for it in area.zones.values() if self._worth_showing(it.zone.name, it.cards)]
+    def _zones(self, area: Area) -> Iterator[tuple[Line, Line, int]]:
+        """The label, contents and number of cards of each. Indexed zones of one name make one."""
+        wording = self.wording
+        left = (it for it in area.zones.values() if it.zone not in self.drawn)
+        for name, run in groupby(left, lambda it: it.zone.name):
+            zones = list(run)
+            count = sum(len(it.cards) for it in zones)
+            if not self._worth_showing(name, count):
+                continue
+            contents = self.contents(zones[0])
+            if zones[0].zone.index and count:
+                filled = (self._at(it.zone.index) + self.contents(it) for it in zones if it.cards)
+                contents = joined(filled, "  ")
+            yield line(wording.name(name)), contents, count
 
-    def _variables(self, area: Area) -> list[tuple[str, Value]]:
+    def _variables(self, area: Area, owner: int | None) -> list[tuple[str, Value]]:
+        drawn = Counter(it.name for it in self.drawn if it.owner == owner)
         return [
             (name, value)
             for name, value in area.variables.items()
-            if self._worth_showing(name, _says_something(value))
+            if drawn[name] < prod(map(len, self.wording.axes(name)))
+            and self._worth_showing(name, _says_something(value) or self._grid(name, value))
         ]
 
     def _worth_showing(self, name: str, content: object) -> bool:
         hidden = name == "box" or name in self.wording.texts("table", "hide")
+        hidden |= self.wording.look.show.get(name) == "hidden"
         return self.whole or (bool(content) and not hidden)
 
-    def _label(self, zone: ZoneView) -> Line:
-        return line(self.wording.zone_name(zone.zone))
+    def _at(self, index: Sequence[Value]) -> Line:
+        return line(f"[{plain(self.wording.value(tuple(index)))}] ", "quiet")
 
-    def _contents(self, zone: ZoneView) -> Line:
+    def _cells(self, name: str, value: Value) -> Line:
+        """A variable in one line: if it is indexed, the cells that are set."""
+        wording, axes = self.wording, self.wording.axes(name)
+        if not axes or not isinstance(value, tuple) or wording.look.show.get(name) == "dice":
+            return wording.shown(name, value)
+        cells = zip(product(*axes), value, strict=True)
+        known = (self._at(at) + wording.value(it) for at, it in cells if it is not None)
+        return joined(known, "  ") or wording.value(None)
+
+    def _grid(self, name: str, value: Value) -> list[Line]:
+        """A variable of two indices as a heading and rows, unless that is too wide."""
+        wording, axes = self.wording, self.wording.axes(name)
+        if len(axes) != 2 or not isinstance(value, tuple):
+            return []
+        down, across = ([line(plain(wording.value(at)), "quiet") for at in axis] for axis in axes)
+        cells = (line("·") if it is None or it is False else wording.value(it) for it in value)
+        rows = [[(), *across], *([label, *islice(cells, len(across))] for label in down)]
+        widths = [max(len(plain(it)) for it in column) for column in zip(*rows, strict=True)]
+        if sum(widths) + len(widths) > _WIDEST_GRID:
+            return []
+        return [
+            joined(
+                (it + line(" " * (n - len(plain(it)))) for it, n in zip(row, widths, strict=True)),
+                " ",
+            )
+            for row in rows
+        ]
+
+    def contents(self, zone: ZoneView) -> Line:
         wording, cards = self.wording, zone.cards
         seen = [card for card in cards if isinstance(card, Card)]
         count = wording.count(len(cards))
@@ -158,7 +215,7 @@ def standings(wording: Wording, result: Result) -> list[Row]:
         if parts:
             breakdown = ", ".join(f"{wording.name(name)}: {points}" for name, points in parts)
             content += line(f"  ({breakdown})", "quiet")
-        rows.append(Row(wording.player(seat), content, seat in result.winners))
+        rows.append(Row(wording.badged(seat), content, seat in result.winners))
     return rows
 
 

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Sequence
 
-from attrs import define, field, frozen
+from attrs import define, evolve, field, frozen
 
 from ..errors import AmbiguousMove, IllegalMove
 from ..game import Game
 from ..values import Move, View
 from .board import Board, Row
+from .drawing import Drawing
 from .menu import Menu, menu_of, written
 from .narration import spoken
 from .screen import Screen
@@ -45,9 +46,22 @@ def command_in(text: str, wording: Wording, moves: Sequence[Move] = ()) -> Comma
     return None
 
 
+def show_drawing(screen: Screen, drawing: Drawing) -> None:
+    screen.draw([*drawing.board, *drawing.mats])
+    if legend := drawing.legend():
+        screen.say(line("  ") + legend)
+    if drawing.board or drawing.mats:
+        screen.gap()
+
+
 def show_table(screen: Screen, wording: Wording, view: View, *, whole: bool = False) -> None:
     screen.rule(line(wording.rules.title))
-    screen.rows(*Board(wording, view, whole).sections())
+    drawing = Drawing(wording, view, screen.width)
+    board = Board(wording, view, whole)
+    if not whole:
+        board = evolve(board, drawn=drawing.drawn, named=drawing.named)
+    show_drawing(screen, drawing)
+    screen.rows(*board.sections())
     screen.gap()
 
 

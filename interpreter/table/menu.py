@@ -42,6 +42,7 @@ def menu_of(wording: Wording, moves: Sequence[Move], *, narrowed: bool = False) 
     numbers = [number for group in groups for number in _numbers(_words(group[0])[shared:][:1])]
     # There is always an entry 1, whatever the numbers stand for.
     counting = 1 in numbers and numbers == list(range(numbers[0], numbers[0] + len(groups)))
+    counting &= all(len(_words(move)) == shared + 1 for move in moves)
     if not counting:
         groups = _opened(groups)
     skipped = shared if counting or (narrowed and len(moves) > 1) else 0

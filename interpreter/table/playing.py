@@ -30,7 +30,7 @@ def replay(path: Path, seat: int | None, language: str) -> None:
     seats = range(len(game.players))
     if seat is not None and seat not in seats:
         raise UsageError(f"--seat: the seats of this game are 0 to {seats[-1]}, not {seat}")
-    wording = wording_for(game.rules, language).seated(game.players)
+    wording = wording_for(game.rules, language).seated(game.players, game.options)
     screen = Screen()
     screen.warn(wording.warnings)
     players = joined(map(wording.player, seats))

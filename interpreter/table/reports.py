@@ -7,6 +7,7 @@ from ...dsl.diagnostics import Diagnostic, RulesError, printable
 from ..errors import DataError
 from ..ruleset import Ruleset, bundled, load, load_with_scenarios
 from ..values import to_text
+from .look_file import read_look
 from .translation import read_translation
 
 
@@ -53,7 +54,7 @@ def _each(files: Sequence[str], passes: Callable[[str, Ruleset], bool]) -> bool:
 
 
 def _check(file: str, rules: Ruleset) -> bool:
-    diagnostics = list(rules.warnings)
+    diagnostics = [*rules.warnings, *read_look(rules)[1]]
     for language in rules.languages:
         for source in rules.translations(language):
             diagnostics += read_translation(source, rules)[1]

@@ -15,11 +15,34 @@ from rich.text import Text
 from ...dsl.diagnostics import printable
 from .board import Row
 from .menu import Menu
-from .wording import Line, plain
+from .wording import Line, Piece, plain
 
 _WIDTH = 80
 _LONGEST_ANSWER = 1000
-_STYLES = {"plain": "", "player": "bold cyan", "card": "bold yellow", "quiet": "dim"}
+_STYLES = {
+    "plain": "",
+    "player": "bold cyan",
+    "card": "bold yellow",
+    "quiet": "dim",
+    "turn": "bold green",
+    "token": "bold reverse",
+    "square": "color(250) on color(236)",
+}
+# Of the 256 terminal colours: for text on a light or dark screen, for a token, and for a square.
+_SHADES = {
+    "red": (196, 203, 88),
+    "orange": (208, 208, 130),
+    "yellow": (178, 226, 100),
+    "green": (34, 83, 22),
+    "cyan": (37, 51, 30),
+    "blue": (33, 75, 19),
+    "purple": (135, 177, 54),
+    "pink": (205, 218, 125),
+    "brown": (137, 180, 94),
+    "black": (242, 238, 16),
+    "grey": (246, 248, 241),
+    "white": (None, 231, 244),
+}
 _WIPE_SCREEN_AND_SCROLLBACK = "\x1b[H\x1b[2J\x1b[3J"
 
 
@@ -43,6 +66,15 @@ class Screen:
                 self._show(_text(line, style))
             else:
                 self.write(plain(line))
+
+    @property
+    def width(self) -> int:
+        return self._console.width
+
+    def draw(self, lines: Sequence[Line]) -> None:
+        """Lines that are laid out already, and fit the width."""
+        for line in lines:
+            self._show(_text(line))
 
     def gap(self) -> None:
         if not self._after_gap:
@@ -120,4 +152,17 @@ class Screen:
 
 
 def _text(line: Line, style: str = "") -> Text:
-    return Text.assemble(*((piece.text, _STYLES[piece.role]) for piece in line), style=style)
+    return Text.assemble(*((piece.text, _style(piece)) for piece in line), style=style)
+
+
+def _style(piece: Piece) -> str:
+    if not piece.colour:
+        return _STYLES[piece.role]
+    ink, token, square = _SHADES[piece.colour]
+    match piece.role:
+        case "token":
+            return f"bold color({231 if piece.colour == 'black' else 16}) on color({token})"
+        case "square":
+            return f"color(231) on color({square})"
+        case role:
+            return "bold " * (role != "plain") + ("default" if ink is None else f"color({ink})")

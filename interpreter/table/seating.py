@@ -45,7 +45,7 @@ def start(request: Request, rules: Ruleset) -> tuple[Game, Wording]:
         seats = _seats(request, rules) or _one_human(rules.player_counts[0])
         players = _named(seats, _default_names(seats, wording))
         game = rules.new_game(players=players, seed=seed, options=options)
-        return game, wording.seated(game.players)
+        return game, wording.seated(game.players, game.options)
     game = open_game(request.load, rules, seed=seed, options=options)
     if seats := _seats(request, game.rules):
         if len(seats) != len(game.players):
@@ -58,7 +58,7 @@ def start(request: Request, rules: Ruleset) -> tuple[Game, Wording]:
                 f"{request.load}: {player.name} is a `{player.kind}`, but a seat is one of "
                 f"{', '.join(_KINDS)}; choose with --seats"
             )
-    return game, wording_for(game.rules, request.language).seated(game.players)
+    return game, wording_for(game.rules, request.language).seated(game.players, game.options)
 
 
 def _seats(request: Request, rules: Ruleset) -> list[Player]:

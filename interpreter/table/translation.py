@@ -7,16 +7,18 @@ a mistake, or a key from a later version, still opens.
 import re
 import tomllib
 import unicodedata
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Mapping
 from functools import cache
 from importlib.resources import files
 
 from attrs import frozen
 
 from ...dsl.diagnostics import Diagnostic, suggestion
-from ...dsl.source import Source, Span
+from ...dsl.source import Source
 from ..notation import REASONS
 from ..ruleset import Ruleset
+from .look_file import read_look
+from .toml_file import Keys, parse
 
 # Section, then key, then its texts.
 Translation = Mapping[str, Mapping[str, tuple[str, ...]]]
@@ -25,11 +27,7 @@ FORMAT = 1
 SECTIONS = ("names", "messages", "told", "prompts", "help", "phrases", "commands", "table")
 HOLE = re.compile(r"\{\{|\}\}|\{([^{}]*)\}")
 
-_LONGEST_LINE = 2000
 _PHRASES = files(__package__) / "phrases"
-_TOML_PLACE = re.compile(r"(.*) \(at (?:line (\d+), column (\d+)|end of document)\)", re.DOTALL)
-_HEADING = re.compile(r"""\s*\[+\s*["']?([^\]"'.\s]*)""")
-_KEY = re.compile(r"""\s*("(?:[^"\\]|\\.)*"|'[^']*'|[\w-]+)\s*[=.]""")
 _EVENT_HOLES = {
     "phase": {"name"},
     "turn": set(),
@@ -78,23 +76,23 @@ def holes_in(template: str) -> list[str]:
 
 def read_translation(source: Source, rules: Ruleset) -> tuple[Translation, list[Diagnostic]]:
     """The sound entries of a file, and a diagnostic for each of the others."""
-    data = _parse(source)
+    data = parse(source, "translation-toml")
     if isinstance(data, Diagnostic):
         return {}, [data]
-    places = dict(_places(source))
+    keys = Keys(source)
     translation: dict[str, dict[str, tuple[str, ...]]] = {}
     diagnostics = []
 
-    def report(fault: _Fault, section: str, key: str) -> None:
-        span = places.get((section, key)) or places.get(("", section)) or Span(source, 1, 1, 1, 2)
+    def report(fault: _Fault, *path: str) -> None:
+        span = keys.span(*path)
         diagnostics.append(Diagnostic(span, f"translation-{fault.code}", fault.message, fault.hint))
 
     if data.pop("format", FORMAT) != FORMAT:
-        report(_Fault("value", f"this version reads translations of format {FORMAT}"), "", "format")
+        report(_Fault("value", f"this version reads translations of format {FORMAT}"), "format")
     for section, entries in data.items():
         if section not in SECTIONS or not isinstance(entries, dict):
             hint = suggestion(section, SECTIONS) or f"the sections are {', '.join(SECTIONS)}"
-            report(_Fault("key", f"`{section}` is not a section", hint), "", section)
+            report(_Fault("key", f"`{section}` is not a section", hint), section)
             continue
         for written, value in entries.items():
             key = unicodedata.normalize("NFC", written)
@@ -105,42 +103,6 @@ def read_translation(source: Source, rules: Ruleset) -> tuple[Translation, list[
             except _Fault as fault:
                 report(fault, section, written)
     return translation, diagnostics
-
-
-def _parse(source: Source) -> dict[str, object] | Diagnostic:
-    def broken(message: str, line: int, column: int = 1) -> Diagnostic:
-        return Diagnostic(Span(source, line, column, line, column + 1), "translation-toml", message)
-
-    for number, text in enumerate(source.lines, 1):
-        if len(text) > _LONGEST_LINE:
-            return broken(f"a line has at most {_LONGEST_LINE:,} characters", number)
-    try:
-        return tomllib.loads(source.text)
-    except RecursionError:
-        return broken("lists are nested too deeply", 1)
-    except tomllib.TOMLDecodeError as error:
-        place = _TOML_PLACE.fullmatch(str(error))
-        cause, line, column = place.groups() if place else (str(error), 1, 1)
-        return broken(
-            f"this is not TOML: {cause}", int(line or len(source.lines)), int(column or 1)
-        )
-
-
-def _places(source: Source) -> Iterator[tuple[tuple[str, str], Span]]:
-    """Where each heading and key is written, which tomllib does not tell."""
-    section = ""
-    for number, line in enumerate(source.lines, 1):
-        if found := _KEY.match(line):
-            try:
-                path = (section, *tomllib.loads(f"{found[1]} = 0"))
-            except tomllib.TOMLDecodeError:
-                continue
-        elif (found := _HEADING.match(line)) and line.split("#")[0].rstrip().endswith("]"):
-            section = found[1]
-            path = ("", section)
-        else:
-            continue
-        yield (path[0], path[1]), Span(source, number, found.start(1) + 1, number, found.end(1) + 1)
 
 
 def _texts(value: object) -> tuple[str, ...]:
@@ -222,7 +184,8 @@ def _check_style(key: str, texts: tuple[str, ...], rules: Ruleset) -> None:
 
 
 def _names(rules: Ruleset) -> Collection[str]:
-    return {*rules.vocabulary, *engine_translation("en")["names"]}
+    marks = (mark.name for mark in read_look(rules)[0].marks)
+    return {*rules.vocabulary, *marks, *engine_translation("en")["names"]}
 
 
 def _require(key: str, known: Collection[str], complaint: str) -> None:

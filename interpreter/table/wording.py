@@ -7,8 +7,11 @@ from attrs import evolve, frozen
 
 from ...dsl.diagnostics import printable
 from ..errors import UsageError
+from ..options import Setting, settings
 from ..ruleset import Ruleset
 from ..values import Card, Hidden, Message, Player, SeatRef, Value, ZoneRef, to_text
+from .look import Look, Style
+from .look_file import read_look
 from .translation import (
     HOLE,
     SECTIONS,
@@ -21,13 +24,16 @@ from .translation import (
 
 DEFAULT_LANGUAGE = "en"
 
-Role = Literal["plain", "player", "card", "quiet"]
+Role = Literal["plain", "player", "card", "quiet", "turn", "token", "square"]
 
 
 @frozen
 class Piece:
+    """`colour` is one of a look's, or empty."""
+
     text: str
     role: Role = "plain"
+    colour: str = ""
 
 
 Line = tuple[Piece, ...]
@@ -35,8 +41,8 @@ Line = tuple[Piece, ...]
 Holes = Mapping[str, Line | None]
 
 
-def line(text: object, role: Role = "plain") -> Line:
-    return (Piece(printable(str(text)), role),) if text != "" else ()
+def line(text: object, role: Role = "plain", colour: str = "") -> Line:
+    return (Piece(printable(str(text)), role, colour),) if text != "" else ()
 
 
 def plain(pieces: Line) -> str:
@@ -68,15 +74,30 @@ def fill(templates: Sequence[str], holes: Holes) -> Line:
 
 @frozen
 class Wording:
-    """The engine's words overlaid with a ruleset's. `warnings` are about its translation files."""
+    """The engine's words overlaid with a ruleset's, and its look. `warnings` are about both."""
 
     rules: Ruleset
     entries: Translation
     warnings: tuple[str, ...]
+    look: Look
     players: tuple[Player, ...] = ()
+    options: Mapping[str, Setting] | None = None
 
-    def seated(self, players: Iterable[Player]) -> "Wording":
-        return evolve(self, players=tuple(players))
+    def seated(
+        self, players: Iterable[Player], options: Mapping[str, Setting] | None = None
+    ) -> "Wording":
+        return evolve(self, players=tuple(players), options=options)
+
+    def axes(self, variable: str) -> list[list[Value]]:
+        """The values of each index of a variable, which a view does not tell."""
+        declared = next(it for it in self.rules.checked.variables if it.name.text == variable)
+        if not declared.indices:
+            return []
+        variant = self.rules.variant(len(self.players), settings(self.rules.options, self.options))
+        return [
+            [variant.value(axis.type, axis.low + step) for step in range(axis.size)]
+            for axis in variant.layout.variables[declared].dimensions
+        ]
 
     def texts(self, section: str, *keys: str) -> tuple[str, ...]:
         """The entry under the first of the keys that has one."""
@@ -97,7 +118,13 @@ class Wording:
         return spaced | {name: list(words) for name, words in self.entries["names"].items()}
 
     def player(self, seat: int) -> Line:
-        return line(self.players[seat].name, "player")
+        colour = self.look.seat(seat, len(self.players)).colour
+        return line(self.players[seat].name, "player", colour)
+
+    def badged(self, seat: int) -> Line:
+        """A player's name, and the symbol of their side."""
+        style = self.look.seat(seat, len(self.players))
+        return joined([self.player(seat), line(style.symbol, "token", style.colour)], " ")
 
     def zone_name(self, zone: ZoneRef) -> str:
         index = [self.name(at) if isinstance(at, str) else str(at) for at in zone.index]
@@ -120,6 +147,8 @@ class Wording:
                 return self.phrase("zone", zone=self.zone_name(value))
             case Card():
                 return self._card(value)
+            case str() if value in self.look.values:
+                return line(self.name(value), "plain", self.look.values[value].colour)
             case str() | bool() | None:
                 return line(self.name(to_text(value)))
             case _:
@@ -132,7 +161,8 @@ class Wording:
         return self.value(value)
 
     def _card(self, card: Card) -> Line:
-        shown = line(next(iter(self.texts("names", card.name)), card.label), "card")
+        colour = self.look.cards.get(card.name, Style()).colour
+        shown = line(next(iter(self.texts("names", card.name)), card.label), "card", colour)
         if state := joined(self.variable(name, value) for name, value in card.state):
             shown += line(" (") + state + line(")")
         if card.zone is None:
@@ -142,7 +172,13 @@ class Wording:
     def variable(self, name: str, value: Value) -> Line:
         if value is True:
             return line(self.name(name))
-        return line(f"{self.name(name)}: ") + self.value(value)
+        return line(f"{self.name(name)}: ") + self.shown(name, value)
+
+    def shown(self, variable: str, value: Value) -> Line:
+        if self.look.show.get(variable) != "dice":
+            return self.value(value)
+        faces = value if isinstance(value, tuple) else (value,)
+        return joined((line(f"[{plain(self.value(it))}]", "token", "white") for it in faces), " ")
 
     def cards(self, cards: Sequence[Value]) -> Line:
         """The cards that are seen, and a count of the others."""
@@ -167,7 +203,8 @@ def wording_for(rules: Ruleset, language: str = DEFAULT_LANGUAGE) -> Wording:
     layers = [engine_translation(DEFAULT_LANGUAGE)]
     if language in engine_languages():
         layers.append(engine_translation(language))
-    warnings: list[str] = []
+    look, faults = read_look(rules)
+    warnings = [str(evolve(found, severity="warning")) for found in faults]
     if language not in (DEFAULT_LANGUAGE, *rules.languages):
         warnings.append(
             f"warning: {printable(rules.name)}.{language}.toml does not exist, "
@@ -181,4 +218,4 @@ def wording_for(rules: Ruleset, language: str = DEFAULT_LANGUAGE) -> Wording:
         section: {key: texts for layer in layers for key, texts in layer.get(section, {}).items()}
         for section in SECTIONS
     }
-    return Wording(rules, entries, tuple(warnings))
+    return Wording(rules, entries, tuple(warnings), look)

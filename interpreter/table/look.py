@@ -1,0 +1,72 @@
+"""How a table looks, in terms that suit any front end."""
+
+from collections.abc import Mapping
+
+from attrs import field, frozen
+
+COLOURS = (
+    *("red", "orange", "yellow", "green", "cyan", "blue"),
+    *("purple", "pink", "brown", "black", "grey", "white"),
+)
+MANNERS = ("text", "dice", "hidden")
+
+# A row and a column, from 0 at the top left.
+Cell = tuple[int, int]
+
+
+@frozen
+class Style:
+    """Either part may be empty."""
+
+    colour: str = ""
+    symbol: str = ""
+
+
+@frozen
+class Box:
+    rows: range
+    columns: range
+
+    @property
+    def cells(self) -> list[Cell]:
+        return [(row, column) for row in self.rows for column in self.columns]
+
+
+@frozen
+class Place:
+    """Where a zone or variable lies: one box, or one for each index. `side` is its owner's."""
+
+    name: str
+    side: str | None
+    boxes: tuple[Box, ...]
+
+
+@frozen
+class Mark:
+    name: str
+    style: Style
+    cells: tuple[Cell, ...]
+
+
+@frozen
+class Look:
+    """`seating` gives the seats their sides, by player count."""
+
+    cards: Mapping[str, Style] = field(factory=dict)
+    values: Mapping[str, Style] = field(factory=dict)
+    zones: Mapping[str, Style] = field(factory=dict)
+    sides: Mapping[str, Style] = field(factory=dict)
+    seating: Mapping[int, tuple[str, ...]] = field(factory=dict)
+    show: Mapping[str, str] = field(factory=dict)
+    mat: tuple[str, ...] = ()
+    places: tuple[Place, ...] = ()
+    marks: tuple[Mark, ...] = ()
+
+    def seated(self, players: int) -> tuple[str, ...]:
+        """The side of each seat, or nothing if there are too few."""
+        enough = [count for count in self.seating if count >= players]
+        return self.seating[min(enough)][:players] if enough else ()
+
+    def seat(self, seat: int, players: int) -> Style:
+        sides = self.seated(players)
+        return self.sides[sides[seat]] if sides else Style()
