@@ -7,7 +7,7 @@ from .. import generator
 from ..instructions import Code, Cue, Halt, State, blank_state
 from . import context as c
 from . import modules
-from .compiling import Compiled
+from .compiling import Compiled, is_cached
 
 _WORDS_A_CALL = 1 << 15
 # A single move costs less than the Python around it, so its code is worth compiling only quickly.
@@ -47,12 +47,19 @@ class Stepper:
 
 
 class Player:
-    def __init__(self, code: Code) -> None:
-        self._compiled = Compiled(modules.playing(code), effort=_PLAYING_EFFORT)
+    def __init__(self, code: Code, *, hasty: bool = False) -> None:
+        """A `hasty` one is compiled some twenty times sooner, unless the better one is cached."""
+        text = modules.playing(code)
+        self.hasty = hasty and not is_cached(text, _PLAYING_EFFORT)
+        self._compiled = Compiled(text, effort=0 if self.hasty else _PLAYING_EFFORT)
         words = [c_int64] * 4
         signature = CFUNCTYPE(c_int64, c_void_p, c_void_p, c_void_p, *words, c_void_p, *words[:2])
         self._run = signature(self._compiled.address)
         self._context = _Context(code)
+
+    @staticmethod
+    def is_cached(code: Code) -> bool:
+        return is_cached(modules.playing(code), _PLAYING_EFFORT)
 
     def play(
         self, start: State, function: int, seed: int, games: range, kept: range
