@@ -186,7 +186,13 @@ def serve(
 
     roster = Roster.loading(bots or (), at_table=True)
     serving.serve(
-        rules, expansions=expansions or (), host=host, port=port, folder=folder, pace=pace, bots=roster
+        rules,
+        expansions=expansions or (),
+        host=host,
+        port=port,
+        folder=folder,
+        pace=pace,
+        bots=roster,
     )
 
 

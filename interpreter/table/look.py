@@ -16,10 +16,11 @@ Cell = tuple[int, int]
 
 @frozen
 class Style:
-    """Either part may be empty."""
+    """Any part may be empty. An `icon` is for front ends that draw a card's face."""
 
     colour: str = ""
     symbol: str = ""
+    icon: str = ""
 
 
 @frozen

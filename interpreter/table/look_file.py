@@ -29,7 +29,7 @@ _MOST_NAMED = 24
 _MOST_ERRORS = 100
 _DEEPEST = 5
 _LONGEST_SYMBOL = 2
-_STYLE = ("colour", "symbol")
+_STYLE = ("colour", "symbol", "icon")
 _SECTIONS = ("cards", "values", "zones", "show", "mat", "places", "marks", "sides", "seating")
 _CELLS = re.compile(r"([A-Z]+)([0-9]{1,9})(?:([-:])([A-Z]+)([0-9]{1,9}))?")
 
@@ -188,7 +188,8 @@ class _Reader:
 
     def _style(self, entries: Mapping[str, _Entry]) -> Style:
         colour = self._read(entries.get("colour"), _colour)
-        return Style(colour or "", self._read(entries.get("symbol"), _symbol) or "")
+        symbol, icon = (self._read(entries.get(key), _symbol) or "" for key in ("symbol", "icon"))
+        return Style(colour or "", symbol, icon)
 
     def _styles(
         self, section: _Entry | None, known: Collection[str], complaint: str

@@ -64,7 +64,9 @@ class House:
         return await asyncio.shield(self._tables[record])
 
     async def _take_up(self, record: Record, game: Game | None = None) -> Table:
-        table = await asyncio.to_thread(lambda: Table(record, game or record.first_game(), self._staff))
+        table = await asyncio.to_thread(
+            lambda: Table(record, game or record.first_game(), self._staff)
+        )
         table.start()
         return table
 

@@ -81,9 +81,16 @@ class Presenter:
         parts: list[Json] = [{"text": wording.name(move.action), "things": whole}]
         for place, (name, value) in enumerate(move.values.items()):
             things = _things(value, zones.get(name))
-            if not place and isinstance(value, Card) and name not in zones and view.seat is not None:
+            if (
+                not place
+                and isinstance(value, Card)
+                and name not in zones
+                and view.seat is not None
+            ):
                 # A kind that leads a move stands for the player's own cards of that kind.
-                things = [card_thing(it.zone, value) for it in view.players[view.seat].zones.values()]
+                things = [
+                    card_thing(it.zone, value) for it in view.players[view.seat].zones.values()
+                ]
             parts.append({"text": plain(wording.argument(value)), "things": things})
         hint = plain(fill(wording.texts("help", move.action, *cards[:1]), {}))
         return {"id": move.id, "parts": parts, "help": hint}
@@ -111,7 +118,8 @@ def _result(wording: Wording, result: Result) -> Json:
             "won": seat in result.winners,
             "score": result.scores[seat] if scored else None,
             "parts": ", ".join(
-                f"{wording.name(part)}: {points}" for part, points in result.score_parts[seat].items()
+                f"{wording.name(part)}: {points}"
+                for part, points in result.score_parts[seat].items()
             ),
         }
         for seat in sorted(range(len(result.ranks)), key=result.ranks.__getitem__)

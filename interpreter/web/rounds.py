@@ -29,18 +29,32 @@ class Round:
     def outcome(self, answers: dict[int, Move], *, expired: bool) -> list[Move] | None:
         """The moves to make, once the answers settle them.
 
-        Where one reaction closes the window, the first to come does. Elsewhere a reaction waits
-        for the seats before it, which would otherwise lose their chance.
+        Where one reaction closes the window, the first to come does. Elsewhere all answers are
+        awaited, and count in the window's own order for as long as they still fit.
         """
         hurried = self.first_come and any(move.action != PASS for move in answers.values())
-        moves = []
-        for seat, game in self.asked.items():
-            if seat not in answers and not (expired or hurried):
-                return None
-            moves.append(answers.get(seat) or _pass_of(game))
-            if moves[-1].action != PASS:
+        if not (expired or hurried or answers.keys() >= self.asked.keys()):
+            return None
+        moves, game = [], next(iter(self.asked.values())).copy()
+        for seat, asked in self.asked.items():
+            move = answers.get(seat) or _pass_of(asked)
+            if game.seat != seat or move not in game.moves():
+                break
+            moves.append(move)
+            if self.window is None or not _stays_open(game, move, self.window):
                 break
         return moves
+
+
+def _stays_open(game: Game, move: Move, window: str) -> bool:
+    """Makes the move, and tells whether the same opening of that window asks somebody next."""
+    known = len(game.events(None))
+    try:
+        game.play(move)
+    except RuleFault:
+        return False
+    reopened = any(event.kind == "window" for event in game.events(None, since=known))
+    return not reopened and game.view(None).window == window
 
 
 def _pass_of(game: Game) -> Move:
@@ -52,15 +66,8 @@ def round_of(game: Game, ticket: int) -> Round:
         return Round(ticket, None, False, {})
     window, asked = game.view(None).window, {game.seat: game}
     while window is not None:
-        game, known = game.copy(), len(game.events(None))
-        try:
-            game.play(_pass_of(game))
-        except RuleFault:
-            break
-        # Anything more than the pass itself means that this window has closed.
-        if game.seat is None or game.seat in asked or len(game.events(None, since=known)) > 1:
-            break
-        if game.view(None).window != window:
+        game = game.copy()
+        if not _stays_open(game, _pass_of(game), window) or game.seat is None or game.seat in asked:
             break
         asked[game.seat] = game
     rules = (hook.rule for hook in game.rules.checked.hooks)

@@ -27,7 +27,9 @@ def serve(
     bots: Roster,
 ) -> None:
     if not all(map(find_spec, ("starlette", "uvicorn", "websockets"))):
-        raise UsageError('`serve` needs the web extra: in a clone of Croupier, pip install ".[web]"')
+        raise UsageError(
+            '`serve` needs the web extra: in a clone of Croupier, pip install ".[web]"'
+        )
     import uvicorn
 
     from .app import application

@@ -46,7 +46,9 @@ class Table:
         """Takes up the journal from `game`, the first. Nothing runs until `start`."""
         self.record = record
         self.game = game
-        self.wording: Wording = wording_for(game.rules, record.arrangement.language).seated(game.players, game.options)
+        self.wording: Wording = wording_for(game.rules, record.arrangement.language).seated(
+            game.players, game.options
+        )
         self.handed_over: set[int] = set()
         self.stalled = self.closed = False
         self.listeners: set[Callable[[], None]] = set()
@@ -72,7 +74,9 @@ class Table:
                     move.refuse(f"this cannot be played: {error}")
                 made, answers = made + 1, []
         current = round_of(self.game, made)
-        current.answers = {s: current.asked[s].parse(text) for s, text in answers if s in current.asked}
+        current.answers = {
+            s: current.asked[s].parse(text) for s, text in answers if s in current.asked
+        }
         return current
 
     def start(self) -> None:
@@ -96,7 +100,9 @@ class Table:
 
     @property
     def seconds_left(self) -> int | None:
-        return None if self.round.window is None else max(math.ceil(self._deadline - monotonic()), 0)
+        return (
+            None if self.round.window is None else max(math.ceil(self._deadline - monotonic()), 0)
+        )
 
     def is_bot(self, seat: int) -> bool:
         return seat in self.handed_over or self.game.players[seat].kind != HUMAN

@@ -47,7 +47,9 @@ def test_after_one_passes_the_rest_are_asked_again(croupier, position):
 
 
 def test_one_person_is_never_handed_the_screen(croupier):
-    run = croupier("play exploding_kittens --seats human,random,random --seed 1", *["1"] * 500, terminal=True)
+    run = croupier(
+        "play exploding_kittens --seats human,random,random --seed 1", *["1"] * 500, terminal=True
+    )
     (screen,) = run.screens
     assert "look away" not in screen
     assert screen.endswith("wins!\n")

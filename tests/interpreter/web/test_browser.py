@@ -1,0 +1,108 @@
+"""The table in real Chromium."""
+
+import shutil
+
+import pytest
+
+api = pytest.importorskip("playwright.sync_api")
+
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+pytestmark = pytest.mark.skipif(
+    CHROMIUM is None, reason="no chromium on PATH: browser tests skipped"
+)
+
+QUIET = ["--disable-background-networking", "--disable-component-update", "--no-proxy-server"]
+
+# Clicks whatever is lit, or else a button, each time that the page asks, until there is a result.
+PLAY_BY_CLICKS = """async () => {
+  let onTable = 0, luck = 1;
+  const any = (nodes) => nodes[(luck = (luck * 48271) % 2147483647) % nodes.length];
+  const giveUp = performance.now() + 120000;
+  while (!document.querySelector(".result") && performance.now() < giveUp) {
+    const lit = document.querySelectorAll("main .lit:not(.picked)");
+    const offers = document.querySelectorAll(".offer:not(.plain)");
+    if (lit.length && any([0, 1, 2])) { any(lit).click(); onTable += 1; }
+    else if (offers.length) any(offers).click();
+    else await new Promise((done) => setTimeout(done, 2));
+  }
+  return onTable;
+}"""
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with api.sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
+
+
+@pytest.fixture
+def visit(browser):
+    contexts, errors = [], []
+
+    def open_page(url, **settings):
+        contexts.append(browser.new_context(**settings))
+        page = contexts[-1].new_page()
+        page.on("pageerror", lambda error: errors.append(error))
+        page.on(
+            "request", lambda it: it.url.startswith("http://127.0.0.1") or errors.append(it.url)
+        )
+        page.goto(url)
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert not errors
+
+
+@pytest.mark.parametrize(
+    ("rules", "players", "options"),
+    [
+        ("llama", 2, {"losing_score": 60}),
+        ("exploding_kittens", 3, {}),
+        ("parchis", 2, {"dice": 2}),
+        ("here_kitty_kitty", 3, {}),
+    ],
+)
+def test_a_game_is_played_to_its_end_by_clicks(serve, visit, rules, players, options):
+    server = serve(rules)
+    table = server.open("human", *["random"] * (players - 1), options=options)
+    page = visit(server.page(table, 0))
+    assert page.evaluate(PLAY_BY_CLICKS) > 0
+    api.expect(page.locator(".result tr")).to_have_count(players)
+    api.expect(page.locator(".result h2")).to_contain_text("win")
+
+
+def test_a_nope_chain_between_two_browsers(serve, visit, kittens):
+    server = serve("exploding_kittens")
+    (table,) = server.arrange(kittens("Attack Nope Defuse", "Nope Skip"))
+    first, second = (visit(server.page(table, seat)) for seat in (0, 1))
+    first.get_by_role("button", name="Defuse, hand").click()
+    api.expect(first.locator("#notice")).to_have_text("a Defuse is used only against a Kitten")
+    first.locator("#own .lit", has_text="Attack").click()
+    api.expect(first.locator("#clock")).to_be_visible()
+    second.locator("#own .lit", has_text="Nope").click()
+    api.expect(first.locator("#log")).to_contain_text("Player 1 plays Nope!")
+    first.reload()
+    first.locator("#own .lit", has_text="Nope").click()
+    api.expect(second.locator("#log")).to_contain_text("Player 0 plays Nope!")
+    for page in first, second:
+        page.get_by_role("button", name="pass").click()
+    api.expect(second.locator("#status")).to_have_text("Player 1's turn")
+    api.expect(second.locator("#middle")).to_contain_text("turns to take: 2")
+
+
+def test_the_host_opens_a_table_and_a_name_stays_text(serve, visit):
+    server = serve("tic_tac_toe")
+    host = visit(server.host_link)
+    host.get_by_label("Name in seat 1").fill("<img src=x>Ana")
+    host.get_by_label("Seat 2", exact=True).select_option("human")
+    host.get_by_role("button", name="Open the table").click()
+    link = host.get_by_label("Link").first.input_value()
+    page = visit(link, viewport={"width": 360, "height": 700})
+    api.expect(page.locator("#own .who")).to_contain_text("<img src=x>Ana")
+    assert page.locator("img").count() == host.locator("img").count() == 0
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    page.keyboard.press("Tab")
+    page.keyboard.press("Enter")
+    api.expect(page.locator("#log")).to_contain_text("marks row 1, column 1")
