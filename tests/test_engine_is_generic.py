@@ -31,7 +31,15 @@ LAYERS = {
     "interpreter.bots": {"interpreter", "dsl"},
     "interpreter.table": {"interpreter.bots", "interpreter", "dsl"},
     "interpreter.playtest": {"interpreter.bots", "interpreter", "dsl"},
-    "cli": {"interpreter.playtest", "interpreter.table", "interpreter.bots", "interpreter", "dsl"},
+    "interpreter.web": {"interpreter.table", "interpreter.bots", "interpreter", "dsl"},
+    "cli": {
+        "interpreter.web",
+        "interpreter.playtest",
+        "interpreter.table",
+        "interpreter.bots",
+        "interpreter",
+        "dsl",
+    },
     "": {"interpreter.adapters", "interpreter.bots", "interpreter.playtest", "interpreter", "dsl"},
 }
 # Plain data and errors, which the lowering shares with the layers above it.

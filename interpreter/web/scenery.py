@@ -73,7 +73,8 @@ class Scenery:
         player, style = view.players[seat], self._look.seat(seat, len(view.players))
         return {
             **self.area(player),
-            "label": f"{plain(self._wording.player(seat))} {style.symbol}".strip(),
+            "label": plain(self._wording.player(seat)),
+            "symbol": style.symbol,
             "thing": f"seat:{seat}",
             "said": str(SeatRef(seat)),
             "colour": _INKS.get(style.colour),
@@ -151,6 +152,7 @@ class Scenery:
             "colour": _INKS[style.colour or spare],
             "symbol": style.symbol or style.icon or initials,
             "piece": bool(style.symbol),
+            "pale": style.colour in ("white", "yellow"),
         }
 
 

@@ -68,7 +68,9 @@ export class Choice {
 
   // What to offer as buttons: single moves, or groups that start with the same words.
   get offers() {
-    const moves = this.candidates;
+    // What cannot be clicked on the table comes first.
+    const onTable = (move) => move.parts.some((part) => part.things.some(isSubject));
+    const moves = this.candidates.sort((a, b) => onTable(a) - onTable(b));
     if (moves.length <= ROOMY) return { heading: [], offers: moves.map((move) => offer([move], 0)) };
     const depth = sharedWords(moves);
     const groups = new Map();

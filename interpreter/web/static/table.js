@@ -127,6 +127,7 @@ function seat(table, player, number) {
       "header",
       {},
       clickable(".who", table, player, {}, onTurn && el("span.arrow", {}, "▶"), player.label),
+      player.symbol && el("span.piece.side", { style: { "--ink": player.colour } }, el("span", {}, player.symbol)),
       badges.filter(Boolean).map((text) => el("span.badge", {}, text)),
     ),
     area(table, player, { spread: own }),
@@ -202,6 +203,8 @@ function draw() {
   fill(byId("offers"), actions());
   document.body.classList.toggle("asked", !sent && choice.moves.length > 0);
   document.body.classList.toggle("boarded", Boolean(welcome.board));
+  const zonesShown = state.players[0].zones.filter((each) => !each.placed && !each.quiet);
+  document.body.classList.toggle("crowded", zonesShown.length > 2);
   document.body.dataset.ticket = state.ticket;
   countDown();
   // Drawing replaces the elements, and somebody at a keyboard must not lose their place.
