@@ -18,7 +18,7 @@ EVERYDAY = {
     *("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"),
     *("attack", "favor", "reverse", "shuffle", "skip", "mark", "guard", "wild", "plain"),
     *("card", "number", "piece", "token", "marker", "checker", "cross", "go", "set"),
-    *("black", "white", "red", "green", "blue", "yellow"),
+    *("black", "white", "red", "green", "blue", "yellow", "grey", "orange"),
 }
 
 # Each layer, by the start of its modules' names, with the layers that it may import.

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from attrs import define, evolve, field, frozen
+from attrs import define, field, frozen
 
 from ..errors import AmbiguousMove, IllegalMove
 from ..game import Game
@@ -46,22 +46,19 @@ def command_in(text: str, wording: Wording, moves: Sequence[Move] = ()) -> Comma
     return None
 
 
-def show_drawing(screen: Screen, drawing: Drawing) -> None:
-    screen.draw([*drawing.board, *drawing.mats])
-    if legend := drawing.legend():
-        screen.say(line("  ") + legend)
-    if drawing.board or drawing.mats:
+def show_drawing(screen: Screen, wording: Wording, view: View) -> Board:
+    """Draws what the look has a place for, and returns the rest."""
+    drawing = Drawing(wording, view, screen.width)
+    if lines := [*drawing.board, *drawing.mats]:
+        screen.draw([*lines, *drawing.legend()])
         screen.gap()
+    return Board(wording, view, drawn=drawing.drawn, named=drawing.named)
 
 
 def show_table(screen: Screen, wording: Wording, view: View, *, whole: bool = False) -> None:
     screen.rule(line(wording.rules.title))
-    drawing = Drawing(wording, view, screen.width)
-    board = Board(wording, view, whole)
-    if not whole:
-        board = evolve(board, drawn=drawing.drawn, named=drawing.named)
-    show_drawing(screen, drawing)
-    screen.rows(*board.sections())
+    rest = show_drawing(screen, wording, view)
+    screen.rows(*(Board(wording, view, whole=True) if whole else rest).sections())
     screen.gap()
 
 
@@ -83,15 +80,14 @@ class Dialogue:
         self._menus = [menu_of(self.wording, self._offered)]
 
     def open(self, *, fresh: bool) -> None:
-        """A reaction or choice needs only the seat's own cards, unless the screen is `fresh`."""
-        board = Board(self.wording, self._view)
+        """A reaction or choice needs only the drawing and one's own cards, unless `fresh`."""
         self.screen.gap()
         if layout := self.wording.texts("table", "lines"):
-            self.screen.say(*board.lines(layout, self.seat))
+            self.screen.say(*Board(self.wording, self._view).lines(layout, self.seat))
         elif fresh or not self._in_passing():
             show_table(self.screen, self.wording, self._view)
         else:
-            self.screen.rows(board.own())
+            self.screen.rows(show_drawing(self.screen, self.wording, self._view).own())
         self._show_question()
 
     def answer(self) -> Move | Command:

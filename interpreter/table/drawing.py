@@ -50,12 +50,13 @@ class Drawing:
         self.board = self._board()
         self.mats = self._mats()
 
-    def legend(self) -> Line:
+    def legend(self) -> list[Line]:
         """What the symbols in sight stand for."""
         by_meaning: dict[Line, Line] = {}
         for symbol, meaning in sorted(self._explained.items(), key=_legend_order):
             by_meaning[meaning] = by_meaning.get(meaning, ()) + symbol
-        return joined((it + line(" ") + meaning for meaning, it in by_meaning.items()), "  ")
+        entries = [line(" ") + it + line(" ") + meaning for meaning, it in by_meaning.items()]
+        return [line(" ") + text for text in _wrapped(entries, self._width - 1)]
 
     # The board
 
@@ -186,7 +187,7 @@ class Drawing:
         """A symbol for each thing, the top card last; None unless they all have one."""
         things: Sequence[Value] = content if isinstance(content, tuple) else ()
         if isinstance(content, ZoneView):
-            things = content.cards[::-1] if content.ordered else content.cards
+            things = content.cards[::-1] if content.ordered else sorted(content.cards, key=str)
         elif not isinstance(content, tuple) and content is not None and content is not False:
             things = [content]
         tokens = [self._token(thing) for thing in things]
@@ -211,7 +212,9 @@ class Drawing:
         if not style.symbol:
             return line(words, "token", style.colour) if cell_len(words) < _CELL else ()
         token = line(style.symbol, "token", style.colour)
-        if style.symbol != words:
+        # An initial that stands beside a player's name explains itself.
+        badge = style in look.sides.values() and words.startswith(style.symbol)
+        if style.symbol != words and not (badge and isinstance(thing, Card)):
             self._explained[token] = line(words, "quiet")
         return token
 

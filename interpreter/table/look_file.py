@@ -120,7 +120,8 @@ class _Reader:
             lambda _, entry: self._keys(entry.table(), (*_STYLE, "places", "marks")),
         )
         styles = {name: self._style(side) for name, side in sides.items()}
-        areas: dict[str | None, Mapping[str, _Entry]] = {None: top, **sides}
+        areas: dict[str | None, Mapping[str, _Entry]] = {None: top}
+        areas.update(sides.items())
         places = [
             place
             for side, area in areas.items()

@@ -16,7 +16,6 @@ from ..game import Game
 from ..values import Move
 from .board import Board, standings, verdict
 from .dialogue import PASS, Command, Dialogue, command_in, show_drawing, show_table
-from .drawing import Drawing
 from .keeping import Keeper
 from .menu import written
 from .news import News
@@ -45,7 +44,7 @@ class _Call:
 
 def show_result(screen: Screen, wording: Wording, game: Game) -> None:
     screen.rule(wording.phrase("game_over"))
-    show_drawing(screen, Drawing(wording, game.view(None), screen.width))
+    show_drawing(screen, wording, game.view(None))
     screen.rows(standings(wording, game.result))
     screen.gap()
     *facts, winners = verdict(wording, game.result)
