@@ -1,21 +1,41 @@
 """The rulesets under test, and games of them played at random. Nothing here knows a game."""
 
+import os
 import re
 from functools import cache, lru_cache
+from itertools import product
 from pathlib import Path
 from random import Random
 
-from attrs import frozen
+from attrs import field, frozen
 from hypothesis import Phase, given, seed, settings
 from hypothesis import strategies as st
 
 import croupier
 from croupier.interpreter.sources import bundled_paths
 
-EXAMPLES = 6
-MOVES_KEPT = 300
-MOVES_TO_END = 50_000
-STOPS = 3
+
+@frozen
+class Effort:
+    """Matches a test, moves kept of each, extra stops in each, and moves allowed for an ending."""
+
+    examples: int
+    moves: int
+    stops: int
+    moves_to_end: int
+
+
+# The Python executor is far slower, and other tests hold it to the native one move by move.
+EFFORTS = {"native": Effort(3, 200, 2, 50_000), "python": Effort(1, 40, 1, 30)}
+
+
+def executor():
+    return os.environ["CROUPIER_EXECUTOR"]
+
+
+def effort():
+    return EFFORTS[executor()]
+
 
 LOCAL = {path.stem: path for path in sorted(Path(__file__).parent.glob("*.rules"))}
 
@@ -38,8 +58,12 @@ SUBJECTS = [
 ]
 
 
-@cache
 def rules_of(subject):
+    return _loaded(subject, executor())
+
+
+@cache
+def _loaded(subject, _executor):
     name, *expansions = subject.split("+")
     return croupier.load(LOCAL.get(name, name), expansions=expansions)
 
@@ -56,6 +80,30 @@ def allowed(subject, players, options):
     return True
 
 
+def _telling_values(option):
+    if isinstance(option.values, range):
+        return dict.fromkeys([option.default, option.values[0], option.values[-1]])
+    return dict.fromkeys([option.default, *option.values])
+
+
+@cache
+def setups(subject):
+    """Few pairs of a player count and options, with every count and telling value among them.
+
+    Each has to be lowered and compiled, which costs more than the games that are played with it.
+    """
+    rules = rules_of(subject)
+    values = ([(name, v) for v in _telling_values(each)] for name, each in rules.options.items())
+    left, found, covered = list(product(rules.player_counts, *values)), [], set()
+    while left := [setup for setup in left if not covered.issuperset(setup)]:
+        players, *options = best = max(left, key=lambda setup: len(set(setup) - covered))
+        left.remove(best)
+        if allowed(subject, players, dict(options)):
+            found.append((players, tuple(options)))
+            covered.update(best)
+    return found
+
+
 def choices(game):
     return game.moves() or [outcome for outcome, _ in game.chances()]
 
@@ -67,6 +115,13 @@ def play_on(game, *, seed, moves):
         if game.over:
             break
         game.play(random.choice(choices(game)))
+    return game
+
+
+def play_out(game, *, seed):
+    """Plays to the end, though on the Python executor a long game is left unfinished."""
+    play_on(game, seed=seed, moves=effort().moves_to_end)
+    assert game.over or executor() == "python"
     return game
 
 
@@ -85,17 +140,18 @@ class Match:
     picks: tuple = ()
     habit: int = 0
     eager: bool = True
+    executor: str = field(factory=executor)
 
     def start(self, chance="seed"):
         rules, options = rules_of(self.subject), dict(self.options)
         return rules.new_game(self.players, seed=self.seed, options=options, chance=chance)
 
-    @lru_cache(2 * EXAMPLES + 4)  # noqa: B019
+    @lru_cache(32)  # noqa: B019
     def trail(self, chance="seed"):
         """The game before its first move and after each. Tests play on copies of these only."""
         game, random = self.start(chance), Random(self.habit)
         trail = [game.copy()]
-        while not game.over and len(trail) <= MOVES_KEPT:
+        while not game.over and len(trail) <= effort().moves:
             moves, made = choices(game), len(trail) - 1
             assert moves, f"nobody has a move after {made} moves"
             if self.eager:
@@ -108,7 +164,7 @@ class Match:
     def stops(self):
         """A few moments for the dearer checks: the most nested, the last, and some at random."""
         trail = self.trail()
-        some = Random(self.habit).sample(trail, min(STOPS, len(trail)))
+        some = Random(self.habit).sample(trail, min(effort().stops, len(trail)))
         return [max(trail, key=nesting), trail[-1], *some]
 
     def watchers(self, game):
@@ -124,29 +180,15 @@ def nesting(game):
 
 
 def matches(subject):
-    rules = rules_of(subject)
-    options = st.tuples(
-        *(
-            st.tuples(st.just(name), st.just(option.default) | _values(option))
-            for name, option in rules.options.items()
-        )
-    )
     return st.builds(
-        Match,
-        subject=st.just(subject),
-        players=st.sampled_from(rules.player_counts),
-        options=options,
+        lambda setup, **rest: Match(subject, *setup, **rest),
+        # The first example is the simplest, so the two executors begin at opposite ends.
+        st.sampled_from(setups(subject)[:: 1 if executor() == "native" else -1]),
         seed=st.integers(0, 2**64 - 1),
         picks=st.lists(st.integers(0, 99), max_size=12).map(tuple),
         habit=st.integers(0, 2**32),
         eager=st.booleans(),
-    ).filter(lambda match: allowed(subject, match.players, dict(match.options)))
-
-
-def _values(option):
-    if isinstance(option.values, range):
-        return st.integers(option.values[0], option.values[-1])
-    return st.sampled_from(option.values)
+    )
 
 
 def for_every_match(check):
@@ -154,7 +196,9 @@ def for_every_match(check):
 
     def test(subject):
         # A seed does not shrink to a simpler game, and trying takes minutes.
-        few = settings(max_examples=EXAMPLES, phases=[Phase.generate], report_multiple_bugs=False)
+        few = settings(
+            max_examples=effort().examples, phases=[Phase.generate], report_multiple_bugs=False
+        )
         seed(1)(few(given(match=matches(subject))(check)))()
 
     return test

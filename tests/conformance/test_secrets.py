@@ -7,7 +7,7 @@ from random import Random
 import croupier
 from croupier.interpreter.values import Card, Hidden
 
-from .matches import MOVES_TO_END, Match, for_every_match, play_on, seats_of
+from .matches import Match, for_every_match, play_on, play_out, seats_of
 from .truth import (
     areas_of,
     assert_cards_are_kept,
@@ -101,8 +101,7 @@ def test_a_sample_keeps_what_its_seat_has_seen(match):
 def test_a_sample_plays_to_the_end(match):
     game = Random(match.habit).choice(match.stops())
     world = game.sample(match.watchers(game)[match.habit % 2], seed=match.habit)
-    assert play_on(world, seed=match.habit, moves=MOVES_TO_END).over
-    assert_cards_are_kept(world)
+    assert_cards_are_kept(play_out(world, seed=match.habit))
 
 
 @for_every_match

@@ -50,7 +50,8 @@ def is_cached(text: str, effort: int) -> bool:
 
 
 def _path(text: str, effort: int) -> Path:
-    key = hashlib.sha256(f"{llvmlite.__version__}{_processor()}{effort}{text}".encode())
+    maker = llvmlite.__version__, llvm.get_process_triple(), _processor(), effort
+    key = hashlib.sha256(f"{maker}{text}".encode())
     folder = os.environ.get(CACHE_SETTING) or user_cache_path("croupier", appauthor=False)
     return Path(folder, f"{key.hexdigest()}.o")
 
@@ -72,11 +73,15 @@ def _compile(text: str, effort: int) -> bytes:
     return bytes(machine.emit_object(module))
 
 
+def _checksum(path: Path, code: bytes) -> bytes:
+    """A file starts with this: damaged code, or another program's, would crash the process."""
+    return hashlib.sha256(path.name.encode() + code).digest()
+
+
 def _read(path: Path) -> bytes | None:
-    """A file starts with its own checksum, since a damaged one would crash the process."""
     with suppress(OSError):
         data = path.read_bytes()
-        if hashlib.sha256(data[32:]).digest() == data[:32]:
+        if _checksum(path, data[32:]) == data[:32]:
             return data[32:]
     return None
 
@@ -84,7 +89,7 @@ def _read(path: Path) -> bytes | None:
 def _kept(path: Path, code: bytes) -> bytes:
     with suppress(OSError):
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        path.write_bytes(hashlib.sha256(code).digest() + code)
+        path.write_bytes(_checksum(path, code) + code)
         ours = [file for file in path.parent.glob("*.o") if len(file.name) == len(path.name)]
         for old in sorted(ours, key=os.path.getmtime)[:-_FILES_KEPT]:
             old.unlink()

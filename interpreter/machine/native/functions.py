@@ -321,6 +321,9 @@ class Translator:
         offer = w.op("mul", picked, stride)
         for place, result in enumerate(each.results[: stride - 1], 1):
             self._give(result, w.load("%context", c.offers(self._code), w.op("add", offer, place)))
+        # Only an action that can never be listed has more parameters than a listed move has words.
+        for result in each.results[stride - 1 :]:
+            self._give(result, 0)
 
     def _emit(self, words: list[Term]) -> None:
         w = self._w

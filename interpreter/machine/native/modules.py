@@ -42,6 +42,8 @@ def _reaches(callees: dict[int, set[int]], number: int) -> bool:
 def _write_search(w: Writer, code: Code) -> None:
     w.line("define internal fastcc i1 @listed(ptr %context, i64 %used, i64 %id) nounwind {")
     w.local("at", "%used")
+    # The budget does not count a search, so it burns fuel, or Ctrl-C could go unseen for minutes.
+    w.store(w.op("sub", w.load("%context", c.FUEL), "%used"), "%context", c.FUEL)
     w.jump("next")
     w.label("next")
     at = w.op("sub", w.get("at"), code.stride)

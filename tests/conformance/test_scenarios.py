@@ -1,0 +1,15 @@
+"""The scenarios of every bundled ruleset hold on each executor."""
+
+import pytest
+
+import croupier
+from croupier.interpreter.ruleset import load_with_scenarios
+from croupier.interpreter.scenarios import run_scenarios
+
+
+@pytest.mark.parametrize("name", croupier.bundled())
+def test_scenarios_pass(name):
+    outcomes = list(run_scenarios(load_with_scenarios(name)))
+    assert outcomes, f"{name} has no scenarios"
+    failures = [f"{each.title}\n{each.failure}" for each in outcomes if each.failure]
+    assert not failures, "\n\n".join(failures)

@@ -1,0 +1,92 @@
+"""What is compiled, where it is kept, and doing without it."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+import croupier
+from croupier.interpreter.machine.executor import Pace
+
+mistaken = pytest.mark.xfail(
+    strict=True, reason="loading takes this error for a refusal of the options"
+)
+
+
+@pytest.fixture
+def cache(tmp_path, monkeypatch):
+    pytest.importorskip("llvmlite")
+    monkeypatch.setenv("CROUPIER_EXECUTOR", "native")
+    monkeypatch.setenv("CROUPIER_CACHE", str(tmp_path / "cache"))
+    return tmp_path / "cache"
+
+
+def play():
+    rules = croupier.load("tic_tac_toe")
+    return len(rules.new_game(seed=0).moves()), rules.usual.playouts(1, range(50)).rows
+
+
+def test_code_is_compiled_once(cache, monkeypatch):
+    first = play()
+    monkeypatch.delattr("croupier.interpreter.machine.native.compiling._compile")
+    assert play() == first
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda own, other: b"",
+        lambda own, other: own[: len(own) // 2],
+        lambda own, other: own[:200] + bytes(100) + own[300:],
+        lambda own, other: other,
+    ],
+    ids=["empty", "cut", "zeroed", "swapped"],
+)
+def test_a_damaged_file_is_replaced(cache, damage, python_runs):
+    first = play()
+    files = sorted(cache.iterdir())
+    one, other = kept = [file.read_bytes() for file in files]
+    files[0].write_bytes(damage(one, other))
+    files[1].write_bytes(damage(other, one))
+    assert play() == first
+    assert [file.read_bytes() for file in files] == kept
+    assert not python_runs
+
+
+def test_a_cache_that_cannot_be_written_is_done_without(cache, python_runs):
+    cache.write_text("a file, where a folder should be")
+    assert play()[0] == 9
+    assert not python_runs
+    assert cache.read_text() == "a file, where a folder should be"
+
+
+def test_only_a_long_run_is_worth_compiling_for(cache, monkeypatch):
+    monkeypatch.setenv("CROUPIER_EXECUTOR", "auto")
+    variant = croupier.load("here_kitty_kitty").usual
+    assert variant.pace_for(0, games=1) is not Pace.PLAYOUTS
+    assert variant.pace_for(0, games=100) is Pace.STEPS
+    assert variant.pace_for(0, games=100_000) is Pace.PLAYOUTS
+
+
+@mistaken
+def test_an_unknown_executor_is_refused(monkeypatch):
+    monkeypatch.setenv("CROUPIER_EXECUTOR", "quick")
+    with pytest.raises(croupier.UsageError, match="`auto`, `native` or `python`"):
+        croupier.load("pig")
+
+
+@pytest.mark.parametrize(
+    ("choice", "code", "words"),
+    [("auto", 0, "3,000 games"), pytest.param("native", 2, "needs llvmlite", marks=mistaken)],
+)
+def test_without_llvmlite(choice, code, words):
+    script = "import sys; sys.modules['llvmlite'] = None; from croupier.cli import main; main()"
+    done = subprocess.run(
+        [sys.executable, "-c", script, "simulate", "kuhn_poker", "--games", "3000"],
+        env=os.environ | {"CROUPIER_EXECUTOR": choice},
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode == code
+    assert words in done.stdout + done.stderr

@@ -1,0 +1,256 @@
+"""`croupier simulate`."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+import tracemalloc
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import pytest
+
+from croupier import RuleFault, UsageError
+from croupier.interpreter.playtest.simulating import Request, simulate
+
+CROUPIER = [sys.executable, "-c", "from croupier.cli import main; main()", "simulate"]
+
+# Seats 0 and 1 share every win, and each game has one decision.
+SHARED = """game "[bold]Shared"
+players 3
+option prize: 1..9 = 4
+action stop: end game
+phase playing:
+    for p in players:
+        if p != last(players): score p: prize
+    turns: choose stop
+winner: highest me.score
+"""
+RISKY = """game "T"
+players 2
+var digit: 0..999
+action go(n in 0..1020): digit = n
+phase playing:
+    turns:
+        choose go
+        end game
+winner: highest me.score
+"""
+ENDLESS = """game "T"
+players 2
+action wait: nothing
+phase playing:
+    turns: choose wait
+winner: highest me.score
+"""
+
+with_workers = pytest.mark.skipif((os.cpu_count() or 1) < 2, reason="it needs two processors")
+on_linux = pytest.mark.skipif(sys.platform != "linux", reason="it looks for processes in /proc")
+
+
+@pytest.fixture
+def written(tmp_path):
+    def write(text):
+        (tmp_path / "t.rules").write_text(text, encoding="utf-8")
+        return str(tmp_path / "t.rules")
+
+    return write
+
+
+@pytest.fixture
+def report(capsys):
+    def run(rules, games=100, players=None, seed=1, options=None, jobs=1):
+        simulate(Request(rules, (), games, players, seed, options or {}, jobs), as_json=True)
+        found = json.loads(capsys.readouterr().out)
+        assert found.pop("seconds") > 0
+        return found
+
+    return run
+
+
+def command(*arguments):
+    return subprocess.run([*CROUPIER, *arguments], capture_output=True, text=True)
+
+
+def test_a_shared_win_is_split(report, written):
+    assert report(written(SHARED), options={"prize": "7"}) == {
+        "game": "[bold]Shared",
+        "players": 3,
+        "options": {"prize": 7},
+        "seed": 1,
+        "games": 100,
+        "decisions": 100,
+        "win_rate": [0.5, 0.5, 0],
+        "mean_score": [7, 7, 0],
+        "bot_win_rate": {"random": 1 / 3},
+        "shared_win_rate": 1,
+        "no_winner_rate": 0,
+    }
+
+
+def test_the_table(written):
+    done = command(written(SHARED), "--seed", "5", "--set", "prize=2")
+    assert (done.returncode, done.stderr) == (0, "")
+    assert [" ".join(line.split()) for line in done.stdout.splitlines()[:9]] == [
+        "[bold]Shared: 1,000 games, seed 5",
+        "prize=2",
+        "",
+        "seat bot wins mean score",
+        "0 random 50.0% 2.00",
+        "1 random 50.0% 2.00",
+        "2 random 0.0% 0.00",
+        "",
+        "A shared win in 100.0% of games.",
+    ]
+
+
+def test_an_expansion_adds_a_seat():
+    arguments = "exploding_kittens --with imploding_kittens --players 6 --games 1 --json"
+    assert sum(json.loads(command(*arguments.split()).stdout)["win_rate"]) == 1
+
+
+def test_random_tic_tac_toe_has_its_known_odds_in_bounded_memory(report):
+    pytest.importorskip("llvmlite")
+    report("tic_tac_toe", games=10_000)
+    tracemalloc.start()
+    found = report("tic_tac_toe", games=600_000)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert found["win_rate"] == pytest.approx([737 / 1260, 121 / 420], abs=0.003)
+    assert found["no_winner_rate"] == pytest.approx(8 / 63, abs=0.003)
+    assert peak < 20_000_000  # the games' rows come to over 60 MB
+
+
+def test_one_seed_gives_one_result(report, monkeypatch):
+    pytest.importorskip("llvmlite")
+    found = []
+    for executor, jobs in ("python", 1), ("python", 2), ("auto", 1), ("native", 1), ("native", 2):
+        monkeypatch.setenv("CROUPIER_EXECUTOR", executor)
+        found.append(report("llama", games=41, jobs=jobs))
+    assert found == [found[0]] * 5
+    assert report("llama", games=41, seed=2)["mean_score"] != found[0]["mean_score"]
+
+
+def test_a_drawn_seed_is_reported(report):
+    first = report("kuhn_poker", seed=None)
+    assert report("kuhn_poker", seed=first["seed"]) == first
+
+
+@with_workers
+def test_workers_compile_nothing(report, tmp_path, monkeypatch):
+    pytest.importorskip("llvmlite")
+    monkeypatch.setenv("CROUPIER_EXECUTOR", "native")
+    monkeypatch.setenv("CROUPIER_CACHE", str(tmp_path))
+    report("pig")
+    (file,) = tmp_path.iterdir()
+    os.utime(file, (0, 0))
+    report("pig", jobs=2)
+    assert [each.stat().st_mtime for each in tmp_path.iterdir()] == [0]
+
+
+@with_workers
+def test_the_first_fault_is_reported_whatever_the_jobs(report, written):
+    faults = []
+    for jobs in 1, 2:
+        with pytest.raises(RuleFault, match="`digit` would be 10") as raised:
+            report(written(RISKY), games=5000, jobs=jobs)
+        faults.append(str(raised.value))
+    assert faults[0] == faults[1]
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "words"),
+    [(RISKY, 4, "not in 0..999"), (ENDLESS, 5, "still going on after 100,000 moves")],
+    ids=["fault", "endless"],
+)
+def test_a_game_that_fails_gives_its_line(text, line, words, written):
+    done = command(written(text), "--seed", "1", "--json")
+    assert (done.returncode, done.stdout) == (1, "")
+    assert f"t.rules:{line}:" in done.stderr
+    assert words in done.stderr
+    assert "Traceback" not in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("wrong", "words"),
+    [
+        ({"games": 0}, "--games"),
+        ({"games": 10**30}, "--games"),
+        ({"jobs": 0}, "--jobs"),
+        ({"players": 3}, "for 2 players"),
+        ({"seed": 2**64}, "64 bits"),
+        ({"options": {"targt": "5"}}, "target"),
+    ],
+)
+def test_a_wrong_call(wrong, words, report):
+    with pytest.raises(UsageError, match=words):
+        report("pig", **wrong)
+
+
+def living(group):
+    found = []
+    for path in Path("/proc").glob("[0-9]*/stat"):
+        with suppress(OSError):
+            state, _, its_group, *_ = path.read_text().rpartition(")")[2].split()
+            if state != "Z" and int(its_group) == group:
+                found.append(int(path.parent.name))
+    return found
+
+
+@contextmanager
+def long_run(jobs):
+    """A run that has drawn its progress bar. It must leave no process and no traceback."""
+    ours, theirs = os.openpty()
+    process = subprocess.Popen(
+        [*CROUPIER, "pig", "--games", str(10**12), "--jobs", str(jobs)],
+        stderr=theirs,
+        env=os.environ | {"TERM": "xterm"},
+        start_new_session=True,
+    )
+    os.close(theirs)
+    try:
+        shown = b""
+        while b"Playing" not in shown:
+            shown += os.read(ours, 4096)
+        yield process
+        for _ in range(600):
+            if not living(process.pid):
+                break
+            time.sleep(0.05)
+        assert living(process.pid) == []
+        with suppress(OSError):
+            while more := os.read(ours, 4096):
+                shown += more
+        assert b"Traceback" not in shown
+    finally:
+        with suppress(ProcessLookupError):
+            os.killpg(process.pid, signal.SIGKILL)
+        process.wait()
+        os.close(ours)
+
+
+@on_linux
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_ctrl_c_stops_everything(jobs):
+    with long_run(jobs) as process:
+        os.killpg(process.pid, signal.SIGINT)
+        assert process.wait(30) == 130
+
+
+@on_linux
+@with_workers
+def test_workers_do_not_outlive_a_killed_parent():
+    with long_run(2) as process:
+        assert len(living(process.pid)) >= 3
+        process.kill()
+
+
+@on_linux
+@with_workers
+def test_a_lost_worker_is_an_error():
+    with long_run(2) as process:
+        for child in set(living(process.pid)) - {process.pid}:
+            os.kill(child, signal.SIGKILL)
+        assert process.wait(30) == 1
