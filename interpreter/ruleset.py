@@ -25,7 +25,7 @@ from .moment import Moment
 from .options import Option, Setting, seated, settings
 from .sources import SOURCE_LIMIT, Shelf, bundled_paths, locate, stem
 from .values import Json, Player
-from .variant import Variant
+from .variant import Variant, chosen_executor
 
 Chance = Literal["seed", "ask"]
 PathLike = str | os.PathLike[str]
@@ -57,6 +57,7 @@ class Ruleset:
         return f"<Ruleset {self.title!r}>"
 
     def _first_variant(self) -> Variant:
+        chosen_executor()  # whose complaint is not to be taken for a refusal of the options
         for count in self.player_counts[:-1]:
             with suppress(UsageError):
                 return self.variant(count, settings(self.options, None))

@@ -9,10 +9,6 @@ import pytest
 import croupier
 from croupier.interpreter.machine.executor import Pace
 
-mistaken = pytest.mark.xfail(
-    strict=True, reason="loading takes this error for a refusal of the options"
-)
-
 
 @pytest.fixture
 def cache(tmp_path, monkeypatch):
@@ -69,7 +65,6 @@ def test_only_a_long_run_is_worth_compiling_for(cache, monkeypatch):
     assert variant.pace_for(0, games=100_000) is Pace.PLAYOUTS
 
 
-@mistaken
 def test_an_unknown_executor_is_refused(monkeypatch):
     monkeypatch.setenv("CROUPIER_EXECUTOR", "quick")
     with pytest.raises(croupier.UsageError, match="`auto`, `native` or `python`"):
@@ -78,7 +73,7 @@ def test_an_unknown_executor_is_refused(monkeypatch):
 
 @pytest.mark.parametrize(
     ("choice", "code", "words"),
-    [("auto", 0, "3,000 games"), pytest.param("native", 2, "needs llvmlite", marks=mistaken)],
+    [("auto", 0, "3,000 games"), ("native", 2, "needs llvmlite")],
 )
 def test_without_llvmlite(choice, code, words):
     script = "import sys; sys.modules['llvmlite'] = None; from croupier.cli import main; main()"
