@@ -1,4 +1,4 @@
-"""Every bundled ruleset has scenarios, and passes them."""
+"""The scenarios of every bundled ruleset hold on each executor."""
 
 import pytest
 
