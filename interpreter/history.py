@@ -6,9 +6,10 @@ from collections.abc import Iterator, Sequence
 
 from attrs import define
 
+from ..dsl.source import Span
 from ..dsl.types import Basic, Many, Type
 from .lowering.layout import NONE
-from .lowering.sites import Happening
+from .lowering.sites import Happening, Item, Mark, Site
 from .values import Event, Hidden, Message, Move, SeatRef, Value
 from .variant import Variant
 
@@ -31,16 +32,26 @@ class Record:
     fields: list[list[_Told]]
 
 
-def records(variant: Variant, events: RawEvents) -> list[Record]:
-    found: list[Record] = []
-    items: list[_Told] = []
+def _sited(variant: Variant, events: RawEvents) -> Iterator[tuple[Site, RawEvents]]:
     end = 0
     while end < len(events):
         site, start = variant.program.sites[events[end]], end + 2
         end = start + events[end + 1]
-        args = events[start:end]
-        if not isinstance(site, Happening):
+        yield site, events[start:end]
+
+
+def marks(variant: Variant, events: RawEvents) -> list[Span]:
+    """What traced rules have run, in order."""
+    return [site.span for site, _ in _sited(variant, events) if isinstance(site, Mark)]
+
+
+def records(variant: Variant, events: RawEvents) -> list[Record]:
+    found: list[Record] = []
+    items: list[_Told] = []
+    for site, args in _sited(variant, events):
+        if isinstance(site, Item):
             items.append(_Told(*args))
+        if not isinstance(site, Happening):
             continue
         fields = []
         for (_, of), raw, audience in zip(site.fields, args[2::2], args[3::2], strict=True):

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from copy import copy
 from functools import cached_property, lru_cache
 from typing import Literal
 
@@ -49,12 +50,22 @@ class Ruleset:
             for name, option in self.checked.options.items()
         }
         self._shelf = shelf
+        self._traced = False
         self._lowered = lru_cache(_VARIANTS_KEPT)(self._lower)
         # Some errors show only once the numbers are known.
         self.usual = self._first_variant()
 
     def __repr__(self) -> str:
         return f"<Ruleset {self.title!r}>"
+
+    @cached_property
+    def traced(self) -> "Ruleset":
+        """The same rules, whose games also record each statement that runs."""
+        twin = copy(self)
+        twin._traced = True
+        twin._lowered = lru_cache(_VARIANTS_KEPT)(twin._lower)
+        twin.usual = twin._first_variant()
+        return twin
 
     def _first_variant(self) -> Variant:
         for count in self.player_counts[:-1]:
@@ -85,7 +96,7 @@ class Ruleset:
         probes: tuple[t.Expr | t.Assign, ...],
     ) -> Variant:
         named = dict(zip(self.options, options, strict=True))
-        return Variant(lower(self.checked, players, named, surplus, probes))
+        return Variant(lower(self.checked, players, named, surplus, probes, self._traced))
 
     def new_game(
         self,

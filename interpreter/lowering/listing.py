@@ -187,6 +187,7 @@ class _Lister:
         with s.b.if_(holds) as branches:
             yield
             branches.otherwise()
+            s.mark(require)
             self._refuse(s, "unmet", chosen, require.refusal, require.condition.span.text)
 
     def _refuse(

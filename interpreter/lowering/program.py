@@ -48,10 +48,11 @@ def lower(
     options: Mapping[str, int],
     surplus: Sequence[int] = (),
     probes: Sequence[t.Expr | t.Assign] = (),
+    traced: bool = False,
 ) -> Program:
     """An option's value is a number, or the position of a word among those that it allows."""
     try:
-        return _lower(Unit(checked, players, options), surplus, probes)
+        return _lower(Unit(checked, players, options, traced), surplus, probes)
     except Refused as refused:
         raise RulesError([refused.diagnostic]) from None
     except RecursionError:

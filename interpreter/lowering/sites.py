@@ -51,6 +51,13 @@ class Item:
 
 
 @frozen
+class Mark:
+    """A statement has begun, or a requirement has refused a move. Only traced rules have marks."""
+
+    span: Span
+
+
+@frozen
 class Decision:
     """`actions` are the names of the moves that it can offer."""
 
@@ -68,7 +75,7 @@ class Pick:
     stored: bool
 
 
-Site = Check | Happening | Item | Decision | Pick
+Site = Check | Happening | Item | Mark | Decision | Pick
 
 
 @frozen

@@ -20,6 +20,7 @@ def block(s: Scope, statements: t.Block) -> None:
     with s.temporaries():
         for statement in statements:
             with s.b.at(statement.span):
+                s.mark(statement)
                 if isinstance(statement, t.Let):
                     _let(s, statement)
                     continue

@@ -20,7 +20,7 @@ from .assembly import Assembly, Refused
 from .builder import Builder, Exit
 from .layout import NONE, Layout, Memory, ZoneGroup
 from .operands import Val
-from .sites import Form, Slot
+from .sites import Form, Mark, Slot
 
 _MOVE_ID_LIMIT = 10**12
 
@@ -51,7 +51,10 @@ Binding = Val | Held
 
 
 class Unit:
-    def __init__(self, checked: Checked, players: int, options: Mapping[str, int]) -> None:
+    def __init__(
+        self, checked: Checked, players: int, options: Mapping[str, int], traced: bool
+    ) -> None:
+        self.traced = traced
         self.checked = checked
         self.players = players
         self.options = options
@@ -245,6 +248,10 @@ class Scope:
 
     def meaning(self, node: t.Node) -> Meaning | None:
         return self.unit.checked.meanings.get(node)
+
+    def mark(self, node: t.Node) -> None:
+        if self.unit.traced:
+            self.b.emit(Mark(node.span))
 
     def acting(self, me: Val) -> Scope:
         return evolve(self, me=me)
