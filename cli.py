@@ -52,11 +52,19 @@ def _options(
 
 
 @app.command()
-def check(files: Files) -> None:
+def check(
+    files: Files,
+    expansions: Annotated[
+        list[str] | None, Option("--with", metavar="EXPANSION", help="Adds an expansion.")
+    ] = None,
+    strict: Annotated[bool, Option("--strict", help="Fails on warnings too.")] = False,
+    as_json: Annotated[bool, Option("--json", help="Prints the findings as JSON.")] = False,
+) -> None:
     """Find the errors in rulesets, their scenarios and translations."""
-    from .interpreter.table import reports
+    from .interpreter.table import checking
 
-    raise typer.Exit(0 if reports.check(files) else _FAULT)
+    request = checking.Request(expansions or (), strict, as_json)
+    raise typer.Exit(0 if checking.check(files, request) else _FAULT)
 
 
 @app.command()
@@ -90,6 +98,9 @@ def play(
         Path | None, Option(metavar="FILE", readable=False, help="Saves here, at the end too.")
     ] = None,
     language: Language = "en",
+    debug: Annotated[
+        bool, Option("--debug", help="Shows everything, traces the rules and can reload them.")
+    ] = False,
 ) -> None:
     """Play a game at this terminal."""
     from .interpreter.table import playing, seating
@@ -98,7 +109,8 @@ def play(
     playing.play(
         seating.Request(
             rules, expansions or (), seats, players, seed, options, load, save, language
-        )
+        ),
+        debug=debug,
     )
 
 
@@ -121,6 +133,16 @@ def replay(
     from .interpreter.table import playing
 
     playing.replay(save, seat, language)
+
+
+@app.command()
+def new(
+    name: Annotated[str, Argument(metavar="NAME", help="The game's name, as my_game.")],
+) -> None:
+    """Write NAME.rules and NAME.scenarios: a small game to start from."""
+    from .interpreter.table import starting
+
+    starting.new(name)
 
 
 @app.command("list")

@@ -1,4 +1,4 @@
-"""The `check`, `test` and `list` commands. They print plain text, and load no terminal library."""
+"""The `test` and `list` commands. They print plain text, and load no terminal library."""
 
 import sys
 from collections.abc import Callable, Sequence
@@ -7,11 +7,6 @@ from ...dsl.diagnostics import Diagnostic, RulesError, printable
 from ..errors import DataError
 from ..ruleset import Ruleset, bundled, load, load_with_scenarios
 from ..values import to_text
-from .translation import read_translation
-
-
-def check(files: Sequence[str]) -> bool:
-    return _each(files, _check)
 
 
 def test(files: Sequence[str]) -> bool:
@@ -52,23 +47,11 @@ def _each(files: Sequence[str], passes: Callable[[str, Ruleset], bool]) -> bool:
     return passed
 
 
-def _check(file: str, rules: Ruleset) -> bool:
-    diagnostics = list(rules.warnings)
-    for language in rules.languages:
-        for source in rules.translations(language):
-            diagnostics += read_translation(source, rules)[1]
-    return _report(file, diagnostics)
-
-
 def _report(file: str, diagnostics: Sequence[Diagnostic]) -> bool:
     for diagnostic in diagnostics:
         print(diagnostic, end="\n\n")
-    errors = sum(diagnostic.severity == "error" for diagnostic in diagnostics)
-    summary = _counted(errors, "error") if errors else "ok"
-    if warnings := len(diagnostics) - errors:
-        summary += f", {_counted(warnings, 'warning')}"
-    print(f"{file}: {summary}")
-    return not errors
+    print(f"{file}: {_counted(len(diagnostics), 'error')}")
+    return False
 
 
 def _test(file: str, rules: Ruleset) -> bool:
