@@ -6,11 +6,11 @@ from .. import declarations as d
 from ..checked import Checked
 from ..extending import File, Finder, Merged, gather, merge, read
 from ..source import Source
-from ..syntax import Broken
+from ..syntax import Broken, Expr
 from ..types import Basic
 from . import components, play, signatures
 from .context import Context, Scope
-from .expressions import expect
+from .expressions import expect, infer
 from .findings import Findings
 from .heading import MOST_PLAYERS, Heading, check_lines, heading
 from .namespaces import declare
@@ -19,11 +19,17 @@ from .scenarios import scenario
 __all__ = ["check"]
 
 
-def check(sources: Sequence[Source], find: Finder, scenarios: Sequence[Source] = ()) -> Checked:
+def check(
+    sources: Sequence[Source],
+    find: Finder,
+    scenarios: Sequence[Source] = (),
+    questions: Sequence[Expr] = (),
+) -> Checked:
     """Check a game and its expansions, or raise `RulesError` with all that is wrong.
 
     `find(source, name)` gives the file that `source` extends by that name, as the same object
-    each time, or None. `scenarios` are files that hold only scenarios.
+    each time, or None. `scenarios` are files that hold only scenarios. `questions` are further
+    expressions to give types and meanings to.
     """
     findings = Findings()
     extra = [read(source) for source in scenarios]
@@ -40,6 +46,8 @@ def check(sources: Sequence[Source], find: Finder, scenarios: Sequence[Source] =
     tests = _scenarios(given, extra, findings)
     for test in tests:
         scenario(ctx, test, head.players)
+    for question in questions:
+        ctx.nameable(question, infer(ctx, question, Scope(me=True)))
     for postponed in ctx.attempt.afterwards:
         postponed()
     play.blocks(ctx)

@@ -19,6 +19,17 @@ from .sites import Form, Site
 from .unit import Scope, Unit
 
 
+@frozen
+class Question:
+    """A probe that tells an expression's value, a list's too, in an event. `seat` is its `me`."""
+
+    expression: t.Expr
+    seat: int
+
+
+Probe = t.Expr | t.Assign | Question
+
+
 @frozen(eq=False)
 class Program:
     """The numbers here are of functions.
@@ -39,7 +50,7 @@ class Program:
     refresh: int | None
     notes: int | None
     misfits: int
-    probes: Mapping[t.Node, int]
+    probes: Mapping[Probe, int]
 
 
 def lower(
@@ -47,7 +58,7 @@ def lower(
     players: int,
     options: Mapping[str, int],
     surplus: Sequence[int] = (),
-    probes: Sequence[t.Expr | t.Assign] = (),
+    probes: Sequence[Probe] = (),
     traced: bool = False,
 ) -> Program:
     """An option's value is a number, or the position of a word among those that it allows."""
@@ -60,7 +71,7 @@ def lower(
         raise RulesError([Refused(checked.players.span, "too-big", message).diagnostic]) from None
 
 
-def _lower(unit: Unit, surplus: Sequence[int], probes: Sequence[t.Expr | t.Assign]) -> Program:
+def _lower(unit: Unit, surplus: Sequence[int], probes: Sequence[Probe]) -> Program:
     checked, span = unit.checked, unit.checked.players.span
     _check_requirements(unit)
     unit.planned = planning.plan(unit, surplus)
@@ -141,7 +152,21 @@ def _misfits(s: Scope) -> None:
     b.return_(total)
 
 
-def _probe(unit: Unit, probe: t.Expr | t.Assign) -> Draft:
+def _question(unit: Unit, question: Question) -> Draft:
+    e = question.expression
+
+    def write(s: Scope) -> None:
+        value = expressions.bind(s.acting(s.b.val(question.seat)), e, s.type(e))
+        field = telling.Field("value", s.type(e), value, s.b.val(unit.everyone))
+        telling.emit(unit, s.b, "said", fields=[field])
+
+    return unit.query(question, e.span, write)
+
+
+def _probe(unit: Unit, probe: Probe) -> Draft:
+    if isinstance(probe, Question):
+        return _question(unit, probe)
+
     def write(s: Scope) -> None:
         if isinstance(probe, t.Assign):
             statements.block(s, (probe,))

@@ -1,7 +1,7 @@
 """Asking one person for one decision."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from attrs import define, field, frozen
 
@@ -28,7 +28,9 @@ class Command:
     argument: str = ""
 
 
-def command_in(text: str, wording: Wording, moves: Sequence[Move] = ()) -> Command | None:
+def command_in(
+    text: str, wording: Wording, moves: Sequence[Move] = (), extra: Collection[str] = ()
+) -> Command | None:
     """The command that the text starts with. An offered action wins, unless `/` comes first."""
     word, _, argument = " ".join(text.split(maxsplit=1)).partition(" ")
     word = word.casefold()
@@ -38,6 +40,8 @@ def command_in(text: str, wording: Wording, moves: Sequence[Move] = ()) -> Comma
     # Where `quit` is a move, typing it at the wrong moment must not end the sitting.
     if word == "/quit" or (word == "quit" and word not in wording.rules.checked.actions):
         return Command("exit")
+    if word.removeprefix("/") in extra:
+        return Command(word.removeprefix("/"), argument)
     for name, words in wording.entries["commands"].items():
         typed = word.removeprefix("/") in map(str.casefold, (name, *words))
         if typed and (not argument or name in ("help", "save")):
@@ -59,6 +63,7 @@ class Dialogue:
     wording: Wording
     game: Game
     seat: int
+    extra_commands: Mapping[str, str] = field(factory=dict)
     _view: View = field(init=False)
     _offered: Sequence[Move] = field(init=False)
     _menus: list[Menu] = field(init=False)
@@ -84,7 +89,7 @@ class Dialogue:
         """A legal move, or a command that concerns the whole sitting."""
         while True:
             text = self.screen.ask(self.wording.phrase("prompt", player=self._player))
-            match command_in(text, self.wording, self._offered):
+            match command_in(text, self.wording, self._offered, self.extra_commands):
                 case Command("help", topic):
                     self._help(topic)
                 case Command("table"):
@@ -187,8 +192,12 @@ class Dialogue:
     def _question(self) -> Line:
         wording, view = self.wording, self._view
         names = [view.window] if view.window else [move.action for move in self._offered]
-        latest = spoken(wording, view.pending[-1]) if view.pending else None
-        holes = {"player": self._player, "move": latest}
+        holes = {"player": self._player}
+        if view.pending:
+            latest = view.pending[-1]
+            holes["move"] = spoken(wording, latest)
+            if latest.seat is not None:
+                holes["mover"] = wording.player(latest.seat)
         general = wording.texts("phrases", "react") if view.window else ()
         return fill(wording.texts("prompts", *names) or general, holes)
 
@@ -212,7 +221,8 @@ class Dialogue:
         )
         commands = wording.entries["commands"].items()
         self.screen.rows(
-            [Row(line(it[0]), wording.phrase(f"help_{name}")) for name, it in commands]
+            [Row(line(it[0]), wording.phrase(f"help_{name}")) for name, it in commands],
+            [Row(line(name), line(purpose)) for name, purpose in self.extra_commands.items()],
         )
         self.screen.gap()
         self._show_question()

@@ -25,7 +25,7 @@ class Entry:
 class Menu:
     """`heading` is the start that all the moves share, if it is left out of the labels.
 
-    In a `counting` menu each number stands for itself, so it needs no list.
+    In a `counting` menu each number stands for itself and ends its move, so it needs no list.
     """
 
     heading: Line
@@ -42,6 +42,7 @@ def menu_of(wording: Wording, moves: Sequence[Move], *, narrowed: bool = False) 
     numbers = [number for group in groups for number in _numbers(_words(group[0])[shared:][:1])]
     # There is always an entry 1, whatever the numbers stand for.
     counting = 1 in numbers and numbers == list(range(numbers[0], numbers[0] + len(groups)))
+    counting &= all(len(_words(move)) == shared + 1 for move in moves)
     if not counting:
         groups = _opened(groups)
     skipped = shared if counting or (narrowed and len(moves) > 1) else 0

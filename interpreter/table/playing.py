@@ -6,6 +6,7 @@ from ...dsl.diagnostics import printable
 from ..errors import UsageError
 from ..ruleset import load
 from ..saves import resume
+from .debugging import DebugSitting
 from .dialogue import show_table
 from .keeping import Keeper
 from .news import News
@@ -15,14 +16,17 @@ from .sitting import Sitting, show_result
 from .wording import joined, wording_for
 
 
-def play(request: Request) -> None:
+def play(request: Request, *, debug: bool = False) -> None:
     rules = load(request.rules, expansions=request.expansions)
     keeper = Keeper(request, rules.name)
     game, wording = start(request, rules)
     screen = Screen()
     screen.warn(f"warning: {printable(str(warning))}" for warning in game.warnings)
     screen.warn(wording.warnings)
-    Sitting(screen, wording, game, keeper).run()
+    if debug:
+        DebugSitting(screen, wording, game, keeper, request).run()
+    else:
+        Sitting(screen, wording, game, keeper).run()
 
 
 def replay(path: Path, seat: int | None, language: str) -> None:

@@ -18,6 +18,7 @@ from .menu import Menu
 from .wording import Line, plain
 
 _WIDTH = 80
+_NARROWEST_HINT = 24
 _LONGEST_ANSWER = 1000
 _STYLES = {"plain": "", "player": "bold cyan", "card": "bold yellow", "quiet": "dim"}
 _WIPE_SCREEN_AND_SCROLLBACK = "\x1b[H\x1b[2J\x1b[3J"
@@ -30,7 +31,8 @@ class Screen:
         self._terminal = sys.stdout.isatty()
         self.live = self._terminal and sys.stdin.isatty()
         self._console = Console(force_terminal=self._terminal, highlight=False)
-        self._console.width = min(_WIDTH, self._console.width) if self._terminal else _WIDTH
+        self._whole_width = self._console.width if self._terminal else _WIDTH
+        self._console.width = min(_WIDTH, self._whole_width)
         self._after_gap = True
         if self.live:
             # Line editing, where Python has it, but no history: that would show others' moves.
@@ -79,11 +81,18 @@ class Screen:
         if not any(entry.hint for entry in menu.entries[1:]):
             self._show(Padding(Columns(labels, padding=(0, 3), equal=True), (0, 0, 0, 2)))
             return
+        # Moves come before their help: it stands beside them only where they leave it room.
+        beside = max(label.cell_len for label in labels) + 4 + _NARROWEST_HINT <= self._whole_width
         grid = Table.grid(padding=(0, 2))
-        grid.add_column(max_width=_WIDTH // 2, overflow="fold")
+        grid.add_column(no_wrap=beside, overflow="fold")
         for label, entry in zip(labels, menu.entries, strict=True):
-            grid.add_row(label, _text(entry.hint, "dim"))
+            hint = _text(entry.hint, "dim")
+            grid.add_row(label, *[hint] * beside)
+            if hint and not beside:
+                grid.add_row(Padding(hint, (0, 0, 0, width + 4)))
+        usual, self._console.width = self._console.width, self._whole_width
         self._show(Padding(grid, (0, 0, 0, 2)))
+        self._console.width = usual
 
     def ask(self, prompt: Line) -> str:
         """One line of input, trimmed. Raises EOFError at the end of it."""

@@ -4,8 +4,10 @@ Several people at one screen take it in turns. It has one `holder` or none, only
 secrets are on it, and it is wiped before that changes.
 """
 
+from collections.abc import Mapping
 from itertools import takewhile
 from pathlib import Path
+from typing import ClassVar
 
 from attrs import frozen
 
@@ -13,6 +15,7 @@ from ...dsl.diagnostics import CroupierError, printable
 from ..bots import bot_for
 from ..errors import DataError, RuleFault
 from ..game import Game
+from ..replaying import seeded_outcome
 from ..values import Move
 from .board import Board, standings, verdict
 from .dialogue import PASS, Command, Dialogue, command_in, show_table
@@ -21,6 +24,7 @@ from .menu import written
 from .news import News
 from .screen import Screen
 from .seating import HUMAN, bot_kind
+from .stopping import Stopped, carry_on, on_signal, stop
 from .wording import Wording, joined, line
 
 MOST_BOT_MOVES = 100_000
@@ -52,6 +56,9 @@ def show_result(screen: Screen, wording: Wording, game: Game) -> None:
 
 
 class Sitting:
+    # The further commands that a subclass obeys, with their help.
+    _extra_commands: ClassVar[Mapping[str, str]] = {}
+
     def __init__(self, screen: Screen, wording: Wording, game: Game, keeper: Keeper) -> None:
         self._screen = screen
         self._wording = wording
@@ -64,19 +71,22 @@ class Sitting:
         self._failed_save: DataError | None = None
         self._take_up(game)
 
+    @on_signal(carry_on)
     def run(self) -> None:
         """Play to the end, or until somebody leaves or a rule fails, which saves the game."""
         try:
-            self._greet()
-            self._play()
+            with on_signal(stop):
+                self._greet()
+                self._play()
         except (EOFError, _Leaving):
             self._leave()
-        except (KeyboardInterrupt, RuleFault):
-            self._leave()
-            raise
         except (BrokenPipeError, EndlessGame):
             if self._keeper.asked_for:
                 self._keeper.save(self._game)
+            raise
+        except (KeyboardInterrupt, Stopped, RuleFault, OSError):
+            # A closed terminal may fail a read or a write before its signal arrives.
+            self._leave()
             raise
         else:
             self._finish()
@@ -104,17 +114,27 @@ class Sitting:
 
     def _play(self) -> None:
         unattended = 0
-        while (seat := self._game.seat) is not None:
-            move = self._unasked_move(seat)
+        while not self._game.over:
+            seat = self._game.seat
+            move = self._outcome() if seat is None else self._unasked_move(seat)
             unattended = 0 if move is None else unattended + 1
             if unattended > MOST_BOT_MOVES:
                 raise EndlessGame(
                     f"{self._game.rules.title} has not ended after {MOST_BOT_MOVES:,} moves "
                     "by bots; can its rules always reach an end?"
                 )
-            if move := move or self._human_move(seat):
-                self._game.play(move)
-                self._moves_made += 1
+            if move is None and seat is not None:
+                move = self._human_move(seat)
+            if move is not None:
+                self._make(move)
+
+    def _make(self, move: Move) -> None:
+        self._game.play(move)
+        self._moves_made += 1
+
+    def _outcome(self) -> Move:
+        """Only a game that was made to ask for chance comes here."""
+        return seeded_outcome(self._game, self._moves_made)
 
     def _unasked_move(self, seat: int) -> Move | None:
         game = self._game
@@ -153,7 +173,7 @@ class Sitting:
             return next(move for move in game.moves() if move.action == PASS)
         fresh = self._hand_to(seat)
         self._tell(seat)
-        dialogue = Dialogue(self._screen, self._wording, game, seat)
+        dialogue = Dialogue(self._screen, self._wording, game, seat, self._extra_commands)
         dialogue.open(fresh=fresh)
         while isinstance(answer := dialogue.answer(), Command):
             if answer.name != "undo":
