@@ -16,10 +16,10 @@ _LARGEST = 2**63 - 1
 _TEXT_PIECE = re.compile(r"\\.|\{\{|\}\}|\{[^{}]*+\}|[{}]|[^\\{}]+")
 
 
-def number(token: Token) -> int:
+def number(token: Token, largest: int = _LARGEST) -> int:
     digits = token.text.lstrip("0") or "0"
-    if len(digits) > len(str(_LARGEST)) or int(digits) > _LARGEST:
-        raise Unbuildable(Diagnostic(token.span, "too-big", f"a number may be at most {_LARGEST}"))
+    if len(digits) > len(str(largest)) or int(digits) > largest:
+        raise Unbuildable(Diagnostic(token.span, "too-big", f"a number may be at most {largest}"))
     return int(digits)
 
 

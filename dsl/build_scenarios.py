@@ -12,6 +12,7 @@ from .branches import Branch, Unbuildable
 from .build_expressions import Expressions, first_number, first_plain, literal, number, plain
 from .diagnostics import Diagnostic
 
+_LARGEST_SEED = 2**64 - 1
 _MOST_REPEATS = 1000
 _MOST_CARDS_IN_FILE = 200_000
 
@@ -112,7 +113,7 @@ def _with_single(scenario: d.Scenario, line: Branch) -> d.Scenario:
     if line.rule == "given_players" and scenario.players is None:
         return evolve(scenario, players=first_number(line))
     if line.rule == "given_seed" and scenario.seed is None:
-        return evolve(scenario, seed=first_number(line))
+        return evolve(scenario, seed=number(line.tokens("NUMBER")[0], _LARGEST_SEED))
     if line.rule == "given_phase" and scenario.phase is None:
         return evolve(scenario, phase=line.name)
     message = f"this scenario has given its {line.rule.removeprefix('given_')} already"

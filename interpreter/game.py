@@ -13,6 +13,7 @@ from . import notation, positions, sampling, views
 from .errors import UsageError
 from .files import checked_path
 from .history import Step
+from .machine import instructions
 from .machine.instructions import State
 from .moment import Moment
 from .options import Setting, described
@@ -111,6 +112,10 @@ class Game:
             move = self.parse(str(move) if isinstance(move, Move) else move)
             answer = moment.answer_for(move)
             assert answer is not None
+        self._advance(move, answer)
+
+    def _advance(self, move: Move, answer: State) -> None:
+        moment = self._moment
         following = Moment(moment.variant, moment.state, answer, moment.mode)
         step = Step(self._step, moment.seat, move, following.halt.events)
         self._moment, self._step = following, step
@@ -212,6 +217,15 @@ def reopened(
         warnings=game.warnings if warnings is None else warnings,
     )
     return Game(opening, game._moment, game._step)
+
+
+def pick_for(game: Game, number: int) -> None:
+    """Answers chance as the generator would: with one very card, where `play` takes any equal."""
+    game._advance(game._moment.outcome(number), instructions.answer(number))
+
+
+def opening_of(game: Game) -> Opening:
+    return game._opening
 
 
 def moment_of(game: Game) -> Moment:

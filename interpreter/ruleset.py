@@ -67,6 +67,11 @@ class Ruleset:
         twin.usual = twin._first_variant()
         return twin
 
+    def with_scenarios(self, source: Source) -> "Ruleset":
+        """The same rules, with this file as the scenarios beside them."""
+        named = [each for each in self.checked.sources if stem(each) in self.names]
+        return Ruleset(named, self._shelf, [source])
+
     def _first_variant(self) -> Variant:
         for count in self.player_counts[:-1]:
             with suppress(UsageError):

@@ -50,6 +50,15 @@ def sample(moment: Moment, players: Sequence[Player], seat: int | None, seed: in
     raise UsageError(f"none of {_ATTEMPTS} deals fits both the rules and what that seat knows")
 
 
+def redealt(variant: Variant, state: State, seat: int, random: Random) -> "State | None":
+    """Another deal of what a seat cannot know, whatever moves that gives it. None if none fits."""
+    layout, state = variant.layout, variant.refreshed(state)[:]
+    unknown = _forget(layout, state[:], layout.bit(seat))
+    _redraw_secrets(layout, state, layout.bit(seat), random)
+    pool = sorted(layout.identity(state, card) for card in unknown)
+    return state if _deal(variant, state, unknown, pool, random) else None
+
+
 def _forget(layout: Layout, state: State, bit: int) -> list[int]:
     """Drops what only others know, and gives the cards that the seat does not."""
     memory, spectator, unknown = layout.memory, layout.bit(None), []

@@ -14,6 +14,7 @@ from ..game import Game, moment_of
 from ..ruleset import Ruleset
 from ..values import Move, to_text
 from . import staging
+from .coverage import Coverage
 from .staging import Probe, Unmet
 from .steps import Performer
 
@@ -23,37 +24,48 @@ _MOVES_SHOWN = 30
 @frozen
 class Outcome:
     title: str
-    failure: str | None
+    failure: str | None = None
+    span: Span | None = None  # of the line that does not hold, or of the rule that failed
 
 
-def run_scenarios(rules: Ruleset) -> Iterator[Outcome]:
+def run_scenarios(
+    rules: Ruleset,
+    scenarios: Sequence[d.Scenario] | None = None,
+    coverage: Coverage | None = None,
+) -> Iterator[Outcome]:
     """Scenarios with one player count and set of options share one lowering."""
-    scenarios = rules.checked.scenarios
+    scenarios = rules.checked.scenarios if scenarios is None else scenarios
+    rules = rules if coverage is None else rules.traced
     keys = {scenario: repr(staging.configuration(rules, scenario)) for scenario in scenarios}
     probes: dict[str, list[Probe]] = {}
     for scenario, key in keys.items():
         probes.setdefault(key, []).extend(staging.probes(rules, scenario))
     for scenario, key in keys.items():
-        yield Outcome(scenario.title, _failure(rules, scenario, probes[key]))
+        yield _run(rules, scenario, probes[key], coverage or Coverage(rules))
 
 
-def _failure(rules: Ruleset, scenario: d.Scenario, probes: Sequence[Probe]) -> str | None:
-    span, game = scenario.span, None
+def _run(
+    rules: Ruleset, scenario: d.Scenario, probes: Sequence[Probe], coverage: Coverage
+) -> Outcome:
+    title, span, game = scenario.title, scenario.span, None
     if not scenario.steps:
-        return _report(span, "this scenario has no move and expects nothing", None)
+        message = "this scenario has no move and expects nothing"
+        return Outcome(title, _report(span, message, None), span)
     try:
         variant = rules.variant(*staging.configuration(rules, scenario), probes=probes)
-        performer = Performer(game := staging.stage(rules, scenario, variant))
+        performer = Performer(game := staging.stage(rules, scenario, variant), coverage)
         for step in scenario.steps:
             span = step.span
             performer.take(step)
     except Unmet as unmet:
-        return _report(unmet.span or span, str(unmet), game, unmet.notes)
+        span = unmet.span or span
+        return Outcome(title, _report(span, str(unmet), game, unmet.notes), span)
     except UsageError as error:
-        return _report(span, str(error), game)
+        return Outcome(title, _report(span, str(error), game), span)
     except (RuleFault, RulesError) as fault:
-        return f"{fault}\n{_report(span, 'a rule failed here', game)}"
-    return None
+        failure = f"{fault}\n{_report(span, 'a rule failed here', game)}"
+        return Outcome(title, failure, fault.span if isinstance(fault, RuleFault) else span)
+    return Outcome(title)
 
 
 def _report(span: Span, message: str, game: Game | None, notes: Sequence[str] = ()) -> str:

@@ -7,22 +7,25 @@ from ...dsl import syntax as t
 from ...dsl.types import Basic
 from .. import notation, views
 from ..errors import AmbiguousMove, IllegalMove
-from ..game import Game, moment_of
+from ..game import Game, moment_of, pick_for
 from ..machine import generator
 from ..values import Card, Hidden, Move, SeatRef, to_text
 from ..words import words
 from . import staging
+from .coverage import Coverage
 from .staging import Unmet
 
-_IMPLIED_LIMIT = 10_000
+IMPLIED_LIMIT = 10_000
 _LINES_SHOWN = 12
 
 
 class Performer:
     """Plays one game by a scenario, and makes the passes and picks that it leaves out."""
 
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: Game, coverage: Coverage) -> None:
         self.game = game
+        self._coverage = coverage
+        coverage.add(game)
         self._variant = moment_of(game).variant
         self._generator = generator.signed(game.seed)
 
@@ -47,16 +50,15 @@ class Performer:
                 self._expect(step)
 
     def _go_on(self, *, passing: Callable[[], bool], picking: Sequence[str]) -> None:
-        for _ in range(_IMPLIED_LIMIT):
+        for _ in range(IMPLIED_LIMIT):
             moment = moment_of(self.game)
             if moment.pick is not None and moment.pick.verb in picking:
-                self._generator, answer = generator.pick(self._generator, moment.halt.a)
-                self.game.play(moment.outcome(answer))
+                self._pick(None)
             elif moment.decision is not None and moment.decision.window and passing():
-                self.game.play("pass")
+                self._play("pass")
             else:
                 return
-        raise Unmet(f"the game has not come to this after {_IMPLIED_LIMIT:,} passes and picks")
+        raise Unmet(f"the game has not come to this after {IMPLIED_LIMIT:,} passes and picks")
 
     def _actions(self, move: d.Phrase) -> set[str]:
         typed = words(move.text)[: notation.WORD_LIMIT]
@@ -90,6 +92,17 @@ class Performer:
 
     def _play(self, text: str) -> None:
         self.game.play(self._parsed(text))
+        self._coverage.add(self.game)
+
+    def _pick(self, fixed: Move | None) -> None:
+        """A fixed outcome uses up the seed's, so that all later ones are those of a seeded game."""
+        moment = moment_of(self.game)
+        self._generator, seeded = generator.pick(self._generator, moment.halt.a)
+        if fixed is None or fixed == moment.outcome(seeded):
+            pick_for(self.game, seeded)
+        else:
+            self.game.play(fixed)
+        self._coverage.add(self.game)
 
     def _parsed(self, text: str) -> Move:
         try:
@@ -101,7 +114,7 @@ class Performer:
         self._go_on(passing=lambda: True, picking=("shuffle",))
         if moment_of(self.game).pick is None:
             raise Unmet("nothing is rolled or picked here")
-        self._play(text)
+        self._pick(self._parsed(text))
 
     def _expect_move(self, step: d.ExpectMove) -> None:
         try:
