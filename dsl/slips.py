@@ -44,6 +44,12 @@ _FOREIGN = {
     "onto": "to",
 }
 
+# Verbs of a rulebook that are no statements, and how each is said.
+_DEALING = "cards are moved, as in `move 2 cards from deck to me.hand`"
+_SWAPPING = "name one side with `let`, and then `move` each"
+_VERBS = dict.fromkeys(("deal", "draw", "take", "give", "discard", "put"), _DEALING)
+_VERBS |= dict.fromkeys(("swap", "trade", "exchange"), _SWAPPING)
+
 # A correct line for each word that can start one.
 _EXAMPLES = {
     "game": 'game "Name"',
@@ -67,7 +73,7 @@ _EXAMPLES = {
     "for": "for p in players:",
     "repeat": "repeat 3 times:",
     "move": "move x to zone`, or `move 2 cards from a to b",
-    "show": "show x to p",
+    "show": "show x to p`, or `reveal x",
     "say": 'say "text"',
     "tell": 'tell p "text"',
     "roll": "roll die in 1..6",
@@ -122,6 +128,7 @@ class _Failure:
     def explanations(self) -> Iterator[Diagnostic]:
         """The most telling first."""
         yield from self._wrong_sign()
+        yield from self._plain_english()
         yield from self._wrong_word()
         yield from self._missing_do()
         yield from self._reserved_word()
@@ -155,11 +162,40 @@ class _Failure:
 
     def _wrong_sign(self) -> Iterator[Diagnostic]:
         found = self.tokens[self.index]
+        in_card = self.tokens[0].text in ("card", "cards", "change") and self._starts[-1] > 0
+        if found.text == "=" and in_card and self._is_attribute(self.index - 1):
+            hint = "leave it out, as in `points 2`"
+            yield Diagnostic(found.span, "wrong-equals", "an attribute takes no `=`", hint)
         if found.text == "=" and self._reach(self.index, 1, "==") > self.index + 1:
             yield Diagnostic(found.span, "wrong-equals", "`=` does not compare", "write `==`")
         if found.text in ("==", ":") and self._mends(self.index, 1, "="):
             message = f"`{found.text}` does not give a value"
             yield Diagnostic(found.span, "wrong-equals", message, "write `=`")
+
+    def _is_attribute(self, index: int) -> bool:
+        return "ATTRIBUTE" in self._expected_at(index)
+
+    def _plain_english(self) -> Iterator[Diagnostic]:
+        """Phrases that a rulebook would use, and that come close to ours."""
+        if self.index == 0:
+            return
+        found = self.tokens[self.index]
+        following = self.tokens[min(self.index + 1, len(self.tokens) - 1)]
+        match self.tokens[self.index - 1].text, found.text, following.text:
+            case "each", _, "in" if self._mends(self.index - 1, 1, ""):
+                hint = f"leave out `each`: `for {found.text[:40]} in ...`"
+            case _, "is", "empty":
+                hint = "write `empty(zone)`"
+            case _, "has" | "holds" | "contains", _ if "in" in self.expected:
+                hint = "ask the other way round, as in `card in me.hand`"
+            case "chooses", _, _ if found.kind == "number":
+                hint = "choose one at a time, as in `me chooses card in me.hand, 2 times:`"
+            case _, "in", _ if self.tokens[self._starts[-1]].text == "choose":
+                hint = "`choose` offers actions; for a value, write `me chooses name in ...`"
+            case _:
+                return
+        message = _mismatch(found, self.expected, "the end of the line")
+        yield Diagnostic(found.span, "syntax", message, hint)
 
     def _missing_do(self) -> Iterator[Diagnostic]:
         for start in self._starts:
@@ -223,6 +259,7 @@ class _Failure:
             yield Diagnostic(first.span, "syntax", f"expected {wanted}, not {_shown(first)}", hint)
         if self.index == 1 and "chooses" in self.expected and first.text not in starters:
             hint = "to run an effect, write `do name(a, b)`; to assign, `name = value`"
+            hint = _VERBS.get(first.text, hint)
             yield Diagnostic(first.span, "syntax", f"{_shown(first)} starts no statement", hint)
         start = self.tokens[self._starts[-1]]
         inline = "shuffle" in self.expected and start.text in ("if", "else")
@@ -253,6 +290,8 @@ class _Failure:
             return "text is not a value; a card or an option's word goes by its bare name"
         if self.index == 2 and found.kind == "word" and texts[0] in ("card", "cards", "zone"):
             return f'a name is one word, and a label may follow it: `"{before.text} {found.text}"`'
+        if self.index == 2 and found.kind == "word" and texts[0] in ("action", "effect", "phase"):
+            return f"a name is one word, such as `{before.text}_{found.text}`"
         starts = [
             self.tokens[start].text
             for start in reversed(self._starts)

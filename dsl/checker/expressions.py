@@ -139,7 +139,9 @@ def _common(ctx: Context, parts: Sequence[s.Expr], scope: Scope, wanted: Type | 
     common = infer(ctx, first, scope, wanted)
     for part in rest:
         actual = infer(ctx, part, scope, wanted if is_vague(common) else common)
-        common = join(common, actual) or ctx.mismatch(part, describe(common), actual)
+        sought = Basic.ZONE in (common, actual) and {common, actual} & {Basic.CARD, Basic.KIND}
+        hint = "to ask whether a zone holds a card, write `card in zone`" if sought else ""
+        common = join(common, actual) or ctx.mismatch(part, describe(common), actual, hint)
     return common
 
 
@@ -207,7 +209,8 @@ def _membership(ctx: Context, node: s.Binary, scope: Scope) -> None:
         collection = infer(ctx, node.right, scope, list_of(sought) if is_single(sought) else None)
     item = item_type(collection)
     if item is None:
-        ctx.mismatch(node.right, "a list or a zone", collection)
+        hint = "name one of that player's zones, after a dot" if collection is Basic.PLAYER else ""
+        ctx.mismatch(node.right, "a list or a zone", collection, hint)
     elif not is_single(sought):
         ctx.mismatch(node.left, "a single value", sought, "use `any(... for ...)` for several")
     elif join(sought, item) is None:

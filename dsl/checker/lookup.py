@@ -118,6 +118,8 @@ def _report_unknown(ctx: Context, node: s.Name, scope: Scope, wanted: Type | Non
         hint = f"`{text}` is an action or effect, not a value"
     elif text == "previous":
         hint = "only a `change` of a definition has one"
+    elif text in ("a", "an", "one", "top") and wanted is Basic.NUMBER:
+        hint = "how many is a number, as in `move 1 card from deck to me.hand`"
     noun = f"no {_NOUNS[wanted]}" if wanted in _NOUNS else "nothing"
     near = (names.events,) if wanted is Basic.EVENT else (BUILTIN_VALUES, names.values, names.words)
     ctx.findings.unknown(node, f"there is {noun} called `{text}`", *scope.frames, *near, hint=hint)
@@ -162,6 +164,8 @@ def _report_unknown_member(ctx: Context, word: s.Word, owner: Basic) -> None:
         hint = "only a particular card has one"
     elif owner is Basic.ZONE and word.text in ("count", "size", "length"):
         hint = "`count(...)` gives how many cards it holds"
+    elif owner is Basic.ZONE and (word.text in names.traits or word.text in names.of_cards):
+        hint = f"its cards have one: name a card, as in `.top.{word.text}`"
     near = {
         Basic.PLAYER: names.of_players.keys(),
         Basic.CARD: names.of_cards.keys(),

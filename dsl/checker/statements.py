@@ -16,7 +16,7 @@ from .functions import require_kinds
 _GIVEN_ONLY = {
     "turn": "use `end turn, next ...`",
     "score": "use the `score` statement",
-    "out": "use `eliminate`",
+    "out": "`eliminate` is for the whole game; for one round, keep a variable of your own",
     "turns_played": "",
 }
 _Moving = s.Move | s.Deal | s.Gather | s.Shuffle | s.Show
