@@ -179,7 +179,7 @@ def _holes_for(section: str, key: str, rules: Ruleset) -> Collection[str] | None
             return holes_in(key)
         case "prompts" | "help":
             _require(key, _names(rules), "the rules have no name")
-            return {"player", "move"} if section == "prompts" else ()
+            return {"player", "move", "mover"} if section == "prompts" else ()
         case "phrases":
             _require(key, engine[section], "there is no phrase")
             spoken_to = ["player"] if key == "refused" else []

@@ -95,3 +95,8 @@ def test_the_documented_example(croupier, tiny):
     assert run.err == ""
     assert "Ana juega Comodín" in run.out
     assert "Comodín no basta" in run.out
+
+
+def test_a_windows_question_names_who_made_the_move(croupier):
+    run = croupier("play coup --seats Ana:human,Ben:human --seed 1", "tax")
+    assert "Do you challenge Ana's claim (tax)?" in run.out
