@@ -9,9 +9,12 @@ from urllib.parse import unquote
 import pytest
 
 import croupier
+from croupier.interpreter.ruleset import load_with_scenarios
+from croupier.interpreter.scenarios import run_scenarios
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+TUTORIAL = ROOT / "docs" / "tutorial.md"
 MOVES_TO_END = 50_000
 
 FENCE = re.compile(r"^ *```(\w*)[^\n]*\n(.*?)^ *```", re.MULTILINE | re.DOTALL)
@@ -65,6 +68,34 @@ def test_a_ruleset_checks_and_plays_to_its_end(page, text):
                 break
             game.play(random.choice(game.moves()))
         assert game.over
+
+
+@pytest.mark.parametrize(
+    ("page", "text"), [each for each in RULES if "\nscenario " in each.values[1]]
+)
+def test_the_scenarios_of_a_ruleset_pass(page, text, tmp_path):
+    path = tmp_path / f"{page.stem}.rules"
+    path.write_text(text, encoding="utf-8")
+    outcomes = list(run_scenarios(load_with_scenarios(path)))
+    assert len(outcomes) == text.count("\nscenario ")
+    assert [each.failure for each in outcomes if each.failure] == []
+
+
+def test_the_tutorials_steps_add_up_to_its_whole_game():
+    def lines(*texts):
+        return {line.strip() for text in texts for line in text.splitlines()}
+
+    first, whole = blocks(TUTORIAL, "rules")
+    typed = lines(*blocks(TUTORIAL, "text"))
+    assert typed - lines(whole) == {"action dig:"}  # a later step rewrites it
+    assert lines(whole) <= lines(first) | typed
+
+
+def test_the_tutorials_mistake_gives_the_error_that_it_shows():
+    mistaken = blocks(TUTORIAL, "rules")[0].lstrip().replace("me.bucket", "bucket")
+    with pytest.raises(croupier.RulesError) as raised:
+        croupier.loads(mistaken, name="low_tide.rules")
+    assert str(raised.value) == blocks(TUTORIAL, "console")[0].strip()
 
 
 @pytest.mark.parametrize("page", SCRIPTED, ids=name_of)
