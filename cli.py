@@ -14,7 +14,7 @@ from typing import Annotated, NoReturn
 import typer
 from typer import Argument, Option
 
-from .dsl.diagnostics import CroupierError, RulesError, printable
+from .dsl.diagnostics import CroupierError, RulesError, coloured, printable
 from .interpreter.errors import RuleFault, UsageError
 
 _FAULT = 1
@@ -145,6 +145,19 @@ def new(
     starting.new(name)
 
 
+@app.command()
+def fmt(
+    files: Annotated[list[str], Argument(metavar="FILE...", help="Rules or scenarios files.")],
+    only_check: Annotated[
+        bool, Option("--check", help="Changes nothing, and fails if a file would change.")
+    ] = False,
+) -> None:
+    """Give files the one layout."""
+    from .interpreter.table import formatting
+
+    raise typer.Exit(0 if formatting.format_files(files, only_check=only_check) else _FAULT)
+
+
 @app.command("list")
 def list_games() -> None:
     """List the bundled games, with their options and languages."""
@@ -162,7 +175,7 @@ def main() -> None:
         finally:
             sys.stdout.flush()
     except (RulesError, RuleFault) as error:
-        _fail(str(error), _FAULT)
+        _fail(coloured(str(error), sys.stderr), _FAULT)
     except CroupierError as error:
         code = _WRONG_CALL if isinstance(error, UsageError) else _FAULT
         _fail("error: " + "\n".join(map(printable, str(error).split("\n"))), code)

@@ -1,9 +1,11 @@
 """What is wrong with a ruleset, and how that is shown."""
 
 import difflib
+import os
+import re
 import unicodedata
 from collections.abc import Iterable
-from typing import Literal
+from typing import Literal, TextIO
 
 from attrs import frozen
 
@@ -73,14 +75,23 @@ def excerpt(span: Span, hint: str = "") -> str:
     shown = line[start : start + _EXCERPT_WIDTH]
     marked = span.text[: _EXCERPT_WIDTH - len(before)]
     margin = " " * len(str(span.line))
-    underline = " " * _width(before.expandtabs(4)) + "^" * max(1, _width(marked))
+    underline = " " * display_width(before.expandtabs(4)) + "^" * max(1, display_width(marked))
     return (
         f"{margin} |\n{span.line} | {printable(shown.expandtabs(4))}\n"
         f"{margin} | {underline} {printable(hint)}"
     ).rstrip()
 
 
-def _width(text: str) -> int:
+def coloured(report: str, stream: TextIO) -> str:
+    """`report` with the lines of its excerpts in colour, if `stream` is a terminal."""
+    if not stream.isatty() or os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
+        return report
+    from .highlighting import for_terminal
+
+    return re.sub(r"(?m)^(\d+ \| )(.*)", lambda row: row[1] + for_terminal(row[2]), report)
+
+
+def display_width(text: str) -> int:
     wide = sum(unicodedata.east_asian_width(c) in "WF" for c in text)
     return len(text) + wide - sum(bool(unicodedata.combining(c)) for c in text)
 
