@@ -59,20 +59,41 @@ def check(
     ] = None,
     strict: Annotated[bool, Option("--strict", help="Fails on warnings too.")] = False,
     as_json: Annotated[bool, Option("--json", help="Prints the findings as JSON.")] = False,
+    play: Annotated[bool, Option("--play", help="Also plays games, to find faults.")] = False,
+    seconds: Annotated[
+        float | None, Option(metavar="N", help="Plays each file for so long; 5 by default.")
+    ] = None,
+    games: Annotated[
+        int | None, Option(metavar="N", help="Plays so many games, however long they take.")
+    ] = None,
+    seed: Annotated[int | None, Option(metavar="N", help="Plays other games.")] = None,
 ) -> None:
     """Find the errors in rulesets, their scenarios and translations."""
     from .interpreter.table import checking
 
-    request = checking.Request(expansions or (), strict, as_json)
+    effort = None
+    if play or (seconds, games, seed) != (None, None, None):
+        from .interpreter.playtest.finding import Effort
+
+        effort = Effort(seconds, games, seed)
+    request = checking.Request(expansions or (), strict, as_json, effort)
     raise typer.Exit(0 if checking.check(files, request) else _FAULT)
 
 
 @app.command()
-def test(files: Files) -> None:
+def test(
+    files: Files,
+    words: Annotated[
+        str, Option("-k", metavar="TEXT", help="Runs only those with this text in their title.")
+    ] = "",
+    coverage: Annotated[
+        bool, Option("--coverage", help="Lists the lines of the rules that no scenario runs.")
+    ] = False,
+) -> None:
     """Run the scenarios of rulesets."""
     from .interpreter.table import reports
 
-    raise typer.Exit(0 if reports.test(files) else _FAULT)
+    raise typer.Exit(0 if reports.test(files, words, coverage=coverage) else _FAULT)
 
 
 @app.command()
@@ -128,8 +149,18 @@ def replay(
         int | None, Option(metavar="N", help="Tell it as this seat saw it, counting from 0.")
     ] = None,
     language: Language = "en",
+    scenario: Annotated[
+        bool, Option("--scenario", help="Print it as a scenario, secrets and all.")
+    ] = False,
 ) -> None:
     """Tell a saved game from its start, as a spectator saw it."""
+    if scenario:
+        from .interpreter.table import reports
+
+        if seat is not None:
+            raise UsageError("a scenario holds the moves of every seat, so it takes no --seat")
+        reports.export(save)
+        return
     from .interpreter.table import playing
 
     playing.replay(save, seat, language)

@@ -28,8 +28,9 @@ LAYERS = {
     "interpreter.lowering": {"interpreter.machine", "dsl"},
     "interpreter": {"interpreter.lowering", "interpreter.machine", "dsl"},
     "interpreter.bots": {"interpreter", "dsl"},
-    "interpreter.table": {"interpreter.bots", "interpreter", "dsl"},
-    "cli": {"interpreter.table", "interpreter.bots", "interpreter", "dsl"},
+    "interpreter.playtest": {"interpreter.bots", "interpreter", "dsl"},
+    "interpreter.table": {"interpreter.playtest", "interpreter.bots", "interpreter", "dsl"},
+    "cli": {"interpreter.table", "interpreter.playtest", "interpreter.bots", "interpreter", "dsl"},
     "": {"interpreter", "dsl"},
 }
 # Plain data and errors, which the lowering shares with the layers above it.

@@ -8,7 +8,7 @@ from attrs import frozen
 
 from ...dsl.source import Source
 from .. import notation
-from ..errors import RuleFault, UsageError
+from ..errors import DataError, RuleFault
 from ..game import Game, Opening, moment_of, pick_for
 from ..machine import generator
 from ..options import Setting, seated
@@ -125,7 +125,7 @@ def _move(game: Game, move: Move) -> _Made:
         passing = decision.window is not None and str(move) == "pass"
         return _Made(game.seat, move.action, move_text(move, game), decision.actions * passing)
     if move.action == "shuffle":
-        raise UsageError("a scenario takes its shuffles from a seed, and this game had none")
+        raise DataError("a scenario takes its shuffles from a seed, and this game had none")
     return _Made(None, move.action, _outcome(move))
 
 

@@ -1,8 +1,11 @@
 """The `check` command. It prints plain text or JSON, and loads no terminal library."""
 
+from __future__ import annotations
+
 import json
 import sys
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from attrs import frozen
 
@@ -12,7 +15,11 @@ from ..ruleset import Ruleset, load, load_with_scenarios
 from ..values import Json
 from .translation import read_translation
 
+if TYPE_CHECKING:
+    from ..playtest.finding import Effort, Report
+
 _FORMAT = 1
+_GAPS_SHOWN = 20
 
 
 @frozen
@@ -20,6 +27,7 @@ class Request:
     expansions: Sequence[str] = ()
     strict: bool = False
     as_json: bool = False
+    play: Effort | None = None
 
 
 @frozen
@@ -29,6 +37,7 @@ class _Verdict:
     file: str
     diagnostics: Sequence[Diagnostic] = ()
     unreadable: str | None = None
+    played: Report | None = None
 
     def count(self, severity: str) -> int:
         return sum(diagnostic.severity == severity for diagnostic in self.diagnostics)
@@ -47,8 +56,11 @@ def check(files: Sequence[str], request: Request) -> bool:
             _print(verdict, request)
     passed = all(verdict.passes(request) for verdict in verdicts)
     if request.as_json:
-        entries = [_entry(verdict, request) for verdict in verdicts]
+        entries: list[Json] = [_entry(verdict, request) for verdict in verdicts]
         print(json.dumps({"format": _FORMAT, "ok": passed, "files": entries}, indent=2))
+    elif passed and request.play is None:
+        sys.stdout.flush()
+        print("Some faults show only in play: add --play to look for them.", file=sys.stderr)
     return passed
 
 
@@ -59,7 +71,12 @@ def _verdict(file: str, request: Request) -> _Verdict:
             rules = load(file, expansions=request.expansions)
         else:
             rules = load_with_scenarios(file)
-        return _Verdict(file, _diagnostics(rules))
+        if request.play is None:
+            return _Verdict(file, _diagnostics(rules))
+        from ..playtest.finding import playtest
+
+        played = playtest(rules, request.play)
+        return _Verdict(file, [*_diagnostics(rules), *played.findings], played=played)
     except RulesError as error:
         return _Verdict(file, error.diagnostics)
     except DataError as error:
@@ -81,22 +98,54 @@ def _print(verdict: _Verdict, request: Request) -> None:
         return
     for diagnostic in verdict.diagnostics:
         print(diagnostic, end="\n\n")
+    if verdict.played is not None:
+        _print_play(verdict.played)
     counts = ((verdict.count(severity), severity) for severity in ("error", "warning"))
     summary = ["ok"] * verdict.passes(request)
     summary += [f"{count} {noun}{'s' * (count != 1)}" for count, noun in counts if count]
     print(f"{printable(verdict.file)}: {', '.join(summary)}")
 
 
+def _print_play(played: Report) -> None:
+    for gap in played.gaps[:_GAPS_SHOWN]:
+        print(gap)
+    if more := len(played.gaps[_GAPS_SHOWN:]):
+        print(f"and {more} more lines, which --json lists")
+    games = f"{played.games:,} game{'s' * (played.games != 1)}"
+    moves = f"{played.moves:,} move{'s' * (played.moves != 1)}"
+    unreached = "; more games may reach the lines above" * bool(played.gaps)
+    print(f"played {games}, {moves}{unreached}")
+
+
 def _entry(verdict: _Verdict, request: Request) -> Json:
-    return {
+    entry: dict[str, Json] = {
         "file": verdict.file,
         "ok": verdict.passes(request),
         "unreadable": verdict.unreadable,
         "diagnostics": [_fields(diagnostic) for diagnostic in verdict.diagnostics],
     }
+    if verdict.played is not None:
+        entry |= _play_fields(verdict.diagnostics, verdict.played)
+    return entry
 
 
-def _fields(diagnostic: Diagnostic) -> Json:
+def _play_fields(diagnostics: Sequence[Diagnostic], played: Report) -> dict[str, Json]:
+    from ..playtest.evidence import Finding
+
+    gaps: list[Json] = [
+        {"file": gap.span.source.name, "line": gap.span.line, "message": gap.message}
+        for gap in played.gaps
+    ]
+    return {
+        "diagnostics": [
+            _fields(each) | ({"scenario": each.scenario} if isinstance(each, Finding) else {})
+            for each in diagnostics
+        ],
+        "play": {"games": played.games, "moves": played.moves, "never_fired": gaps},
+    }
+
+
+def _fields(diagnostic: Diagnostic) -> dict[str, Json]:
     span = diagnostic.span
     return {
         "file": diagnostic.file,

@@ -1,16 +1,42 @@
-"""The `test` and `list` commands. They print plain text, and load no terminal library."""
+"""`test`, `list` and `replay --scenario`. They print plain text, and load no terminal library."""
 
 import sys
 from collections.abc import Callable, Sequence
+from pathlib import Path
 
+from ...dsl.declarations import Scenario
 from ...dsl.diagnostics import Diagnostic, RulesError, printable
-from ..errors import DataError
+from ..errors import DataError, UsageError
 from ..ruleset import Ruleset, bundled, load, load_with_scenarios
 from ..values import to_text
+from ..words import caseless
 
 
-def test(files: Sequence[str]) -> bool:
-    return _each(files, _test)
+def test(files: Sequence[str], words: str = "", *, coverage: bool = False) -> bool:
+    """Runs the scenarios that have `words` in their title."""
+    chosen: list[Scenario] = []
+
+    def passes(file: str, rules: Ruleset) -> bool:
+        wanted = caseless(" ".join(words.split()))
+        own = [each for each in rules.checked.scenarios if wanted in caseless(each.title)]
+        chosen.extend(own)
+        return _test(file, rules, own, coverage)
+
+    passed = _each(files, passes)
+    if passed and words and not chosen:
+        raise UsageError(printable(f"no scenario has `{words}` in its title"))
+    return passed
+
+
+def export(save: Path) -> None:
+    from ..saves import resume
+    from ..scenarios.exporting import exported
+
+    game = resume(save)
+    try:
+        print(exported(game))
+    except DataError as error:
+        raise DataError(f"{save}: {error}") from None
 
 
 def list_games() -> None:
@@ -54,18 +80,27 @@ def _report(file: str, diagnostics: Sequence[Diagnostic]) -> bool:
     return False
 
 
-def _test(file: str, rules: Ruleset) -> bool:
-    from ..scenarios import run_scenarios
+def _test(file: str, rules: Ruleset, scenarios: Sequence[Scenario], covering: bool) -> bool:
+    from ..scenarios import Coverage, run_scenarios
 
     passed = failed = 0
-    for outcome in run_scenarios(rules):
+    coverage = Coverage(rules) if covering else None
+    for outcome in run_scenarios(rules, scenarios, coverage):
         if outcome.failure is None:
             passed += 1
         else:
             failed += 1
             print(f"FAILED {printable(outcome.title)}\n{outcome.failure}\n")
     summary = f"{_counted(passed, 'scenario')} passed" if passed or failed else "no scenarios"
-    print(f"{file}: {summary}" + (f", {failed} failed" if failed else ""))
+    summary += f", {failed} failed" * bool(failed)
+    if left_out := len(rules.checked.scenarios) - len(scenarios):
+        summary = f"{summary if scenarios else 'none run'}, {left_out} left out"
+    if coverage is not None:
+        gaps, lines = coverage.gaps(), coverage.lines()
+        for gap in gaps:
+            print(gap)
+        summary += f"; {lines - len(gaps)} of {_counted(lines, 'rule line')} covered"
+    print(f"{file}: {summary}")
     return not failed
 
 

@@ -1,0 +1,1 @@
+"""Plays many games of a ruleset, to measure it and to find its faults."""
