@@ -15,6 +15,7 @@ from .syntax import Node, walk
 
 _STEP = 4
 _GAP = 4
+_WIDEST_GAP = 20
 _PAGE = 100
 
 _NO_SPACE_BEFORE = {",", ":", ")", "]", ".", "..", "'s", "*"}
@@ -182,7 +183,10 @@ def _aligned(rows: list[_Row]) -> Iterator[_Row]:
             runs.append([row])
     for run in runs:
         column = max(row.width for row in run) + _GAP
-        fits = all(column + display_width(row.comment) <= _PAGE for row in run)
+        fits = all(
+            column - row.width <= _WIDEST_GAP and column + display_width(row.comment) <= _PAGE
+            for row in run
+        )
         for row in run:
             padding = column - row.width if fits else _GAP
             yield evolve(row, code=row.code + " " * padding) if row.code and row.comment else row
