@@ -189,6 +189,16 @@ def fmt(
     raise typer.Exit(0 if formatting.format_files(files, only_check=only_check) else _FAULT)
 
 
+@app.command()
+def lsp(
+    stdio: Annotated[bool, Option("--stdio", hidden=True, help="Some editors add this.")] = True,
+) -> None:
+    """Run the language server, for an editor to talk to."""
+    from .interpreter.table import editing
+
+    editing.serve()
+
+
 @app.command("list")
 def list_games() -> None:
     """List the bundled games, with their options and languages."""

@@ -36,7 +36,7 @@ _OPEN_TERMINALS = {
 
 
 @cache
-def _keywords() -> dict[str, str]:
+def keywords() -> dict[str, str]:
     """The terminal of each keyword and sign."""
     return {terminal.pattern.value: terminal.name for terminal in grammar().terminals}
 
@@ -47,7 +47,7 @@ def _terminals(kind: Kind, text: str) -> tuple[str, ...]:
     if kind == "layout":
         return (text,)
     others = _OPEN_TERMINALS.get(kind, ())
-    keyword = _keywords().get(text)
+    keyword = keywords().get(text)
     # A comma is raw, and so no separator, when it stands inside a phrase's brackets.
     if keyword is None or kind == "stray" or (kind, text) == ("raw", ","):
         return others
@@ -115,7 +115,7 @@ def _after(states: _Stack, terminal: str) -> _Stack | None:
 
 
 def _expected(states: _Stack) -> frozenset[str]:
-    spelling = {terminal: text for text, terminal in _keywords().items()}
+    spelling = {terminal: text for text, terminal in keywords().items()}
     return frozenset(
         spelling.get(terminal, terminal)
         for terminal in _parser_table().states[states[-1]]

@@ -17,6 +17,11 @@ def read_file(source: Source) -> tuple[Branch, list[Diagnostic]]:
     return reader.run(), reader.errors
 
 
+def read_to_last_line(source: Source) -> tuple[Automaton, list[Token]]:
+    """The parser as it stands before the last line, and that line's tokens."""
+    return _Reader(source).run_to_last_line()
+
+
 def read_hole(span: Span) -> Branch:
     """The expression between a message's braces."""
     line, automaton = fragment(span), Automaton("hole")
@@ -61,16 +66,26 @@ class _Reader:
             if len(self.errors) > MOST_ERRORS:
                 self._give_up(line.tokens[0].span)
                 break
-            fault = self._enter(line) or line.fault or self._read(line)
-            if not fault:
-                self._block_is_missing = False
-                continue
-            # The lines of a block that was not indented are all out of place for that one reason.
-            if not (self._block_is_missing and fault.span == line.tokens[0].span):
-                self.errors.append(fault)
-            self._skip(line)
+            self._read_or_skip(line)
         self._close_to("")
         return self._automaton.finish()
+
+    def run_to_last_line(self) -> tuple[Automaton, list[Token]]:
+        """No tokens if that line is skipped with an earlier one."""
+        while (line := self._take()) and self._next and len(self.errors) <= MOST_ERRORS:
+            self._read_or_skip(line)
+        reached = line and not self._next and not self._enter(line)
+        return self._automaton, line.tokens if line and reached else []
+
+    def _read_or_skip(self, line: Line) -> None:
+        fault = self._enter(line) or line.fault or self._read(line)
+        if not fault:
+            self._block_is_missing = False
+            return
+        # The lines of a block that was not indented are all out of place for that one reason.
+        if not (self._block_is_missing and fault.span == line.tokens[0].span):
+            self.errors.append(fault)
+        self._skip(line)
 
     def _give_up(self, span: Span) -> None:
         """Put one BROKEN in place of the rest of the file, which is not worth lexing."""

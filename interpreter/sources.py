@@ -46,8 +46,11 @@ class Shelf:
         self._sources: dict[str, Source] = {}
         self._paths: dict[Source, Path] = {}
 
+    def read(self, path: Path) -> Source:
+        return Source(str(path), read_text(path, SOURCE_LIMIT))
+
     def open(self, path: Path) -> Source:
-        source = Source(str(path), read_text(path, SOURCE_LIMIT))
+        source = self.read(path)
         earlier = self._sources.setdefault(path.stem, source)
         if earlier.text != source.text:
             raise UsageError(printable(f"two different rulesets are called `{path.stem}`"))
@@ -62,7 +65,7 @@ class Shelf:
 
     def scenarios(self, source: Source) -> list[Source]:
         path = self._beside(source, f"{stem(source)}.scenarios")
-        return [] if path is None else [Source(str(path), read_text(path, SOURCE_LIMIT))]
+        return [] if path is None else [self.read(path)]
 
     def languages(self, source: Source) -> list[str]:
         if source not in self._paths:
@@ -74,7 +77,7 @@ class Shelf:
     def companion(self, source: Source, code: str) -> Source | None:
         """The file `name.code.toml` beside a ruleset."""
         path = self._beside(source, f"{stem(source)}.{code}.toml")
-        return None if path is None else Source(str(path), read_text(path, SOURCE_LIMIT))
+        return None if path is None else self.read(path)
 
     def _beside(self, source: Source, name: str) -> Path | None:
         """A plain file in the same folder: a link that leads elsewhere is not followed."""

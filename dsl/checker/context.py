@@ -13,7 +13,7 @@ from attrs import Factory, define, evolve, frozen
 
 from .. import declarations as d
 from ..checked import Meaning
-from ..syntax import Node, Word
+from ..syntax import Name, Node, Word
 from ..types import Basic, Type
 from .findings import Findings
 from .fitting import describe, fits, is_vague
@@ -69,6 +69,7 @@ class Context:
     meanings: dict[Node, Meaning] = Factory(dict)
     types: dict[Node, Type] = Factory(dict)
     lets: set[Word] = Factory(set)
+    unknown: dict[Name, tuple[Scope, Type | None]] = Factory(dict)
     reassigned: set[Word] = Factory(set)
     invoked_blocks: dict[str, Word] = Factory(dict)
     attempt: Attempt = Factory(Attempt)

@@ -22,6 +22,7 @@ _NOUNS: dict[Type | None, str] = {
 def name(ctx: Context, node: s.Name, scope: Scope, wanted: Type | None) -> Type:
     found = _find(ctx, node, scope, wanted)
     if found is None:
+        ctx.unknown[node] = scope, wanted
         _report_unknown(ctx, node, scope, wanted)
         return Basic.UNKNOWN
     ctx.meanings[node], type_ = found

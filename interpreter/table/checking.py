@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from attrs import frozen
 
-from ...dsl.diagnostics import Diagnostic, RulesError, printable
+from ...dsl.diagnostics import Diagnostic, RulesError, coloured, printable
 from ..errors import DataError
 from ..ruleset import Ruleset, load, load_with_scenarios
 from ..values import Json
@@ -97,7 +97,7 @@ def _print(verdict: _Verdict, request: Request) -> None:
         print(f"error: {printable(verdict.unreadable)}", file=sys.stderr)
         return
     for diagnostic in verdict.diagnostics:
-        print(diagnostic, end="\n\n")
+        print(coloured(str(diagnostic), sys.stdout), end="\n\n")
     if verdict.played is not None:
         _print_play(verdict.played)
     counts = ((verdict.count(severity), severity) for severity in ("error", "warning"))

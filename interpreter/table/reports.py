@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from ...dsl.declarations import Scenario
-from ...dsl.diagnostics import Diagnostic, RulesError, printable
+from ...dsl.diagnostics import Diagnostic, RulesError, coloured, printable
 from ..errors import DataError, UsageError
 from ..ruleset import Ruleset, bundled, load, load_with_scenarios
 from ..values import to_text
@@ -75,7 +75,7 @@ def _each(files: Sequence[str], passes: Callable[[str, Ruleset], bool]) -> bool:
 
 def _report(file: str, diagnostics: Sequence[Diagnostic]) -> bool:
     for diagnostic in diagnostics:
-        print(diagnostic, end="\n\n")
+        print(coloured(str(diagnostic), sys.stdout), end="\n\n")
     print(f"{file}: {_counted(len(diagnostics), 'error')}")
     return False
 
