@@ -1,5 +1,6 @@
 """What a playtest has found, and the scenarios that show it."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 
@@ -20,6 +21,7 @@ from .shrinking import Costly, Scripts, Showing, shrunk
 
 _PASSES_IMPLIED = 100
 _CALLS_SHOWN = 4
+_OPTION = re.compile(r"^ *given option .*\n", re.MULTILINE)
 
 
 @frozen
@@ -33,11 +35,27 @@ class Finding(Diagnostic):
         return f"{shown}\n{self.scenario}" if self.scenario else shown
 
 
-def shows(rules: Ruleset, text: str, wanted: Callable[[list[Outcome]], bool]) -> bool:
-    try:
-        return wanted(outcomes(rules, text))
-    except RulesError:
-        return False
+def verified(rules: Ruleset, text: str, wanted: Callable[[list[Outcome]], bool]) -> str:
+    """The scenarios without the options that they do not need, or nothing if they show nothing.
+
+    Options are dropped from the text, since each set of them numbers cards and moves anew.
+    """
+
+    def shows(candidate: str) -> bool:
+        try:
+            return wanted(outcomes(rules, candidate))
+        except RulesError:
+            return False
+
+    options = list(dict.fromkeys(_OPTION.findall(text)))
+    if shows(plain := _OPTION.sub("", text)):
+        return plain
+    if not options or not shows(text):
+        return ""
+    for option in options if len(options) > 1 else ():
+        if shows(shorter := text.replace(option, "")):
+            text = shorter
+    return text
 
 
 def is_legal(game: Game, move: Move) -> bool:
@@ -92,17 +110,17 @@ def _line(span: Span, beside: Span) -> str:
 
 
 def _fault_scenario(fault: RuleFault, script: Script) -> str:
+    def fails(ran: list[Outcome]) -> bool:
+        # A loop that rolls never spends its budget in a scenario, where each roll is a halt.
+        looping = is_loop(fault) and "passes and picks" in (ran[0].failure or "")
+        return ran[0].span == fault.span or looping
+
     title = f"line {fault.line} does not fail"
+    text = written(script, title, ["expect true    # no rule fails on the way here"], closing=True)
     # Only a step about moves goes on through rolls that are left to the seed.
-    for ending in "expect true    # no rule fails on the way here", "expect player 0 is asked":
-        text = written(script, title, [ending], closing=ending.startswith("expect true"))
-        if shows(
-            script.rules,
-            text,
-            lambda ran: ran[0].span == fault.span or (is_loop(fault) and bool(ran[0].failure)),
-        ):
-            return text
-    return ""
+    return verified(script.rules, text, fails) or verified(
+        script.rules, written(script, title, ["expect player 0 is asked"]), fails
+    )
 
 
 class _FaultAttempt:
@@ -150,9 +168,9 @@ def endless_finding(late: Game, marks: Sequence[Span], script: Script, moves: in
     hint = f"it does not come to the `end game` of {unused}" if unused else "can this ever stop?"
     ending = "expect winners: nobody    # it should be over by now: say who has won"
     text = written(script, "the game comes to an end", [ending], closing=True)
-    failing = shows(script.rules, text, lambda ran: "is not over" in (ran[0].failure or ""))
+    text = verified(script.rules, text, lambda ran: "is not over" in (ran[0].failure or ""))
     message = f"a game is still going on after {moves:,} moves"
-    return Finding(span, "endless-game", message, hint, "warning", text * failing)
+    return Finding(span, "endless-game", message, hint, "warning", text)
 
 
 def _blamed(late: Game, nodes: Sequence[t.Node], marks: Sequence[Span]) -> Span:

@@ -20,7 +20,7 @@ from ..ruleset import Ruleset
 from ..scenarios.coverage import Coverage, rule_nodes
 from ..scenarios.scripts import move_text, written
 from ..values import Event, Move
-from .evidence import Finding, is_legal, is_loop, refusals, shows
+from .evidence import Finding, is_legal, is_loop, refusals, verified
 from .shrinking import Costly, Scripts, Showing, shrunk
 
 _TELLING = ("said", "shown", "eliminated", "scored")
@@ -91,9 +91,9 @@ class Comparer:
             written(scripts[number], f"{title}: {part}", [leak.expectation])
             for number, part in ((leak.holder, "one case"), (1 - leak.holder, "its double"))
         )
-        failing = shows(self._rules, text, lambda ran: [not o.failure for o in ran] == [1, 0])
-        hint = f"player {leak.seat} cannot tell the two cases below apart" * failing
-        return Finding(leak.span, leak.code, leak.message, hint, "warning", text * failing)
+        text = verified(self._rules, text, lambda ran: [not o.failure for o in ran] == [1, 0])
+        hint = f"player {leak.seat} cannot tell the two cases below apart" * bool(text)
+        return Finding(leak.span, leak.code, leak.message, hint, "warning", text)
 
     def _verdict(self, games: Sequence[Game], seat: int) -> Leak | bool:
         """A leak, or else whether the games still look the same."""
@@ -149,7 +149,8 @@ class Comparer:
         )
         shared = list(takewhile(lambda pair: pair[0] == pair[1], zip(mine, theirs, strict=False)))
         if len(shared) < len(mine):
-            if further and further[0].kind in _TELLING:
+            # If `other` stopped sooner, its own question is the one to blame.
+            if len(shared) == len(theirs) or (further and further[0].kind in _TELLING):
                 return None
             forks = (n.span for n in self._nodes if isinstance(n, t.If | t.While | t.For))
             last = mine[len(shared) - 1] if shared else None

@@ -12,7 +12,7 @@ from attrs import evolve, frozen
 
 from ...dsl.source import Span
 from ..scenarios.scripts import Script
-from ..scenarios.situations import Situation
+from ..scenarios.situations import Situation, is_allowed
 
 _Key = TypeVar("_Key")
 _Value = TypeVar("_Value")
@@ -98,6 +98,8 @@ class _Shrinker:
         return True
 
     def _try_starts(self, starts: Sequence[Situation]) -> bool:
+        if not all(is_allowed(self.best.scripts[0].variant, start) for start in starts):
+            return False
         pairs = zip(self.best.scripts, starts, strict=True)
         return self._try(tuple(evolve(s, start=start) for s, start in pairs), same_statements=True)
 

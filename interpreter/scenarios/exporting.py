@@ -1,12 +1,14 @@
 """A played game as a scenario."""
 
+from attrs import evolve
+
 from ...dsl.diagnostics import RulesError
 from ..errors import DataError, UsageError
 from ..game import Game, moment_of, opening_of
 from ..machine.instructions import Mode
 from ..values import SeatRef, to_text
 from .scripts import Script, outcomes, written
-from .situations import situation_of
+from .situations import opens_turn, situation_of
 
 
 def exported(game: Game) -> str:
@@ -21,6 +23,7 @@ def exported(game: Game) -> str:
         raise DataError("this game starts in a phase with no turns, which a scenario cannot give")
     moves, asked = tuple(move for _, move in game.history), bool(opening.first.mode & Mode.ASKING)
     script = Script(game.rules, len(game.players), game.options, game.seed, start, moves, asked)
+    script = _after_shuffles(script, game) if asked else script
     text = written(script, f"a game of {game.rules.title}", _standing(game), closing=game.over)
     try:
         failure = outcomes(game.rules, text)[0].failure
@@ -29,6 +32,22 @@ def exported(game: Game) -> str:
     if failure is not None:
         raise DataError(f"a scenario cannot repeat this game\n{failure}")
     return text
+
+
+def _after_shuffles(script: Script, game: Game) -> Script:
+    """A scenario cannot fix a shuffle, so it starts at the first turn after the last one."""
+    history = game.history
+    shuffles = [n for n, (seat, m) in enumerate(history) if seat is None and m.action == "shuffle"]
+    if not shuffles:
+        return script
+    walked = game.rewind(shuffles[-1])
+    for number, move in enumerate(script.moves[shuffles[-1] :], shuffles[-1] + 1):
+        before = opens_turn(walked), walked.view(None).turns_played
+        walked.play(move)
+        if opens_turn(walked) and before != (True, walked.view(None).turns_played):
+            start = situation_of(script.variant, moment_of(walked).turn_start())
+            return evolve(script, start=start, moves=script.moves[number:])
+    raise DataError("no turn has started since the last shuffle, which no seed can repeat")
 
 
 def _standing(game: Game) -> list[str]:

@@ -8,7 +8,7 @@ from attrs import frozen
 
 from ...dsl.source import Source
 from .. import notation
-from ..errors import DataError, RuleFault
+from ..errors import RuleFault
 from ..game import Game, Opening, moment_of, pick_for
 from ..machine import generator
 from ..options import Setting, seated
@@ -28,7 +28,8 @@ _ROLLS_WRITTEN = 100
 class Script:
     """With no `start`, it is played from the first phase.
 
-    Chance comes from the seed, unless it was `asked`: then its outcomes are among the moves.
+    Chance comes from the seed, unless it was `asked`: then its outcomes are among the moves, and
+    none is of a shuffle.
     """
 
     rules: Ruleset
@@ -124,8 +125,6 @@ def _move(game: Game, move: Move) -> _Made:
     if decision is not None:
         passing = decision.window is not None and str(move) == "pass"
         return _Made(game.seat, move.action, move_text(move, game), decision.actions * passing)
-    if move.action == "shuffle":
-        raise DataError("a scenario takes its shuffles from a seed, and this game had none")
     return _Made(None, move.action, _outcome(move))
 
 

@@ -9,6 +9,7 @@ from attrs import frozen
 
 from ...dsl.types import Basic, Many, Type
 from .. import views
+from ..errors import RuleFault
 from ..game import Game, moment_of
 from ..lowering.layout import NONE, Variable
 from ..machine.instructions import GENERATOR, State
@@ -102,6 +103,17 @@ def state_of(variant: Variant, situation: Situation) -> State:
         for address, raw in enumerate(words, variable.cells.start + owner * variable.each + cell):
             state[address] = raw
     return state
+
+
+def is_allowed(variant: Variant, situation: Situation) -> bool:
+    """Whether no card lies against a `never`."""
+    layout, zones = variant.layout, situation.zones
+    if any(placing.misplaced(layout, zone, cards) for zone, cards in zones.items()):
+        return False
+    try:
+        return not variant.run(state_of(variant, situation), variant.program.misfits).a
+    except RuleFault:
+        return False
 
 
 def givens(variant: Variant, situation: Situation) -> Iterator[str]:

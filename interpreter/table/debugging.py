@@ -11,6 +11,7 @@ from .. import inspecting, replaying
 from ..errors import IllegalMove, RuleFault, UsageError
 from ..game import Game
 from ..ruleset import load
+from ..scenarios.exporting import exported
 from ..values import Move
 from .board import Row
 from .dialogue import Command, command_in
@@ -25,6 +26,7 @@ _COMMANDS = {
     "eval": "`eval count(me.hand)` gives the value of an expression",
     "trace": "`trace on`, `trace off`: the lines of the rules as they run",
     "force": "`force 6, 5` fixes the next rolls or picks; `force` alone cancels that",
+    "scenario": "the game so far, as a scenario to paste among the tests",
     "reload": "read the rules again, and replay the moves so far",
 }
 _SEPARATOR = re.compile(r"\s*,\s*")
@@ -140,6 +142,9 @@ class DebugSitting(Sitting):
                     self._say(f"The trace is {'on' if self._tracing else 'off'}.")
                 case Command("force", outcomes):
                     self._force([*filter(None, _SEPARATOR.split(outcomes))])
+                case Command("scenario", ""):
+                    for text in exported(self._game).split("\n"):
+                        self._screen.write(text)
                 case Command("reload", ""):
                     self._reload()
                 case _:
