@@ -74,9 +74,12 @@ class Checked:
     `meanings` has every `Name`, `Member` and `Call`. The name `previous` means the `Define` that
     a change replaced, and takes the same arguments unwritten. `types` has every expression, every
     `TypeExpr`, the `Word` of every local, and every `Variable` (the type of one of its cells).
+    `ancestors` are all that a file extends. `warnings` are the checker's own: `dsl.warnings`
+    gives them with the rest.
     """
 
     sources: tuple[Source, ...]
+    ancestors: Mapping[Source, frozenset[Source]]
     title: str
     players: d.Players
     options: Mapping[str, d.Option]
@@ -87,6 +90,8 @@ class Checked:
     zones: tuple[d.Zone, ...]
     variables: tuple[d.Variable, ...]
     notes: tuple[d.Note, ...]
+    defines: tuple[d.Define, ...]
+    replaced: Mapping[d.Define, d.Define]
     actions: Mapping[str, d.Action]
     effects: Mapping[str, d.Effect]
     hooks: tuple[Hook, ...]

@@ -44,7 +44,6 @@ class Ruleset:
         self.names = tuple(map(stem, named))
         self.title: str = self.checked.title
         self.player_counts = range(self.checked.players.fewest, self.checked.players.most + 1)
-        self.warnings: tuple[Diagnostic, ...] = self.checked.warnings
         self.options: Mapping[str, Option] = {
             name: Option(option.values, option.default)
             for name, option in self.checked.options.items()
@@ -57,6 +56,12 @@ class Ruleset:
 
     def __repr__(self) -> str:
         return f"<Ruleset {self.title!r}>"
+
+    @cached_property
+    def warnings(self) -> tuple[Diagnostic, ...]:
+        from ..dsl.warnings import warnings  # which playing a game does not need
+
+        return warnings(self.checked)
 
     @cached_property
     def traced(self) -> "Ruleset":

@@ -16,7 +16,7 @@ from .heading import MOST_PLAYERS, Heading, check_lines, heading
 from .namespaces import declare
 from .scenarios import scenario
 
-__all__ = ["check"]
+__all__ = ["check", "survey"]
 
 
 def check(
@@ -38,10 +38,7 @@ def check(
     files = _files(sources, find, findings)
     merged = _merged(files, findings)
     head = heading(files, findings)
-    most_seats = head.players.most if head.players else MOST_PLAYERS
-    ctx = Context(declare(merged, findings), findings, most_seats)
-    signatures.work_out(ctx, merged)
-    _check_rules(ctx, merged)
+    ctx = _examined(merged, head, findings)
     given = [file for file in files if file.source in sources]
     tests = _scenarios(given, extra, findings)
     for test in tests:
@@ -54,6 +51,25 @@ def check(
     if findings.errors():
         raise findings.failure()
     return _checked(ctx, files, merged, head, tests)
+
+
+def survey(source: Source, find: Finder, scenarios: Sequence[Source]) -> tuple[list[File], Context]:
+    """For editors: all the files, and the meanings and types that errors leave standing."""
+    findings = Findings()
+    files, extra = gather([source], find)[0], [read(each) for each in scenarios]
+    head = heading(files, findings)
+    ctx = _examined(_merged(files, findings), head, findings)
+    for test in _scenarios([file for file in files if file.source is source], extra, findings):
+        scenario(ctx, test, head.players)
+    return [*files, *extra], ctx
+
+
+def _examined(merged: Merged, head: Heading, findings: Findings) -> Context:
+    most_seats = head.players.most if head.players else MOST_PLAYERS
+    ctx = Context(declare(merged, findings), findings, most_seats)
+    signatures.work_out(ctx, merged)
+    _check_rules(ctx, merged)
+    return ctx
 
 
 def _files(sources: Sequence[Source], find: Finder, findings: Findings) -> list[File]:
@@ -145,6 +161,7 @@ def _checked(
     members = (member for each in merged.every(d.Each) for member in each.members)
     return Checked(
         sources=tuple(file.source for file in files),
+        ancestors=merged.ancestors,
         title=(leaves[0] if len(leaves) == 1 else files[0]).title,
         players=head.players,
         options={option.name.text: option for option in merged.every(d.Option)},
@@ -155,6 +172,8 @@ def _checked(
         zones=merged.every(d.Zone),
         variables=merged.every(d.Variable),
         notes=merged.every(d.Note),
+        defines=merged.every(d.Define),
+        replaced=merged.replaced,
         actions={action.name.text: action for action in merged.every(d.Action)},
         effects={effect.name.text: effect for effect in merged.every(d.Effect)},
         hooks=merged.hooks,

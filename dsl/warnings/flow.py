@@ -1,0 +1,91 @@
+"""Phases that are never reached, and games that cannot end."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from .. import declarations as d
+from .. import syntax as s
+from ..diagnostics import Diagnostic
+from .outline import Outline, Part, reached, warning
+
+
+def warnings(outline: Outline) -> Iterator[Diagnostic]:
+    phases = outline.checked.phases
+    barriers = _barriers(outline)
+    by_name = {phase.name.text: phase for phase in phases}
+    links = {part: list(parts) for part, parts in outline.runs.items()}
+    for rule, nodes in outline.nodes.items():
+        jumps = (by_name[node.phase.text] for node in nodes if isinstance(node, s.GoTo))
+        links.setdefault(rule, []).extend(jumps)
+    # The winner stands for the end of the game.
+    end = outline.checked.winner
+    following: list[Part] = [*phases[1:], end]
+    for phase, after in zip(phases, following, strict=True):
+        if phase not in barriers:
+            links[phase].append(after)
+    for rule in _ending(outline, "game"):
+        links[rule].append(end)
+    live = reached(phases[:1], links)
+    if end not in live:
+        last = max(place for place, phase in enumerate(phases) if phase in live)
+        yield _endless(barriers[phases[last]])
+        phases = phases[:last]
+    for before, phase in pairwise(phases):
+        if before in live and phase not in live:
+            message = f"`{phase.name.text}` is never reached"
+            hint = f"`{before.name.text}` never leads here, and no `go to` does"
+            yield warning(phase.name, "unreached-phase", message, hint)
+
+
+def _endless(barrier: s.Node) -> Diagnostic:
+    hint = "play never gets past this line"
+    if isinstance(barrier, d.Turns):
+        hint = "give these turns an `until`, or write `end game` in a rule"
+    return warning(barrier, "no-end", "nothing can end this game", hint)
+
+
+def _ending(outline: Outline, what: str) -> list[s.Node]:
+    return [
+        rule
+        for rule, nodes in outline.nodes.items()
+        if any(isinstance(node, s.End) and node.what == what for node in nodes)
+    ]
+
+
+def _barriers(outline: Outline) -> dict[d.Phase, s.Node]:
+    """For each phase that cannot lead to the next, what is in the way."""
+    callers: dict[Part, list[Part]] = {}
+    for cause, effects in outline.runs.items():
+        for effect in effects:
+            callers.setdefault(effect, []).append(cause)
+    ended = reached(_ending(outline, "phase"), callers)
+    # Turns also end when nobody is left to have one.
+    eliminates = bool(outline.every(s.Eliminate))
+    barriers: dict[d.Phase, s.Node] = {}
+    for phase in outline.checked.phases:
+        if phase in ended or any(_stops(node) for line in phase.body for node in s.walk(line)):
+            continue
+        turns = phase.turns
+        if barrier := _barrier(phase.body):
+            barriers[phase] = barrier
+        elif turns is not None and not (turns.until or turns.where or eliminates):
+            barriers[phase] = turns
+    return barriers
+
+
+def _stops(node: s.Node) -> bool:
+    return isinstance(node, s.Simple) and node.verb == "stop"
+
+
+def _barrier(block: s.Block) -> s.Node | None:
+    """A statement of the block that play never gets past."""
+    return next((line for line in block if _never_finishes(line)), None)
+
+
+def _never_finishes(line: s.Statement) -> bool:
+    # A loop, since `else if` nests as deep as it is long.
+    while isinstance(line, s.If) and line.otherwise and _barrier(line.body):
+        if _barrier(line.otherwise[:-1]):
+            return True
+        line = line.otherwise[-1]
+    return isinstance(line, s.GoTo | s.End) or (isinstance(line, s.Repeat) and line.times is None)

@@ -1,0 +1,174 @@
+"""Secrets that escape into what everybody sees.
+
+Only values are followed: a rule that acts on a secret, as `if` does, is how games are played.
+"""
+
+from collections.abc import Iterator
+
+from attrs import frozen
+
+from .. import declarations as d
+from .. import syntax as s
+from ..checked import Local
+from ..diagnostics import Diagnostic
+from ..types import Basic
+from .hidden import Hidden, Secret
+from .outline import Outline, reached, warning
+
+
+@frozen
+class _Escape:
+    rule: s.Node
+    statement: s.Node
+    value: s.Expr
+    secret: Secret
+    into: str
+
+
+def warnings(outline: Outline) -> Iterator[Diagnostic]:
+    hidden = Hidden(outline.checked)
+    for window in outline.every(d.Window):
+        yield from _window(outline, hidden, window)
+    rules = [*_in_play(outline), *outline.checked.notes]
+    escapes = [escape for rule in rules for escape in _escapes(outline, hidden, rule)]
+    # What one rule discloses, such as sealed bids or hands at a showdown, others may go on to use.
+    said = {e.secret for e in escapes if isinstance(e.statement, s.Say)}
+    shown = {hidden.zone(show.cards) for show in outline.every(s.Show) if show.audience is None}
+    reported: set[tuple[s.Node, Secret]] = set()
+    for escape in escapes:
+        secret = escape.secret
+        announces = isinstance(escape.statement, s.Say | d.Note)
+        if (escape.rule, secret) in reported or (secret in said and not announces):
+            continue
+        if secret in shown and not isinstance(escape.rule, d.Action | d.Note):
+            continue
+        reported.add((escape.rule, secret))
+        message = f"{escape.into} is public, but depends on {_describe(secret)}"
+        hint = "if all may know, add `# allow: secret-told`"
+        yield warning(escape.value, "secret-told", message, hint)
+
+
+def _describe(secret: Secret) -> str:
+    if isinstance(secret, d.Zone):
+        return f"the hidden cards in `{secret.name.text}`"
+    return f"the secret `{(secret if isinstance(secret, s.Word) else secret.name).text}`"
+
+
+def _window(outline: Outline, hidden: Hidden, window: d.Window) -> Iterator[Diagnostic]:
+    for e, what in (window.condition, "whether a window opens"), (window.asked, "who is asked"):
+        if e is None:
+            continue
+        secrets = list(hidden.behind(e))
+        for node in s.walk(e):
+            if isinstance(node, s.Can) and node.what.card is None:
+                secrets += _deciding(outline, hidden, outline.checked.actions[node.what.name.text])
+        if secrets:
+            message = f"everybody sees {what}, which depends on {_describe(secrets[0])}"
+            hint = "ask them all: whoever cannot react just passes"
+            yield warning(e, "secret-asked", message, hint)
+
+
+def _deciding(outline: Outline, hidden: Hidden, action: d.Action) -> list[Secret]:
+    """The secrets that decide whether an action is legal."""
+    found: list[Secret | None] = []
+    if action.parameters and action.name.text in outline.blocks:
+        found.append(hidden.zone(action.parameters[0].domain))
+    for binder in action.parameters:
+        hidden.bind(binder.name, binder.domain)
+    conditions = [binder.where for binder in action.parameters]
+    conditions += (each.condition for each in action.requires if not each.prefer)
+    found += (secret for each in conditions if each for secret in hidden.behind(each))
+    return [secret for secret in found if secret]
+
+
+def _in_play(outline: Outline) -> list[s.Node]:
+    """The rules that can run before the last decision. After that, nothing needs hiding."""
+    phases = list(outline.checked.phases)
+    deciding = (d.Turns, s.Choose, s.Chooses, s.GoTo)
+    while phases and not any(isinstance(node, deciding) for node in outline.nodes[phases[-1]]):
+        phases.pop()
+    live = reached(phases, outline.runs)
+    return [rule for rule in outline.nodes if rule in live]
+
+
+def _escapes(outline: Outline, hidden: Hidden, rule: s.Node) -> list[_Escape]:
+    checked, nodes = outline.checked, outline.nodes[rule]
+    # A card's own block may show the card that the action is about.
+    unknown: tuple[s.Node, ...] = ()
+    if isinstance(rule, d.Action) and rule.name.text in outline.blocks:
+        unknown = rule.parameters[:1]
+    escapes = []
+    opened: set[Secret | None] = set()
+    for node in nodes:
+        if node not in unknown:
+            _follow(outline, hidden, node)
+        opened.update(map(hidden.zone, _displayed(outline, hidden, node)))
+        for value, into in _published(outline, node):
+            secrets = () if hidden.is_cards(value) else hidden.behind(value)
+            if isinstance(node, s.Assign) and checked.types[node.target] is Basic.KIND:
+                secrets += tuple(filter(None, [hidden.zone(value)]))
+            escapes += [_Escape(rule, node, value, secret, into) for secret in secrets]
+    meanings = map(checked.meanings.get, nodes)
+    # A card's variable may be what turns it face up.
+    if escapes and any(isinstance(m, d.Variable) and m.scope == "card" for m in meanings):
+        return [escape for escape in escapes if not isinstance(escape.secret, d.Zone)]
+    final = _finale(nodes) if escapes else set()
+    return [e for e in escapes if e.secret not in opened and e.statement not in final]
+
+
+def _finale(nodes: list[s.Node]) -> set[s.Node]:
+    """All that stands in a block which closes with `end game`."""
+    found: set[s.Node] = set()
+    for node in nodes:
+        if isinstance(node, s.If | d.Action | d.Effect | d.Trigger) and node not in found:
+            match node.body:
+                case (*lines, s.End(what="game")):
+                    found.update(inner for line in lines for inner in s.walk(line))
+    return found
+
+
+def _follow(outline: Outline, hidden: Hidden, node: s.Node) -> None:
+    """Note what a local name now stands for."""
+    match node:
+        case s.Binder():
+            hidden.bind(node.name, node.domain)
+        case s.Let():
+            hidden.note(node.name, hidden.behind(node.value))
+            if node.name not in outline.checked.reassigned:
+                hidden.bind(node.name, node.value)
+        case s.For(binder=binder):
+            hidden.note(binder.name, hidden.behind(binder.domain))
+        case s.Chooses(secretly=True, binder=binder) | s.Chance(secretly=True, binder=binder):
+            if not hidden.is_cards(binder.name):
+                hidden.note(binder.name, (binder.name,))
+        case s.Assign() if isinstance(local := outline.checked.meanings.get(node.target), Local):
+            hidden.note(local.word, hidden.behind(node.value if node.operator == "=" else node))
+
+
+def _displayed(outline: Outline, hidden: Hidden, node: s.Node) -> list[s.Expr]:
+    """The cards that a statement may put on show."""
+    match node:
+        case s.Show(audience=to) if to is None or outline.checked.types[to] is not Basic.PLAYER:
+            return [node.cards]
+        case s.Move(cards=cards) | s.Deal(origin=cards) if hidden.zone(node.to.zone) is None:
+            return [cards]
+        case s.Invocation():
+            return [*node.args, *filter(None, [node.card])]
+    return []
+
+
+def _published(outline: Outline, node: s.Node) -> Iterator[tuple[s.Expr, str]]:
+    """The values that a statement makes public, and as what."""
+    match node:
+        case s.Say(audience=None):
+            yield from ((value, "this message") for _, value in node.text.holes)
+        case d.Note():
+            values = [*(value for _, value in node.text.holes), node.condition]
+            yield from ((value, "this note") for value in values if value is not None)
+        case s.Score():
+            yield node.points, "a score"
+        case s.Assign(target=target, value=value) | s.ListEdit(target=target, item=value):
+            stored = target.owner if isinstance(target, s.Index) else target
+            variable = outline.checked.meanings.get(stored)
+            if isinstance(variable, d.Variable) and not variable.sight and variable.scope != "card":
+                yield value, f"`{variable.name.text}`"

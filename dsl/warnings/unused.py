@@ -1,0 +1,40 @@
+"""Names that are declared and never used."""
+
+from collections.abc import Iterator
+
+from .. import declarations as d
+from .. import syntax as s
+from ..checked import Local, Trait
+from ..diagnostics import Diagnostic
+from .outline import Outline, warning
+
+
+def warnings(outline: Outline) -> Iterator[Diagnostic]:
+    """A file that is extended may hold names for other expansions than those that are here."""
+    extended = {source for sources in outline.checked.ancestors.values() for source in sources}
+    for word, message in _unused(outline):
+        if word.span.source not in extended:
+            yield warning(word, "unused-name", message.format(f"`{word.text}`"))
+
+
+def _unused(outline: Outline) -> Iterator[tuple[s.Word, str]]:
+    checked = outline.checked
+    used = set(checked.meanings.values())
+    declared: list[d.Option | d.Zone | d.Variable | d.Define]
+    declared = [*checked.options.values(), *checked.zones, *checked.variables]
+    declared += (define for define in checked.defines if define not in checked.replaced)
+    yield from ((each.name, "no rule uses {}") for each in declared if each not in used)
+    for let in outline.every(s.Let):
+        if Local(let.name) not in used:
+            yield let.name, "nothing after this line uses {}"
+    for attribute in outline.every(d.Attribute):
+        if (trait := Trait(attribute.name.text)) not in used:
+            used.add(trait)
+            yield attribute.name, "no rule asks whether a card has {}"
+    invoked = {what.name.text for what in outline.every(s.Invocation) if what.card is None}
+    for name, action in checked.actions.items():
+        if name not in invoked and action.beside is None:
+            yield action.name, "no `choose` or window offers {}"
+    for name, effect in checked.effects.items():
+        if name not in invoked:
+            yield effect.name, "no `do` runs {}"
