@@ -53,7 +53,7 @@ def _after_shuffles(script: Script, game: Game) -> Script:
 def _standing(game: Game) -> list[str]:
     view = game.view(None)
     scores = [f"expect player {seat}'s score == {p.score}" for seat, p in enumerate(view.players)]
-    # To expect a score would close an open window.
+    # To expect a score would make everybody pass.
     if view.window is not None or not any(player.score for player in view.players):
         scores = []
     if game.over:

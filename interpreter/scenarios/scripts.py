@@ -65,7 +65,7 @@ class _Made:
 
 
 def written(script: Script, title: str, ending: Sequence[str], *, closing: bool = False) -> str:
-    """`closing` says that the ending passes in all open windows by itself."""
+    """`closing` says that the ending makes the last passes by itself."""
     steps, seeded = _steps(_explicit(_made(script), closing), script.asked)
     lines = [f"given {script.players} player{'s' * (script.players != 1)}"]
     lines += [
