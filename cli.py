@@ -14,7 +14,7 @@ from typing import Annotated, NoReturn
 import typer
 from typer import Argument, Option
 
-from .dsl.diagnostics import CroupierError, RulesError, printable
+from .dsl.diagnostics import CroupierError, RulesError, coloured, printable
 from .interpreter.errors import RuleFault, UsageError
 
 _FAULT = 1
@@ -63,19 +63,48 @@ def _options(
 
 
 @app.command()
-def check(files: Files) -> None:
+def check(
+    files: Files,
+    expansions: Annotated[
+        list[str] | None, Option("--with", metavar="EXPANSION", help="Adds an expansion.")
+    ] = None,
+    strict: Annotated[bool, Option("--strict", help="Fails on warnings too.")] = False,
+    as_json: Annotated[bool, Option("--json", help="Prints the findings as JSON.")] = False,
+    play: Annotated[bool, Option("--play", help="Also plays games, to find faults.")] = False,
+    seconds: Annotated[
+        float | None, Option(metavar="N", help="Plays each file for so long; 5 by default.")
+    ] = None,
+    games: Annotated[
+        int | None, Option(metavar="N", help="Plays so many games, however long they take.")
+    ] = None,
+    seed: Annotated[int | None, Option(metavar="N", help="Plays other games.")] = None,
+) -> None:
     """Find the errors in rulesets, their scenarios and translations."""
-    from .interpreter.table import reports
+    from .interpreter.table import checking
 
-    raise typer.Exit(0 if reports.check(files) else _FAULT)
+    effort = None
+    if play or (seconds, games, seed) != (None, None, None):
+        from .interpreter.playtest.finding import Effort
+
+        effort = Effort(seconds, games, seed)
+    request = checking.Request(expansions or (), strict, as_json, effort)
+    raise typer.Exit(0 if checking.check(files, request) else _FAULT)
 
 
 @app.command()
-def test(files: Files) -> None:
+def test(
+    files: Files,
+    words: Annotated[
+        str, Option("-k", metavar="TEXT", help="Runs only those with this text in their title.")
+    ] = "",
+    coverage: Annotated[
+        bool, Option("--coverage", help="Lists the lines of the rules that no scenario runs.")
+    ] = False,
+) -> None:
     """Run the scenarios of rulesets."""
     from .interpreter.table import reports
 
-    raise typer.Exit(0 if reports.test(files) else _FAULT)
+    raise typer.Exit(0 if reports.test(files, words, coverage=coverage) else _FAULT)
 
 
 @app.command()
@@ -98,6 +127,9 @@ def play(
     ] = None,
     language: Language = "en",
     bots: OwnBots = None,
+    debug: Annotated[
+        bool, Option("--debug", help="Shows everything, traces the rules and can reload them.")
+    ] = False,
 ) -> None:
     """Play a game at this terminal."""
     from .interpreter.bots import Roster
@@ -116,7 +148,8 @@ def play(
             save,
             language,
             Roster.loading(bots or (), at_table=True),
-        )
+        ),
+        debug=debug,
     )
 
 
@@ -155,8 +188,18 @@ def replay(
         int | None, Option(metavar="N", help="Tell it as this seat saw it, counting from 0.")
     ] = None,
     language: Language = "en",
+    scenario: Annotated[
+        bool, Option("--scenario", help="Print it as a scenario, secrets and all.")
+    ] = False,
 ) -> None:
     """Tell a saved game from its start, as a spectator saw it."""
+    if scenario:
+        from .interpreter.table import reports
+
+        if seat is not None:
+            raise UsageError("a scenario holds the moves of every seat, so it takes no --seat")
+        reports.export(save)
+        return
     from .interpreter.table import playing
 
     playing.replay(save, seat, language)
@@ -196,6 +239,39 @@ def serve(
     )
 
 
+@app.command()
+def new(
+    name: Annotated[str, Argument(metavar="NAME", help="The game's name, as my_game.")],
+) -> None:
+    """Write NAME.rules and NAME.scenarios: a small game to start from."""
+    from .interpreter.table import starting
+
+    starting.new(name)
+
+
+@app.command()
+def fmt(
+    files: Annotated[list[str], Argument(metavar="FILE...", help="Rules or scenarios files.")],
+    only_check: Annotated[
+        bool, Option("--check", help="Changes nothing, and fails if a file would change.")
+    ] = False,
+) -> None:
+    """Give files the one layout."""
+    from .interpreter.table import formatting
+
+    raise typer.Exit(0 if formatting.format_files(files, only_check=only_check) else _FAULT)
+
+
+@app.command()
+def lsp(
+    stdio: Annotated[bool, Option("--stdio", hidden=True, help="Some editors add this.")] = True,
+) -> None:
+    """Run the language server, for an editor to talk to."""
+    from .interpreter.table import editing
+
+    editing.serve()
+
+
 @app.command("list")
 def list_games() -> None:
     """List the bundled games, with their options and languages."""
@@ -213,7 +289,7 @@ def main() -> None:
         finally:
             sys.stdout.flush()
     except (RulesError, RuleFault) as error:
-        _fail(str(error), _FAULT)
+        _fail(coloured(str(error), sys.stderr), _FAULT)
     except CroupierError as error:
         code = _WRONG_CALL if isinstance(error, UsageError) else _FAULT
         _fail("error: " + "\n".join(map(printable, str(error).split("\n"))), code)

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from copy import copy
 from functools import cached_property, lru_cache
 from typing import Literal
 
@@ -44,18 +45,38 @@ class Ruleset:
         self.names = tuple(map(stem, named))
         self.title: str = self.checked.title
         self.player_counts = range(self.checked.players.fewest, self.checked.players.most + 1)
-        self.warnings: tuple[Diagnostic, ...] = self.checked.warnings
         self.options: Mapping[str, Option] = {
             name: Option(option.values, option.default)
             for name, option in self.checked.options.items()
         }
         self._shelf = shelf
+        self._traced = False
         self._lowered = lru_cache(_VARIANTS_KEPT)(self._lower)
         # Some errors show only once the numbers are known.
         self.usual = self._first_variant()
 
     def __repr__(self) -> str:
         return f"<Ruleset {self.title!r}>"
+
+    @cached_property
+    def warnings(self) -> tuple[Diagnostic, ...]:
+        from ..dsl.warnings import warnings  # which playing a game does not need
+
+        return warnings(self.checked)
+
+    @cached_property
+    def traced(self) -> "Ruleset":
+        """The same rules, whose games also record each statement that runs."""
+        twin = copy(self)
+        twin._traced = True
+        twin._lowered = lru_cache(_VARIANTS_KEPT)(twin._lower)
+        twin.usual = twin._first_variant()
+        return twin
+
+    def with_scenarios(self, source: Source) -> "Ruleset":
+        """The same rules, with this file as the scenarios beside them."""
+        named = [each for each in self.checked.sources if stem(each) in self.names]
+        return Ruleset(named, self._shelf, [source])
 
     def _first_variant(self) -> Variant:
         chosen_executor()  # whose complaint is not to be taken for a refusal of the options
@@ -87,7 +108,7 @@ class Ruleset:
         probes: tuple[t.Expr | t.Assign, ...],
     ) -> Variant:
         named = dict(zip(self.options, options, strict=True))
-        return Variant(lower(self.checked, players, named, surplus, probes))
+        return Variant(lower(self.checked, players, named, surplus, probes, self._traced))
 
     def new_game(
         self,

@@ -29,7 +29,7 @@ LAYERS = {
     "interpreter": {"interpreter.lowering", "interpreter.machine", "dsl"},
     "interpreter.adapters": {"interpreter", "dsl"},
     "interpreter.bots": {"interpreter", "dsl"},
-    "interpreter.table": {"interpreter.bots", "interpreter", "dsl"},
+    "interpreter.table": {"interpreter.playtest", "interpreter.bots", "interpreter", "dsl"},
     "interpreter.playtest": {"interpreter.bots", "interpreter", "dsl"},
     "interpreter.web": {"interpreter.table", "interpreter.bots", "interpreter", "dsl"},
     "cli": {

@@ -30,7 +30,7 @@ _TRIAL_SECONDS = 0.02
 
 
 class Pace(enum.Enum):
-    """What is compiled for playouts: nothing, single moves, or whole games in haste or with care."""
+    """What is compiled for playouts: nothing, single moves, or whole games, in haste or not."""
 
     PYTHON = enum.auto()
     STEPS = enum.auto()
@@ -101,13 +101,14 @@ class Executor:
 
     def prepare_playouts(self, pace: Pace) -> None:
         self._pace = pace
-        if self._may_compile and pace is Pace.STEPS:
+        if not self._may_compile or pace is Pace.PYTHON:
+            return
+        if pace is Pace.STEPS:
             self._compile_steps()
-        elif self._may_compile and pace is not Pace.PYTHON:
-            if self._player is None or (self._player.hasty and pace is Pace.PLAYOUTS):
-                from .native.running import Player
+        elif self._player is None or (self._player.hasty and pace is Pace.PLAYOUTS):
+            from .native.running import Player
 
-                self._player = Player(self._code, hasty=pace is Pace.HASTY)
+            self._player = Player(self._code, hasty=pace is Pace.HASTY)
 
     def playouts(self, state: State, function: int, seed: int, games: range, kept: range) -> State:
         """Plays games with uniform moves, from a state whose stack is empty.

@@ -1,1 +1,1 @@
-"""Plays many games of a ruleset, and reports on them."""
+"""Plays many games of a ruleset, to measure it and to find its faults."""

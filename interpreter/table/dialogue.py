@@ -1,7 +1,7 @@
 """Asking one person for one decision."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from attrs import define, field, frozen
 
@@ -11,7 +11,7 @@ from ..values import Move, View
 from .board import Board, Row
 from .drawing import Drawing
 from .menu import Menu, menu_of, written
-from .narration import spoken
+from .narration import question
 from .screen import Screen
 from .wording import Line, Wording, fill, joined, line, plain
 
@@ -29,7 +29,9 @@ class Command:
     argument: str = ""
 
 
-def command_in(text: str, wording: Wording, moves: Sequence[Move] = ()) -> Command | None:
+def command_in(
+    text: str, wording: Wording, moves: Sequence[Move] = (), extra: Collection[str] = ()
+) -> Command | None:
     """The command that the text starts with. An offered action wins, unless `/` comes first."""
     word, _, argument = " ".join(text.split(maxsplit=1)).partition(" ")
     word = word.casefold()
@@ -39,6 +41,8 @@ def command_in(text: str, wording: Wording, moves: Sequence[Move] = ()) -> Comma
     # Where `quit` is a move, typing it at the wrong moment must not end the sitting.
     if word == "/quit" or (word == "quit" and word not in wording.rules.checked.actions):
         return Command("exit")
+    if word.removeprefix("/") in extra:
+        return Command(word.removeprefix("/"), argument)
     for name, words in wording.entries["commands"].items():
         typed = word.removeprefix("/") in map(str.casefold, (name, *words))
         if typed and (not argument or name in ("help", "save")):
@@ -70,6 +74,7 @@ class Dialogue:
     wording: Wording
     game: Game
     seat: int
+    extra_commands: Mapping[str, str] = field(factory=dict)
     _view: View = field(init=False)
     _offered: Sequence[Move] = field(init=False)
     _menus: list[Menu] = field(init=False)
@@ -94,7 +99,7 @@ class Dialogue:
         """A legal move, or a command that concerns the whole sitting."""
         while True:
             text = self.screen.ask(self.wording.phrase("prompt", player=self._player))
-            match command_in(text, self.wording, self._offered):
+            match command_in(text, self.wording, self._offered, self.extra_commands):
                 case Command("help", topic):
                     self._help(topic)
                 case Command("table"):
@@ -183,7 +188,7 @@ class Dialogue:
     def _show_question(self) -> None:
         wording, menu = self.wording, self._menus[-1]
         if len(self._menus) == 1:
-            self.screen.say(self._question(), style="bold")
+            self.screen.say(question(wording, self._view, self._offered), style="bold")
         elif menu.heading:
             self.screen.say(wording.phrase("narrowed", move=menu.heading))
         if self._numbered and menu.counting:
@@ -193,14 +198,6 @@ class Dialogue:
             self.screen.menu(menu)
         if self._default is not None:
             self.screen.say(wording.phrase("enter_passes"), style="dim")
-
-    def _question(self) -> Line:
-        wording, view = self.wording, self._view
-        names = [view.window] if view.window else [move.action for move in self._offered]
-        latest = spoken(wording, view.pending[-1]) if view.pending else None
-        holes = {"player": self._player, "move": latest}
-        general = wording.texts("phrases", "react") if view.window else ()
-        return fill(wording.texts("prompts", *names) or general, holes)
 
     def _help(self, topic: str) -> None:
         wording = self.wording
@@ -222,7 +219,8 @@ class Dialogue:
         )
         commands = wording.entries["commands"].items()
         self.screen.rows(
-            [Row(line(it[0]), wording.phrase(f"help_{name}")) for name, it in commands]
+            [Row(line(it[0]), wording.phrase(f"help_{name}")) for name, it in commands],
+            [Row(line(name), line(purpose)) for name, purpose in self.extra_commands.items()],
         )
         self.screen.gap()
         self._show_question()

@@ -25,7 +25,7 @@ class Entry:
 class Menu:
     """`heading` is the start that all the moves share, if it is left out of the labels.
 
-    In a `counting` menu each number stands for itself, so it needs no list.
+    In a `counting` menu each number stands for itself and ends its move, so it needs no list.
     """
 
     heading: Line

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from ..values import Card, Event, Hidden, Value, ZoneRef
+from ..values import Card, Event, Hidden, Move, Value, View, ZoneRef
 from .wording import Holes, Line, Wording, fill, joined, line
 
 
@@ -12,6 +12,20 @@ def spoken(wording: Wording, action: Event) -> Line:
     """A move or a choice as it would be typed."""
     arguments = map(wording.argument, action.values.values())
     return joined([line(wording.name(action.name)), *arguments], " ")
+
+
+def question(wording: Wording, view: View, moves: Sequence[Move]) -> Line:
+    """What to ask the seat whose view and moves these are."""
+    assert view.seat is not None
+    names = [view.window] if view.window else [move.action for move in moves]
+    holes = {"player": wording.player(view.seat)}
+    if view.pending:
+        latest = view.pending[-1]
+        holes["move"] = spoken(wording, latest)
+        if latest.seat is not None:
+            holes["mover"] = wording.player(latest.seat)
+    general = wording.texts("phrases", "react") if view.window else ()
+    return fill(wording.texts("prompts", *names) or general, holes)
 
 
 class Narrator:

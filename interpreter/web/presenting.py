@@ -3,7 +3,7 @@
 from ..game import Game
 from ..origins import origins
 from ..table.board import verdict
-from ..table.narration import spoken
+from ..table.narration import question
 from ..table.news import News
 from ..table.wording import Wording, fill, plain
 from ..values import Card, Hidden, Json, Move, Result, SeatRef, Value, View, ZoneRef
@@ -53,7 +53,7 @@ class Presenter:
                 {**scenery.seat(view, seat), "bot": table.is_bot(seat)}
                 for seat in range(len(view.players))
             ],
-            "question": self._question(view, moves),
+            "question": plain(question(self._wording, view, moves)) if moves else "",
             "moves": [] if asked is None else [self._move(asked, view, move) for move in moves],
             "log": [
                 [[piece.text, piece.role] for piece in line]
@@ -62,16 +62,6 @@ class Presenter:
             "result": _result(self._wording, game.result) if game.over else None,
             "stalled": table.stalled,
         }
-
-    def _question(self, view: View, moves: list[Move]) -> str:
-        wording = self._wording
-        if self._seat is None or not moves:
-            return ""
-        names = [view.window] if view.window else [move.action for move in moves]
-        latest = spoken(wording, view.pending[-1]) if view.pending else None
-        general = wording.texts("phrases", "react") if view.window else ()
-        holes = {"player": wording.player(self._seat), "move": latest}
-        return plain(fill(wording.texts("prompts", *names) or general, holes))
 
     def _move(self, game: Game, view: View, move: Move) -> Json:
         wording, zones = self._wording, origins(game, move)
