@@ -7,13 +7,17 @@ GAME ?= exploding_kittens
 WARM = $(BIN)/python -m compileall -q *.py dsl interpreter && \
 	$(BIN)/python -c 'from croupier.dsl.table import grammar; grammar()'
 
-.PHONY: play test lint bench
+.PHONY: play serve test lint bench
 
 play: .venv/installed
 	$(BIN)/croupier play $(GAME) --players 3
 
+serve: .venv/installed
+	$(BIN)/python -m pip install -q -e ".[web]"
+	$(BIN)/croupier serve $(GAME)
+
 test: .venv/installed-dev
-	$(BIN)/pytest -q -n auto
+	$(BIN)/pytest -q -rs -n auto
 
 # The checkout is the package, so mypy needs a folder in which it goes by the package's name.
 lint: .venv/installed-dev
@@ -23,9 +27,10 @@ lint: .venv/installed-dev
 	MYPYPATH=$$links $(BIN)/mypy --strict -p croupier; status=$$?; rm -r $$links; exit $$status
 
 bench: .venv/installed
-	$(BIN)/python -m pip install -q -e ".[bench]"
+	$(BIN)/python -m pip install -q -e ".[bench,web]"
 	$(BIN)/python tests/benchmarks/speed.py
 	$(BIN)/python tests/benchmarks/checking.py
+	$(BIN)/python tests/benchmarks/serving.py
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
