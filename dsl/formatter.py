@@ -63,7 +63,13 @@ def _parents(tree: Branch) -> _Parents:
     while waiting:
         branch = waiting.pop()
         parents.update(dict.fromkeys(branch.tokens(), branch))
-        waiting += branch.parts
+        if branch.rule in ("play", "expect_move"):
+            # These steps take one move, of which any commas are a part.
+            *others, move = branch.parts
+            parents.update(dict.fromkeys(move.all_tokens(), Branch("phrase", [])))
+            waiting += others
+        else:
+            waiting += branch.parts
     return parents
 
 

@@ -58,6 +58,9 @@ def offers(document: Document, place: Place) -> list[Offer]:
     names = _names(Analysis(document.with_lines([*above, head + _BLANK + tail, *below])))
     if names is None and ending is not None:
         names = _names(Analysis(document.with_lines([*above, head + _BLANK + ending, *below])))
+    if names and all(offer.symbol and offer.symbol.type is None for offer in names):
+        # An event, a phase or a type is wanted, so the keywords that start a value are no use.
+        words = [word for word in words if word not in ("true", "false", "none", "player")]
     rank = 0 if len(tokens) == 1 else 2
     return [*(names or ()), *(Offer(word, None, rank) for word in words)]
 
@@ -69,11 +72,14 @@ def _name_length(text: str) -> int:
 def _keywords(automaton: Automaton, before: Sequence[Token]) -> list[str]:
     if not before:
         return sorted(word for word in automaton.expected() if word.islower() and word.isalpha())
-    found = []
+    found, so_far = [], automaton.read(before)
+    if isinstance(so_far, Stuck):
+        return []
     for word, terminal in keywords().items():
         reading = automaton.read([*before, Token("word", word, before[-1].span)])
-        if word.isalpha() and not isinstance(reading, Stuck) and reading[-1] == terminal:
-            found.append(word)
+        # Not those that would follow only if the line's first keyword were a name.
+        if not isinstance(reading, Stuck) and (reading[0], reading[-1]) == (so_far[0], terminal):
+            found += [word] * word.isalpha()
     return sorted(found)
 
 

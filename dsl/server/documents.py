@@ -23,7 +23,13 @@ class Document:
     diagnose: Callable[[], Sequence[Diagnostic]]
 
     def with_lines(self, lines: Sequence[str]) -> "Document":
-        return evolve(self, source=Source(self.source.name, "\n".join(lines)))
+        """The same file with another text, which extends from the same folder."""
+        draft = Source(self.source.name, "\n".join(lines))
+
+        def find(source: Source, name: str) -> Source | None:
+            return self.find(self.source if source is draft else source, name)
+
+        return evolve(self, source=draft, find=find)
 
 
 # Opens a path, given the text of every open file: those count instead of what is saved.

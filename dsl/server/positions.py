@@ -5,17 +5,18 @@ from pathlib import Path
 
 from attrs import frozen
 from lsprotocol import types as lsp
-from pygls.workspace import PositionCodec
 
 from ..source import Source, Span
 from .analysis import Place
+
+_CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
 
 
 @frozen
 class Positions:
     """`marked` are the open files that start with a byte order mark, which no source has."""
 
-    codec: PositionCodec
+    encoding: str
     marked: Container[Path]
 
     def place(self, source: Source, position: lsp.Position) -> Place:
@@ -24,7 +25,7 @@ class Positions:
         for column, character in enumerate(source.lines[line - 1], 1):
             if units >= position.character:
                 return line, column
-            units += self.codec.client_num_units(character)
+            units += self._units(character)
         return line, len(source.lines[line - 1]) + 1
 
     def range(self, span: Span) -> lsp.Range:
@@ -35,9 +36,12 @@ class Positions:
 
     def _position(self, source: Source, line: int, column: int) -> lsp.Position:
         before = source.lines[line - 1][: column - 1]
-        units = len(before) if before.isascii() else self.codec.client_num_units(before)
-        return lsp.Position(line - 1, self._margin(source, line) + units)
+        return lsp.Position(line - 1, self._margin(source, line) + self._units(before))
 
     def _margin(self, source: Source, line: int) -> int:
         is_marked = line == 1 and Path(source.name) in self.marked
-        return self.codec.client_num_units("\ufeff") if is_marked else 0
+        return self._units("\ufeff") if is_marked else 0
+
+    def _units(self, text: str) -> int:
+        codec, size = _CODECS[self.encoding]
+        return len(text.encode(codec, "surrogatepass")) // size

@@ -32,7 +32,7 @@ class _Server(LanguageServer):
         if file.uri not in self._answers:
             texts = {_path(it.uri): it.source for it in self.workspace.text_documents.values()}
             marked = {path for path, text in texts.items() if text.startswith("\ufeff")}
-            positions = Positions(self.workspace.position_codec, marked)
+            positions = Positions(self.workspace.position_encoding or "utf-16", marked)
             self._answers[file.uri] = Answers(self._opener(_path(file.uri), texts), positions)
         return self._answers[file.uri]
 

@@ -78,6 +78,13 @@ class Symbols:
         return Symbol(word.text, "local", word, self.ctx.types.get(word))
 
     def constants(self, type_name: str) -> Table:
+        return self._constants.get(type_name, {})
+
+    @cached_property
+    def _constants(self) -> dict[str, Table]:
+        return {name: self._values_of(name) for name in self.ctx.names.named}
+
+    def _values_of(self, type_name: str) -> Table:
         named = self.ctx.names.named.get(type_name)
         rule = self._first.get((d.Enum, type_name)) or self._first.get((d.Option, type_name))
         if named is None or rule is None:
