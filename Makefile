@@ -26,6 +26,7 @@ bench: .venv/installed
 	$(BIN)/python -m pip install -q -e ".[bench]"
 	$(BIN)/python tests/benchmarks/speed.py
 	$(BIN)/python tests/benchmarks/checking.py
+	$(BIN)/python tests/benchmarks/strength.py
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -122,23 +122,57 @@ def play(
 
 @app.command()
 def simulate(
-    rules: Rules,
+    rules: Annotated[
+        list[str], Argument(metavar="RULES...", help="A rules file or bundled game; two compare.")
+    ],
     games: Annotated[int, Option(metavar="N", help="How many games to play.")] = 1000,
+    seats: Annotated[
+        str | None, Option("--seats", metavar="SEATS", help="Who plays, as mcts=50,random.")
+    ] = None,
     players: Annotated[
         int | None, Option(metavar="N", help="So many players; by default the fewest.")
     ] = None,
     seed: Annotated[int | None, Option(metavar="N", help="Fixes every game.")] = None,
-    settings: Settings = None,
+    settings: Annotated[
+        list[str] | None,
+        Option("--set", metavar="NAME=VALUE", help="Sets an option; NAME=A,B compares values."),
+    ] = None,
     expansions: Expansions = None,
+    bots: OwnBots = None,
+    sample: Annotated[
+        int | None, Option(metavar="N", help="With random seats, count moves in so many games.")
+    ] = None,
     jobs: Annotated[int, Option(metavar="N", help="How many processes play.")] = 1,
+    scheduler: Annotated[
+        str | None, Option(metavar="ADDRESS", help="Play on this dask.distributed cluster.")
+    ] = None,
     as_json: Annotated[bool, Option("--json", help="Print the report as JSON.")] = False,
+    html: Annotated[
+        Path | None, Option(metavar="FILE", readable=False, help="Also write a page with charts.")
+    ] = None,
+    faults: Annotated[
+        Path, Option(metavar="FOLDER", readable=False, help="Where games that fault are saved.")
+    ] = Path(),
 ) -> None:
-    """Play many games between random bots, and report who wins."""
+    """Play many games between bots, and report on the balance."""
     from .interpreter.playtest import simulating
 
-    options = dict(map(_setting, settings or ()))
-    request = simulating.Request(rules, expansions or (), games, players, seed, options, jobs)
-    simulating.simulate(request, as_json=as_json)
+    request = simulating.Request(
+        rules[0],
+        expansions or (),
+        games,
+        players,
+        seed,
+        dict(map(_setting, settings or ())),
+        jobs,
+        rivals=rules[1:],
+        seats=seats,
+        bots=bots or (),
+        sample=sample,
+        scheduler=scheduler,
+        faults=faults,
+    )
+    raise typer.Exit(0 if simulating.simulate(request, as_json=as_json, html=html) else _FAULT)
 
 
 def _setting(text: str) -> tuple[str, str]:

@@ -61,3 +61,7 @@ class RuleFault(CroupierError):
         if len(self.calls) > _CALLS_SHOWN:
             lines.append(f"  and {len(self.calls) - _CALLS_SHOWN} more calls")
         return "\n".join(lines)
+
+
+class EndlessGame(RuleFault):
+    """A game between bots has gone on for longer than any that can end."""

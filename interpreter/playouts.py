@@ -1,57 +1,81 @@
-"""Whole games between random seats, played at the machine's own speed."""
+"""Numbered games: whole ones between random seats at the machine's own speed, or move by move."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from attrs import frozen
 
-from .lowering.program import Program
+from .errors import RuleFault
+from .game import Game, moment_of
+from .machine import generator
 from .machine.executor import Pace
-from .options import Setting, seated, settings
-from .ruleset import Ruleset
+from .machine.instructions import PLAYOUT_LIMIT
+from .values import Move
 from .variant import Variant
+
+__all__ = ["Outcomes", "Pace", "Series", "check_length", "game_seed", "uniform_moves"]
 
 
 @frozen
 class Outcomes:
-    """Columns with one item a game. Bit `n` of an item of `winners` is set if seat `n` won."""
+    """Columns with one item for each game that came to its end; the others are in `faults`.
+
+    Bit `n` of an item of `winners` is set if seat `n` won. `parts` has a column for each seat.
+    """
 
     decisions: Sequence[int]
+    turns: Sequence[int]
     winners: Sequence[int]
     scores_by_seat: Sequence[Sequence[int]]
+    parts: Mapping[str, Sequence[Sequence[int]]]
+    faults: Mapping[int, RuleFault]
 
 
 class Series:
-    """Numbered games, each of which depends on nothing but the seed and its number.
-
-    A series can be pickled. In its new process it is ready to play at the pace that it had.
-    """
+    """Numbered games, each of which depends on nothing but the seed and its number."""
 
     def __init__(self, variant: Variant, seed: int, pace: Pace) -> None:
-        self.players = variant.layout.players
         self._variant = variant
         self._seed = seed
-        self._pace = pace
         variant.prepare_playouts(pace)
-
-    def __reduce__(self) -> tuple[object, ...]:
-        return _restored, (self._variant.program, self._seed, self._pace)
+        # A single part is the score over again.
+        parts = variant.layout.score_parts
+        self.parts = parts if len(parts) > 1 else ()
 
     def play(self, numbers: range) -> Outcomes:
-        """Raises the `RuleFault` of the first of these games that has one."""
-        played, memory = self._variant.playouts(self._seed, numbers), self._variant.layout.memory
-        scores = [played.column(memory.score, seat) for seat in range(self.players)]
-        return Outcomes(played.decisions, played.column(memory.winners), scores)
+        """An endless game is the last to be played."""
+        faults: dict[int, RuleFault] = {}
+        played = self._variant.playouts(self._seed, numbers, faults=faults)
+        memory, seats = self._variant.layout.memory, range(self._variant.layout.players)
+        parts = {
+            part: [played.column(memory.score_parts, seat * len(self.parts) + n) for seat in seats]
+            for n, part in enumerate(self.parts)
+        }
+        scores = [played.column(memory.score, seat) for seat in seats]
+        turns, winners = played.column(memory.turns_played), played.column(memory.winners)
+        return Outcomes(played.decisions, turns, winners, scores, parts, faults)
 
 
-def _restored(program: Program, seed: int, pace: Pace) -> Series:
-    return Series(Variant(program), seed, pace)
+def game_seed(seed: int, number: int) -> int:
+    """The seed of a `Game` that has the shuffles and rolls of that game of a series."""
+    return generator.output(seed, 2 * number)
 
 
-def series(
-    rules: Ruleset, *, games: int, players: int | None, seed: int, options: Mapping[str, Setting]
-) -> Series:
-    """A series with whatever is worth compiling for that many games already compiled."""
-    count = rules.usual.layout.players if players is None else players
-    seats = seated(rules.title, rules.player_counts, count)
-    variant = rules.variant(len(seats), settings(rules.options, options))
-    return Series(variant, seed, variant.pace_for(seed, games))
+def uniform_moves(seed: int, number: int) -> Callable[[Game], Move]:
+    """Gives, one after another, the very moves that `Series.play` makes in that game."""
+    policy = generator.output(seed, 2 * number + 1)
+
+    def choose(game: Game) -> Move:
+        nonlocal policy
+        moment, index = moment_of(game), 0
+        if len(moment.ids) > 1:
+            policy, index = generator.pick(policy, len(moment.ids))
+        return moment.variant.moves[moment.ids[index]]
+
+    return choose
+
+
+def check_length(game: Game, moves_made: int) -> None:
+    """Gives up on a game where a playout would."""
+    if moves_made >= PLAYOUT_LIMIT:
+        moment = moment_of(game)
+        raise moment.variant.endless(moment.halt.site)

@@ -11,7 +11,7 @@ from importlib.util import find_spec
 from attrs import evolve, frozen
 
 from ..dsl.types import Basic, Type
-from .errors import RuleFault, UsageError
+from .errors import EndlessGame, RuleFault, UsageError
 from .lowering.layout import BOX, NONE, Region
 from .lowering.planning import plain_value
 from .lowering.program import Program
@@ -117,25 +117,39 @@ class Variant:
         self._executor.prepare_playouts(pace)
 
     def playouts(
-        self, seed: int, games: range, state: State | None = None, function: int | None = None
+        self,
+        seed: int,
+        games: range,
+        state: State | None = None,
+        function: int | None = None,
+        faults: dict[int, RuleFault] | None = None,
     ) -> Playouts:
         """Games of uniform moves, from the start or from where a run has paused.
 
-        Each depends on nothing but the seed and its number.
+        Each depends on nothing but the seed and its number. Given `faults`, games that fail go
+        there instead of raising, and an endless one is the last to be played.
         """
         function = self.program.begin if function is None else function
         memory = self.layout.memory
         kept = range(memory.turns_played.start, memory.payoff.end)
-        try:
-            rows = self._executor.playouts(state or self._blank, function, seed, games, kept)
-        except MachineFault as fault:
-            raise self._explained(fault) from None
-        except Endless as endless:
-            site = self.program.sites[endless.args[0]]
-            assert isinstance(site, Decision)
-            message = f"a game is still going on after {PLAYOUT_LIMIT:,} moves: can it end?"
-            raise RuleFault(message, site.span) from None
+
+        def failed(game: int, failure: MachineFault | Endless) -> None:
+            if isinstance(failure, MachineFault):
+                fault = self._explained(failure)
+            else:
+                fault = self.endless(failure.args[0])
+            if faults is None:
+                raise fault from None
+            faults[game] = fault
+
+        rows = self._executor.playouts(state or self._blank, function, seed, games, kept, failed)
         return Playouts(rows, kept)
+
+    def endless(self, site: int) -> EndlessGame:
+        decision = self.program.sites[site]
+        assert isinstance(decision, Decision)
+        message = f"a game is still going on after {PLAYOUT_LIMIT:,} moves: can it end?"
+        return EndlessGame(message, decision.span)
 
     def _explained(self, fault: MachineFault) -> RuleFault:
         check, *calls = (self.program.sites[site] for site in (fault.site, *fault.calls))

@@ -8,6 +8,8 @@ from __future__ import annotations
 
 import enum
 from array import array
+from collections.abc import Callable
+from contextlib import suppress
 from time import perf_counter
 from typing import TYPE_CHECKING
 
@@ -83,9 +85,10 @@ class Executor:
         started, tried, decisions = perf_counter(), 0, 0
         try:
             while not tried or (tried < games and perf_counter() < started + _TRIAL_SECONDS):
-                decisions += self._playout(state, function, seed, tried, range(0))[0]
+                with suppress(MachineFault):
+                    decisions += self._playout(state, function, seed, tried, range(0))[0]
                 tried += 1
-        except (MachineFault, Endless):
+        except Endless:
             # The playouts themselves will stop at the same game.
             return Pace.PYTHON if self._stepper is None else Pace.STEPS
         stepping = decisions * games / tried * _NATIVE_STEP_SECONDS
@@ -109,21 +112,37 @@ class Executor:
 
                 self._player = Player(self._code, hasty=pace is Pace.HASTY)
 
-    def playouts(self, state: State, function: int, seed: int, games: range, kept: range) -> State:
+    def playouts(
+        self,
+        state: State,
+        function: int,
+        seed: int,
+        games: range,
+        kept: range,
+        failed: Callable[[int, MachineFault | Endless], None] | None = None,
+    ) -> State:
         """Plays games with uniform moves, from a state whose stack is empty.
 
         Game `n` seeds its generator with output `2n` of `seed`, and its moves with output `2n + 1`.
         Its row in the result is its number of decisions, then the `kept` words of its last state.
+        With `failed`, a game that fails is told to it and has no row; an endless one is the last.
         """
         self.prepare_playouts(self._pace)
-        rows, width = array("q"), 1 + len(kept)
-        while left := games[len(rows) // width :]:
+        rows, width, skipped = array("q"), 1 + len(kept), 0
+        while left := games[len(rows) // width + skipped :]:
             stuck = True
             if self._player is not None:
                 played, stuck = self._player.play(state, function, seed, left, kept)
                 rows += played
             if stuck:
-                rows += self._playout(state, function, seed, games[len(rows) // width], kept)
+                game = games[len(rows) // width + skipped]
+                try:
+                    rows += self._playout(state, function, seed, game, kept)
+                except (MachineFault, Endless) as failure:
+                    if failed is None:
+                        raise
+                    failed(game, failure)
+                    skipped += len(games) if isinstance(failure, Endless) else 1
         return rows
 
     def _playout(self, state: State, function: int, seed: int, game: int, kept: range) -> State:

@@ -1,4 +1,4 @@
-"""Plays a series in batches, in this process or in several others."""
+"""Plays a match in batches, in this process or in several others."""
 
 import os
 import pickle
@@ -11,25 +11,27 @@ from threading import Thread
 from time import perf_counter
 
 from ...dsl.diagnostics import CroupierError
-from ..errors import RuleFault
-from ..playouts import Series
+from .matches import Match
 from .tally import Tally
 
 # Long enough to hide the cost of a message, and short enough for a lively progress bar.
 _BATCH_SECONDS = 0.05
 _LARGEST_BATCH = 50_000
 
-# Gives the tallies of that many games, a batch at a time.
+# Gives the tallies of that many games, a batch at a time and in order.
 Crew = Callable[[int], Iterator[Tally]]
 
 
-class _Batches:
+class Batches:
     """Hands out the numbers of games in order, in batches that grow until they take a while."""
 
-    def __init__(self, games: int, jobs: int) -> None:
+    def __init__(self, games: int, jobs: int, seconds: float = _BATCH_SECONDS) -> None:
         self._left = range(games)
         self._jobs = jobs
+        self._seconds = seconds
         self._size = 1
+        self._early: dict[int, Tally] = {}
+        self._next = 0
 
     def take(self) -> range:
         size = min(self._size, len(self._left) // self._jobs + 1)
@@ -37,20 +39,27 @@ class _Batches:
         return batch
 
     def learn(self, batch: range, seconds: float) -> None:
-        growth = _BATCH_SECONDS / max(seconds, _BATCH_SECONDS / 4)
+        growth = self._seconds / max(seconds, self._seconds / 4)
         self._size = min(int(len(batch) * growth) + 1, _LARGEST_BATCH)
+
+    def in_order(self, batch: range, tally: Tally) -> Iterator[Tally]:
+        """Holds a tally back until all earlier ones are in, so a run that stops has no gaps."""
+        self._early[batch.start] = tally
+        while due := self._early.pop(self._next, None):
+            self._next += due.played
+            yield due
 
 
 @contextmanager
-def crew(series: Series, jobs: int) -> Iterator[Crew]:
+def crew(match: Match, jobs: int) -> Iterator[Crew]:
     """On entry every process is ready to play, and on exit none is left."""
     if jobs == 1:
-        yield lambda games: _play_here(series, games)
+        yield lambda games: _play_here(match, games)
         return
     with ExitStack() as stack:
         with interrupts(signal.SIG_IGN):  # which the workers inherit: Ctrl-C is for the parent
             workers = [stack.enter_context(_worker()) for _ in range(jobs)]
-        packed = pickle.dumps(series)
+        packed = pickle.dumps(match)
         try:
             for worker in workers:
                 worker.send_bytes(packed)
@@ -70,38 +79,30 @@ def interrupts(handling: signal.Handlers) -> Iterator[None]:
         signal.signal(signal.SIGINT, usual)
 
 
-def _play_here(series: Series, games: int) -> Iterator[Tally]:
-    batches = _Batches(games, 1)
+def _play_here(match: Match, games: int) -> Iterator[Tally]:
+    batches = Batches(games, 1)
     while batch := batches.take():
         started = perf_counter()
-        tally = Tally.of(series.play(batch))
+        tally = match.play(batch)
         batches.learn(batch, perf_counter() - started)
         yield tally
 
 
 def _play_on(workers: list[Connection], games: int) -> Iterator[Tally]:
-    """Of several faults, that of the earliest game is raised, as with one job."""
-    batches, idle = _Batches(games, len(workers)), list(workers)
+    batches, idle = Batches(games, len(workers)), list(workers)
     busy: dict[Connection, tuple[range, float]] = {}
-    faults: dict[int, RuleFault] = {}
     while True:
-        while idle and not faults and (batch := batches.take()):
+        while idle and (batch := batches.take()):
             idle[-1].send(batch)
             busy[idle.pop()] = batch, perf_counter()
-        awaited = [each for each in busy if busy[each][0].start < min(faults, default=games)]
-        if not awaited:
+        if not busy:
             break
-        ready = wait(awaited)
-        for worker in (each for each in awaited if each in ready):
-            (batch, started), reply = busy.pop(worker), worker.recv()
+        ready = wait(list(busy))
+        for worker in [each for each in busy if each in ready]:
+            (batch, started), tally = busy.pop(worker), worker.recv()
             batches.learn(batch, perf_counter() - started)
             idle.append(worker)
-            if isinstance(reply, RuleFault):
-                faults[batch.start] = reply
-            else:
-                yield reply
-    if faults:
-        raise faults[min(faults)]
+            yield from batches.in_order(batch, tally)
 
 
 @contextmanager
@@ -123,13 +124,10 @@ def _work(parent: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     Thread(target=_end_with_parent, daemon=True).start()
     with suppress(EOFError, OSError):
-        series: Series = pickle.loads(parent.recv_bytes())
+        match: Match = pickle.loads(parent.recv_bytes())
         parent.send(None)
         while True:
-            try:
-                parent.send(Tally.of(series.play(parent.recv())))
-            except RuleFault as fault:
-                parent.send(fault)
+            parent.send(match.play(parent.recv()))
 
 
 def _end_with_parent() -> None:
