@@ -27,6 +27,9 @@ class Estimate:
         low, high = (end * factor for end in self.bounds or (0, 0))
         return Estimate(self.value * factor, self.bounds and (low, high))
 
+    def never_negative(self) -> Estimate:
+        return Estimate(self.value, self.bounds and (max(self.bounds[0], 0.0), self.bounds[1]))
+
     def minus(self, other: Estimate, among: int = 1) -> Estimate:
         """Newcombe's interval, widened after Bonferroni to hold for `among` differences at once."""
         change = self.value - other.value

@@ -112,7 +112,7 @@ class Match:
                 move = None
         except (RuleFault, BotError) as error:
             moves = tuple(map(spelled_out, made))
-            failure = Failure(number, str(error), moves, move and spelled_out(move))
+            failure = Failure(number, str(error), moves, spelled_out(move) if move else None)
             endless = isinstance(error, EndlessGame)
             return Tally(faults={_place(error): 1}, failures=(failure,), endless=endless)
         tally = Tally.of(_outcomes(game, len(made), self._series.parts), self.terms.seated(number))

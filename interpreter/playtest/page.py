@@ -67,9 +67,9 @@ def _section(section: Section) -> str:
 
 
 def _svg(chart: Chart) -> str:
-    settings = {"svg.fonttype": "none", "svg.hashsalt": "chart", "text.parse_math": False}
+    style = rc_context({"svg.fonttype": "none", "svg.hashsalt": "chart", "text.parse_math": False})
     output = io.StringIO()
-    with rc_context(settings), warnings.catch_warnings():
+    with style, warnings.catch_warnings():
         # The browser draws the text, with its own fonts.
         warnings.filterwarnings("ignore", "Glyph .* missing")
         unsigned = dict.fromkeys(["Creator", "Date", "Format", "Type"])
@@ -98,6 +98,7 @@ def _figure(chart: Chart) -> Figure:
     axes.set_yticks(range(len(names)), [*map(_label, names)])
     axes.set_ylim(len(names) - 0.5, -0.5)
     axes.set_xlabel("share of wins" + (f" (first {len(names)} rows)" if names != every else ""))
+    axes.locator_params("x", nbins=5, steps=[1, 2, 5, 10])
     axes.xaxis.set_major_formatter(PercentFormatter(1))
     axes.spines[["top", "right"]].set_visible(False)
     if paired:

@@ -18,7 +18,7 @@ class Usage:
 
     action: str
     card: str
-    per_game: Estimate | None
+    per_game: Estimate
     wins_with: Estimate | None
     wins_without: Estimate | None
 
@@ -122,10 +122,12 @@ class Report:
             # The seats of one game are not independent, so a game counts as one trial at most.
             return rate(wins / seats * trials, trials) if seats else None
 
+        times = evolve(use.times, count=games, probed=games).mean()
+        assert times is not None
         return Usage(
             action,
             card,
-            evolve(use.times, count=games, probed=games).mean(),
+            times.never_negative(),
             share(use.wins, use.seats, use.games),
             share(self.tally.habits.wins - use.wins, others, -(-others // len(self.seats))),
         )
@@ -153,11 +155,11 @@ class Report:
             "complete": tally.played == self.asked,
             "decisions": tally.decisions.total,
             "seconds": self.seconds,
-            "win_rate": [each and each.value for each in self.seat_wins],
-            "mean_score": [each and each.value for each in self.scores],
-            "bot_win_rate": {kind: each and each.value for kind, each in self.bot_wins.items()},
-            "shared_win_rate": shared and shared.value,
-            "no_winner_rate": unwon and unwon.value,
+            "win_rate": [_value(each) for each in self.seat_wins],
+            "mean_score": [_value(each) for each in self.scores],
+            "bot_win_rate": {kind: _value(each) for kind, each in self.bot_wins.items()},
+            "shared_win_rate": _value(shared),
+            "no_winner_rate": _value(unwon),
             "estimates": {
                 "win_rate": [*map(to_json, self.seat_wins)],
                 "mean_score": [*map(to_json, self.scores)],
@@ -178,6 +180,10 @@ class Report:
                 "first": [asdict(fault) for fault in self.faults],
             },
         }
+
+
+def _value(estimate: Estimate | None) -> float | None:
+    return None if estimate is None else estimate.value
 
 
 def _all_to_json(estimates: Mapping[str, Estimate | None]) -> Json:

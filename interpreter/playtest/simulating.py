@@ -32,7 +32,7 @@ VARIANT_LIMIT = 24
 
 # Unless --sample says otherwise, the sample of a random run ends at whichever comes first.
 _SAMPLE_GAMES = 500
-_SAMPLE_DECISIONS = 20_000
+_SAMPLE_DECISIONS = 50_000
 
 
 @frozen

@@ -12,6 +12,8 @@ from .report import Report, differences
 
 INTERVALS = "In brackets: 95% confidence intervals."
 
+_MOVES_AT_A_TERMINAL = 30
+
 
 @frozen
 class Chart:
@@ -56,7 +58,7 @@ def heading(report: Report) -> list[str]:
     return lines
 
 
-def sections(report: Report) -> Iterator[Section]:
+def sections(report: Report, most_moves: int | None = None) -> Iterator[Section]:
     if report.tally.finished:
         yield _seats(report)
         if len(report.bot_wins) > 1:
@@ -66,7 +68,7 @@ def sections(report: Report) -> Iterator[Section]:
             rows = [[part, *map(_shown, row)] for part, row in report.parts.items()]
             yield Section("Scores by part", [["part", *(f"seat {n}" for n in report.seats)], *rows])
     if report.usage:
-        yield _usage(report)
+        yield _usage(report, most_moves)
     if report.tally.faults:
         yield _faults(report)
 
@@ -109,13 +111,17 @@ def _course(report: Report) -> Section:
     return Section("Ties and length", [["figure", "mean"], *rows], notes)
 
 
-def _usage(report: Report) -> Section:
-    usage = report.usage
+def _usage(report: Report, most: int | None) -> Section:
+    every = report.usage
+    commonest = set(sorted(every, key=lambda each: -each.per_game.value)[:most])
+    usage = [each for each in every if each in commonest]
     rows = [
         [it.name, _shown(it.per_game), _shown(it.wins_with, True), _shown(it.wins_without, True)]
         for it in usage
     ]
     notes = ["A move that goes with winning need not cause it: who lasts longer makes more moves."]
+    if len(usage) < len(every):
+        notes.append(f"These are the commonest of {len(every)}; --html and --json have them all.")
     if report.sampled < report.tally.finished:
         notes.append(f"Moves and choices are counted in {_games(report.sampled)}; see --sample.")
     series = {
@@ -166,7 +172,7 @@ def comparison(reports: Sequence[Report]) -> Iterator[Section]:
 def show(reports: Sequence[Report]) -> None:
     for report in reports:
         print(*map(printable, heading(report)), "", sep="\n")
-        for section in sections(report):
+        for section in sections(report, _MOVES_AT_A_TERMINAL):
             _show(section)
     for section in comparison(reports):
         _show(section)
