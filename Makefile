@@ -31,6 +31,7 @@ bench: .venv/installed
 	$(BIN)/python tests/benchmarks/speed.py
 	$(BIN)/python tests/benchmarks/checking.py
 	$(BIN)/python tests/benchmarks/serving.py
+	$(BIN)/python tests/benchmarks/strength.py
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
