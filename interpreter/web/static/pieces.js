@@ -2,7 +2,6 @@
 
 import { el } from "./dom.js";
 
-const FANNED = 4;
 const HELD = 12;
 const PIPS = [[], [5], [3, 7], [3, 5, 7], [1, 3, 7, 9], [1, 3, 5, 7, 9], [1, 3, 4, 6, 7, 9]];
 
@@ -36,7 +35,8 @@ function card(table, it, zone) {
   const properties = { title: [it.text, it.help].filter(Boolean).join(": ") };
   properties.style = { "--ink": it.colour };
   const named = { ...it, label: `${it.text}, ${zone.label}` };
-  properties.flags = { brief: !it.piece && it.text.length <= 2, pale: it.pale };
+  const wordy = it.text.split(" ").some((word) => word.length > 9);
+  properties.flags = { wordy, brief: !it.piece && it.text.length <= 2, pale: it.pale };
   if (it.piece) return clickable(".piece", table, named, properties, el("span", {}, it.symbol));
   return clickable(
     ".card",
@@ -48,11 +48,11 @@ function card(table, it, zone) {
   );
 }
 
-// A long pile shows its top alone, unless it is opened or there is something in it to choose.
+// A pile shows its top alone, unless it is opened or there is something in it to choose.
 export function zone(table, it, { spread = false } = {}) {
   const known = it.cards.filter((each) => each.text);
   const choosing = it.cards.some((each) => table.lit.has(each.thing));
-  const long = it.cards.length > (known.length ? FANNED : 1) && !it.cards.some((c) => c.piece);
+  const long = it.cards.length > 1 && !it.cards.some((c) => c.piece);
   const stackable = long && !spread && !choosing && (it.ordered || (!known.length && it.cards.length > HELD));
   const stacked = stackable && !table.opened.has(it.key);
   const cards = (stacked ? it.cards.slice(0, 1) : it.cards).map((each) => card(table, each, it));

@@ -48,6 +48,7 @@ const handlers = {
     if (message.stalled) notify(say("web_fault"));
     tell(message.log);
     draw();
+    document.querySelector("main .lit")?.scrollIntoView({ block: "nearest" });
   },
   confirmed(message) {
     if (message.ticket !== state.ticket) return;
