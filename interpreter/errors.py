@@ -13,6 +13,14 @@ class UsageError(CroupierError):
     """A wrong call: an unknown option, a wrong player count, a seat that does not exist."""
 
 
+class RefusedSetup(UsageError):
+    """The rules refuse this player count with these options, for a `reason` of their own."""
+
+    def __init__(self, reason: Message) -> None:
+        super().__init__(reason)
+        self.reason = reason
+
+
 class DataError(CroupierError):
     """A file cannot be read or written, or holds no valid save, position or translation."""
 

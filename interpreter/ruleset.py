@@ -187,7 +187,9 @@ class Ruleset:
     @cached_property
     def messages(self) -> frozenset[str]:
         sites = self.usual.program.sites
-        return frozenset(s.template for s in sites if isinstance(s, Happening) and s.template)
+        told = {s.template for s in sites if isinstance(s, Happening) and s.template}
+        refusals = (require.refusal for require in self.checked.requirements)
+        return frozenset(told | {refusal.template for refusal in refusals if refusal})
 
 
 def begin(variant: Variant, state: State, function: int, seed: int, chance: Chance) -> Moment:

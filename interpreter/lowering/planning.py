@@ -1,7 +1,7 @@
 """Works out the constants of a ruleset, and from them its layout."""
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import product
+from itertools import islice, product
 from math import prod
 from typing import TypeVar
 
@@ -58,15 +58,26 @@ def constant(unit: Unit, e: t.Expr, names: Names | None = None) -> int:
     return value
 
 
+def _listed(s: Scope, e: t.Expr) -> Iterator[Val]:
+    if isinstance(e, t.Binary) and e.operator == "+":
+        yield from _listed(s, e.left)
+        yield from _listed(s, e.right)
+    elif isinstance(meaning := s.meaning(e), d.Define):
+        yield from _listed(expressions.inside(s, e, meaning), meaning.value)
+    else:
+        listing = lists.direct(s, e)
+        if listing is None or listing.length.constant is None:
+            raise NotConstant
+        yield from (listing.item(s.b.val(index)) for index in range(listing.length.constant))
+
+
 def _constants(unit: Unit, e: t.Expr, names: Names | None = None) -> list[int]:
     def items(s: Scope) -> list[Val]:
         if not isinstance(s.type(e), Many):
             return [expressions.evaluate(s, e)]
-        listing = lists.direct(s, e)
-        if listing is None or listing.length.constant is None:
-            raise NotConstant
-        _limit(e, listing.length.constant, CARD_LIMIT, "values")
-        return [listing.item(s.b.val(index)) for index in range(listing.length.constant)]
+        found = list(islice(_listed(s, e), CARD_LIMIT + 1))
+        _limit(e, len(found), CARD_LIMIT, "values")
+        return found
 
     values = _worked_out(unit, items, names)
     if values is None or any(value.constant is None for value in values):
@@ -183,10 +194,10 @@ def _describe_kinds(unit: Unit, variants: Sequence[tuple[d.Card, Names]]) -> tup
     return tuple(kinds)
 
 
-def told(unit: Unit, text: t.Text, names: Names | None = None) -> str:
+def told(unit: Unit, text: t.Text, names: Names | None = None) -> Message:
     """A text whose holes are constants."""
     holes = {key: _shown(unit, e, constant(unit, e, names)) for key, e in text.holes}
-    return str(Message(text.template, holes))
+    return Message(text.template, holes)
 
 
 def _shown(unit: Unit, node: t.Node, raw: int) -> Value:
@@ -198,7 +209,7 @@ def _shown(unit: Unit, node: t.Node, raw: int) -> Value:
 
 def _describe_kind(unit: Unit, card: d.Card, names: Names) -> Kind:
     parts = [card.name.text, *(to_text(_shown(unit, word, raw)) for word, raw in names.items())]
-    labels = tuple(told(unit, label, names) for label in card.labels)
+    labels = tuple(str(told(unit, label, names)) for label in card.labels)
     copies = sum(_at_least(unit, e, 0, names) for e in card.copies) if card.copies else 1
     name = "_".join(parts).replace(" ", "").replace("-", "minus")
     return Kind(name, labels or (" ".join(parts),), copies)

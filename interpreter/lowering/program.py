@@ -8,7 +8,7 @@ from ...dsl import syntax as t
 from ...dsl.checked import Checked
 from ...dsl.diagnostics import RulesError
 from ...dsl.types import Type
-from ..errors import UsageError
+from ..errors import RefusedSetup, UsageError
 from ..machine import linker
 from ..machine.instructions import Code, Op, Register
 from ..machine.linker import Draft
@@ -110,10 +110,9 @@ def _lower(unit: Unit, surplus: Sequence[int], probes: Sequence[Probe]) -> Progr
 def _check_requirements(unit: Unit) -> None:
     for require in unit.checked.requirements:
         if not planning.constant(unit, require.condition):
-            rule = f"these rules require `{require.condition.span.text}`"
-            raise UsageError(
-                rule if require.refusal is None else planning.told(unit, require.refusal)
-            )
+            if require.refusal is not None:
+                raise RefusedSetup(planning.told(unit, require.refusal))
+            raise UsageError(f"these rules require `{require.condition.span.text}`")
 
 
 def _notes(s: Scope) -> None:

@@ -7,7 +7,7 @@ from attrs import frozen
 
 from ...dsl.diagnostics import suggestion
 from ..bots import BOTS, DEFAULT_BOT
-from ..errors import DataError, UsageError
+from ..errors import DataError, RefusedSetup, UsageError
 from ..game import Game
 from ..ruleset import Ruleset
 from ..saves import open_game
@@ -44,7 +44,10 @@ def start(request: Request, rules: Ruleset) -> tuple[Game, Wording]:
         wording = wording_for(rules, request.language)
         seats = _seats(request, rules) or _one_human(rules.player_counts[0])
         players = _named(seats, _default_names(seats, wording))
-        game = rules.new_game(players=players, seed=seed, options=options)
+        try:
+            game = rules.new_game(players=players, seed=seed, options=options)
+        except RefusedSetup as refused:
+            raise UsageError(plain(wording.seated(players).message(refused.reason))) from None
         return game, wording.seated(game.players)
     game = open_game(request.load, rules, seed=seed, options=options)
     if seats := _seats(request, game.rules):
