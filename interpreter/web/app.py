@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import logging
 import secrets
 from collections import Counter
 from collections.abc import Awaitable, Callable
@@ -11,7 +10,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from starlette.applications import Starlette
-from starlette.requests import HTTPConnection, Request
+from starlette.requests import ClientDisconnect, HTTPConnection, Request
 from starlette.responses import FileResponse, PlainTextResponse, Response
 from starlette.routing import Mount, Route, WebSocketRoute
 from starlette.staticfiles import StaticFiles
@@ -79,13 +78,13 @@ class _Routes:
         if command is None or not self._is_host(request) or not _from_our_page(request):
             return _nothing_here()
         body = b""
-        async for part in request.stream():
-            body += part
-            if len(body) > REQUEST_LIMIT:
-                return _json({"error": f"a request has at most {REQUEST_LIMIT:,} bytes"}, 413)
         try:
+            async for part in request.stream():
+                body += part
+                if len(body) > REQUEST_LIMIT:
+                    return _json({"error": f"a request has at most {REQUEST_LIMIT:,} bytes"}, 413)
             data = json.loads(body)
-        except (ValueError, RecursionError):
+        except (ValueError, RecursionError, ClientDisconnect):
             return _json({"error": "the request is not JSON"}, 400)
         try:
             return _json(await command(Field("", data)))
@@ -104,20 +103,16 @@ class _Routes:
         if not _from_our_page(socket) or self._sockets[link] >= SOCKETS_A_LINK:
             await socket.close(POLICY)
             return
-        await socket.accept()
-        if not self._house.has_link(link):
-            await socket.close(GONE)
-            return
         self._sockets[link] += 1
         try:
-            await Connection(socket, *await self._house.seat_of(link)).run()
-        except CroupierError as error:
-            logging.getLogger("croupier").error("%s", error)
-            await socket.close(GONE)
-        except (WebSocketDisconnect, RuntimeError):
-            pass
+            with suppress(WebSocketDisconnect, RuntimeError):
+                await socket.accept()
+                found = await self._house.seat_of(link)
+                await (socket.close(GONE) if found is None else Connection(socket, *found).run())
         finally:
             self._sockets[link] -= 1
+            if not self._sockets[link]:
+                del self._sockets[link]
 
 
 def application(house: House, host_token: str) -> Starlette:

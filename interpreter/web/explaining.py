@@ -3,20 +3,23 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from ..errors import AmbiguousMove, IllegalMove, MalformedMove
-from ..game import Game
+from ..errors import AmbiguousMove, IllegalMove, MalformedMove, RuleFault
+from ..game import Game, reopened
 from ..notation import NO_CHOICE, NOT_NOW
-from ..values import Card, Message, SeatRef, ZoneRef, to_text
+from ..values import Card, Message, Player, SeatRef, ZoneRef, to_text
 
 _ATTEMPTS = 12
 
 
 def why_not(game: Game, thing: str) -> Message | None:
     """`thing` is a card with its zone, a zone or a seat, as a move would write it."""
+    # No name may stand for a seat here: the one called "Player 1" is usually `player 0`.
+    unnamed = tuple(Player(str(SeatRef(seat))) for seat in range(len(game.players)))
+    game = reopened(game, players=unnamed)
     for text in islice(dict.fromkeys(_attempts(game, thing)), _ATTEMPTS):
         try:
             game.parse(text)
-        except (AmbiguousMove, MalformedMove):
+        except (AmbiguousMove, MalformedMove, RuleFault):
             continue
         except IllegalMove as refusal:
             if refusal.reason.template not in (NO_CHOICE, NOT_NOW):

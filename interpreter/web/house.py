@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import lru_cache
 
 from ...dsl.declarations import Window
-from ...dsl.diagnostics import CroupierError
+from ...dsl.diagnostics import CroupierError, printable
 from ..errors import DataError, UsageError
 from ..game import Game
 from ..options import settings
@@ -44,29 +44,42 @@ class House:
                 _log.warning("warning: a table is left closed: %s", error)
 
     def _admit(self, record: Record) -> None:
+        arrangement = record.arrangement
+        seats = [(arrangement.spectators, None)] + [
+            (link, seat) for seat, link in enumerate(arrangement.links) if link is not None
+        ]
+        links = {link: (record, seat) for link, seat in seats}
+        if len(links) < len(seats) or not self._links.keys().isdisjoint(links):
+            raise DataError(printable(f"{record.folder}: one of its links is in use already"))
         self._records[record.name] = record
-        self._links[record.arrangement.spectators] = record, None
-        for seat, link in enumerate(record.arrangement.links):
-            if link is not None:
-                self._links[link] = record, seat
+        self._links |= links
 
     def has_link(self, link: str) -> bool:
         return link in self._links
 
-    async def seat_of(self, link: str) -> tuple[Table, int | None]:
-        record, seat = self._links[link]
-        return await self._table(record), seat
+    async def seat_of(self, link: str) -> tuple[Table, int | None] | None:
+        if link in self._links:
+            record, seat = self._links[link]
+            with suppress(CroupierError):
+                return await self._table(record), seat
+        return None
 
     async def _table(self, record: Record) -> Table:
         """A table from before a restart is taken up when somebody first asks for it."""
+        if self._records.get(record.name) is not record:
+            raise UsageError("the table has been closed")
         if record not in self._tables:
             self._tables[record] = asyncio.ensure_future(self._take_up(record))
         return await asyncio.shield(self._tables[record])
 
     async def _take_up(self, record: Record, game: Game | None = None) -> Table:
-        table = await asyncio.to_thread(
-            lambda: Table(record, game or record.first_game(), self._staff)
-        )
+        try:
+            table = await asyncio.to_thread(
+                lambda: Table(record, game or record.first_game(), self._staff)
+            )
+        except CroupierError as error:
+            _log.warning("warning: table %s is left closed: %s", record.name, error)
+            raise
         table.start()
         return table
 
@@ -177,6 +190,6 @@ class House:
         self._links = {link: held for link, held in self._links.items() if held[0] is not record}
         if record in self._tables:
             with suppress(CroupierError):
-                (await self._tables.pop(record)).close()
+                await (await self._tables.pop(record)).close()
         await asyncio.to_thread(self._store.delete, record)
         return None

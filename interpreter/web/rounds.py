@@ -30,7 +30,8 @@ class Round:
         """The moves to make, once the answers settle them.
 
         Where one reaction closes the window, the first to come does. Elsewhere all answers are
-        awaited, and count in the window's own order for as long as they still fit.
+        awaited, and count in the window's own order for as long as they still fit. The seat whose
+        answer no longer does is asked again, with those after it.
         """
         hurried = self.first_come and any(move.action != PASS for move in answers.values())
         if not (expired or hurried or answers.keys() >= self.asked.keys()):
@@ -40,10 +41,20 @@ class Round:
             move = answers.get(seat) or _pass_of(asked)
             if game.seat != seat or move not in game.moves():
                 break
+            if moves and move.action != PASS and fault_of(game, move):
+                break
             moves.append(move)
             if self.window is None or not _stays_open(game, move, self.window):
                 break
         return moves
+
+
+def fault_of(game: Game, move: Move) -> RuleFault | None:
+    try:
+        game.copy().play(move)
+    except RuleFault as fault:
+        return fault
+    return None
 
 
 def _stays_open(game: Game, move: Move, window: str) -> bool:

@@ -1,6 +1,7 @@
 """The `serve` command."""
 
 import logging
+import signal
 import socket
 import sys
 from collections.abc import Sequence
@@ -45,6 +46,8 @@ def serve(
     # A thinking bot then holds the interpreter for a millisecond at a time.
     sys.setswitchinterval(0.001)
     house = House(rules, expansions, store, Staff(bots, ThreadPoolExecutor(_THINKERS), pace))
+    # All that was confirmed is on disk, so Ctrl-C need not wait for a bot that is thinking.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     print(f"{printable(house.title)}: open tables at this link, and keep it to yourself:")
     print(f"{_address(host, listener)}/host/{store.host_token}", flush=True)
     print(f"Tables are kept in {printable(str(store.folder))}. Ctrl-C stops.", file=sys.stderr)

@@ -5,8 +5,10 @@ A journal grows by whole lines. A last line that a crash has cut short was never
 
 import json
 import os
+import re
 import secrets
 import shutil
+import sqlite3
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -57,13 +59,17 @@ class Record:
     def entries(self) -> Iterator[Field]:
         path = self.folder / "journal.jsonl"
         try:
-            whole, _, torn = path.read_bytes().rpartition(b"\n")
+            whole, end, torn = path.read_bytes().rpartition(b"\n")
             if torn:
-                os.truncate(path, len(whole) + bool(whole))
-            for number, line in enumerate(whole.splitlines(), 1):
-                yield Field(f"{path}:{number}", json.loads(line))
-        except (OSError, ValueError, RecursionError) as error:
-            raise DataError(printable(f"{path}: cannot be read: {error}")) from None
+                os.truncate(path, len(whole + end))
+        except OSError as error:
+            raise DataError(printable(f"{path}: cannot be read: {error.strerror}")) from None
+        for number, line in enumerate(whole.splitlines(), 1):
+            try:
+                if line.strip():
+                    yield Field(f"{path}:{number}", json.loads(line))
+            except (ValueError, RecursionError):
+                raise DataError(printable(f"{path}:{number}: not valid JSON")) from None
 
     def append(self, entry: Json) -> None:
         line = json.dumps(entry).encode() + b"\n"
@@ -88,10 +94,11 @@ class Store:
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         except OSError as error:
             raise DataError(printable(f"{folder}: cannot be made: {error.strerror}")) from None
+        self._claim = _claimed(folder)
         path = folder / "host.json"
         if not path.exists():
             write_text(path, json.dumps({"format": FORMAT, "link": new_token()}))
-        self.host_token = _members(path, "link")["link"].text()
+        self.host_token = _link(_members(path, "link")["link"])
 
     def folders(self) -> list[Path]:
         found = (path.parent for path in self.folder.glob("*/table.json"))
@@ -116,8 +123,8 @@ class Store:
         arrangement = Arrangement(
             found["title"].text(),
             [name.text() for name in found["names"].items()],
-            [None if link.value is None else link.text() for link in found["links"].items()],
-            found["spectators"].text(),
+            [None if link.value is None else _link(link) for link in found["links"].items()],
+            _link(found["spectators"]),
             found["language"].text(),
             found["window_seconds"].number(1, LONGEST_WINDOW),
         )
@@ -126,7 +133,33 @@ class Store:
         return Record(folder, arrangement)
 
     def delete(self, record: Record) -> None:
+        """`table.json` goes first, so a crash leaves no half of a table."""
+        try:
+            (record.folder / "table.json").unlink(missing_ok=True)
+        except OSError as error:
+            cause = f"{record.folder}: cannot be deleted: {error.strerror}"
+            raise DataError(printable(cause)) from None
         shutil.rmtree(record.folder, ignore_errors=True)
+
+
+def _claimed(folder: Path) -> sqlite3.Connection:
+    """SQLite has the standard library's one portable file lock, which ends with its process."""
+    path = folder / "lock"
+    try:
+        claim = sqlite3.connect(path, timeout=0, isolation_level=None)
+        claim.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
+    except sqlite3.Error as error:
+        if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
+            cause = f"{folder}: another server is using it; stop that, or give another --tables"
+            raise DataError(printable(cause)) from None
+        raise DataError(printable(f"{path}: cannot be locked: {error}")) from None
+    return claim
+
+
+def _link(field: Field) -> str:
+    if not re.fullmatch(r"[\w-]+", field.text(), re.ASCII):
+        field.refuse("a link is made of letters, digits, - and _")
+    return field.text()
 
 
 def _members(path: Path, *keys: str) -> dict[str, Field]:

@@ -6,9 +6,11 @@ All changes go through one lock, and reach the journal before the game that play
 import asyncio
 import logging
 import math
-from collections.abc import Callable, Coroutine, Sequence
+import random
+from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from concurrent.futures import Executor
 from time import monotonic
+from typing import NoReturn
 
 from attrs import frozen
 
@@ -20,10 +22,11 @@ from ..notation import spelled_out
 from ..table.seating import HUMAN, bot_kind
 from ..table.wording import Wording, wording_for
 from ..values import Json, Move
-from .rounds import Round, round_of
+from .rounds import PASS, Round, fault_of, round_of
 from .store import Record
 
 MOVE_LIMIT = 100_000
+_RETRY_SECONDS = 1
 
 _log = logging.getLogger("croupier")
 
@@ -44,6 +47,8 @@ class Staff:
 class Table:
     def __init__(self, record: Record, game: Game, staff: Staff) -> None:
         """Takes up the journal from `game`, the first. Nothing runs until `start`."""
+        if len(game.players) != len(record.arrangement.names):
+            raise DataError(f"{record.folder}: table.json and start.json differ in their seats")
         self.record = record
         self.game = game
         self.wording: Wording = wording_for(game.rules, record.arrangement.language).seated(
@@ -66,7 +71,7 @@ class Table:
             if "bot" in found:
                 (self.handed_over.add if found["bot"].boolean() else self.handed_over.discard)(seat)
             if "answer" in found:
-                answers.append((seat, found["answer"].text()))
+                answers.append((seat, found["answer"]))
             for move in found["moves"].items() if "moves" in found else ():
                 try:
                     self.game.play(move.text())
@@ -74,9 +79,13 @@ class Table:
                     move.refuse(f"this cannot be played: {error}")
                 made, answers = made + 1, []
         current = round_of(self.game, made)
-        current.answers = {
-            s: current.asked[s].parse(text) for s, text in answers if s in current.asked
-        }
+        for seat, answer in answers:
+            if current.window is None or seat not in current.asked:
+                answer.refuse("no window asks this seat")
+            try:
+                current.answers[seat] = current.asked[seat].parse(answer.text())
+            except IllegalMove as error:
+                answer.refuse(f"this cannot be played: {error}")
         return current
 
     def start(self) -> None:
@@ -89,10 +98,12 @@ class Table:
             self._wake_bot(seat)
         self._announce()
 
-    def close(self) -> None:
-        self.closed = True
-        self._stop()
-        self._announce()
+    async def close(self) -> None:
+        """Nothing is written after this: a later table may get the same folder."""
+        async with self._lock:
+            self.closed = True
+            self._stop()
+            self._announce()
 
     def _stop(self) -> None:
         for task in self._tasks - {asyncio.current_task()}:
@@ -132,6 +143,10 @@ class Table:
             self._announce()
 
     async def _answer(self, seat: int, move: Move) -> None:
+        # Once it is kept, a reaction that fails would have everybody else's answer refused.
+        reacts = self.round.window is not None and move.action != PASS
+        if reacts and (fault := fault_of(self.round.asked[seat], move)):
+            self._refuse(fault)
         moves = self.round.outcome({**self.round.answers, seat: move}, expired=False)
         if moves is not None:
             await self._make(moves)
@@ -143,20 +158,29 @@ class Table:
     async def _make(self, moves: Sequence[Move]) -> None:
         game, made = self.game.copy(), self.round.ticket + len(moves)
         if made > MOVE_LIMIT:
-            raise Refused("web_fault")
+            self._refuse(f"the game has reached the limit of {MOVE_LIMIT:,} moves")
         try:
             for move in moves:
                 game.play(move)
+            following = round_of(game, made)
         except RuleFault as fault:
-            # Its text can name hidden cards, so only the host's terminal shows it.
-            _log.error("table %s: %s", self.record.name, fault)
-            raise Refused("web_fault") from None
+            self._refuse(fault)
         await self._write({"moves": [spelled_out(move) for move in moves]})
         self._stop()
-        self.game, self.round, self.stalled = game, round_of(game, made), False
+        self.game, self.round, self.stalled = game, following, False
         self.start()
 
+    def _refuse(self, cause: RuleFault | str) -> NoReturn:
+        self._report(cause)
+        raise Refused("web_fault") from None
+
+    def _report(self, cause: BaseException | str) -> None:
+        """A fault can name hidden cards, so only the host's terminal shows it."""
+        _log.error("table %s: %s", self.record.name, cause)
+
     async def _write(self, entry: Json) -> None:
+        if self.closed:
+            raise Refused("web_gone")
         try:
             await asyncio.to_thread(self.record.append, entry)
         except DataError as error:
@@ -168,21 +192,51 @@ class Table:
             self._spawn(self._think(self.round, seat))
 
     async def _think(self, current: Round, seat: int) -> None:
-        staff, player = self._staff, self.game.players[seat]
-        kind = DEFAULT_BOT if player.kind == HUMAN else bot_kind(player)
-        thought = asyncio.get_running_loop().run_in_executor(
-            staff.thinkers, staff.bots.choose, kind, current.asked[seat].copy(), current.ticket
-        )
-        move, _ = await asyncio.gather(thought, asyncio.sleep(staff.pace))
-        async with self._lock:
-            if self.round is current and self.is_bot(seat) and current.waits_for(seat):
+        loop = asyncio.get_running_loop()
+        thought = loop.run_in_executor(self._staff.thinkers, self._choose, current, seat)
+        move, _ = await asyncio.gather(thought, asyncio.sleep(self._staff.pace))
+
+        async def answer() -> None:
+            if self.is_bot(seat) and current.waits_for(seat):
                 await self._answer(seat, move)
+
+        await self._insist(current, answer)
+
+    def _choose(self, current: Round, seat: int) -> Move:
+        """Where a bot fails, or a rule does on its move, any move that works will do."""
+        game = current.asked[seat]
+        player, moves = game.players[seat], game.moves()
+        kind = DEFAULT_BOT if player.kind == HUMAN else bot_kind(player)
+        moves = random.sample(moves, len(moves))
+        try:
+            moves.insert(0, self._staff.bots.choose(kind, game.copy(), current.ticket))
+        except (CroupierError, SystemExit) as error:
+            self._report(f"{error}\n  so the bot of seat {seat} moves at random")
+        for move in moves:
+            fault = None if current.window and move.action == PASS else fault_of(game, move)
+            if fault is None:
+                return move
+            self._report(fault)
+        raise Refused("web_fault")
 
     async def _count_down(self, current: Round, seconds: int) -> None:
         await asyncio.sleep(seconds)
-        async with self._lock:
-            if self.round is current:
-                await self._make(current.outcome(current.answers, expired=True) or ())
+        await self._insist(
+            current, lambda: self._make(current.outcome(current.answers, expired=True) or ())
+        )
+
+    async def _insist(self, current: Round, change: Callable[[], Awaitable[None]]) -> None:
+        """Nobody is there to send this change again, so it is tried until the disk takes it."""
+        while True:
+            try:
+                async with self._lock:
+                    if self.round is current:
+                        await change()
+                return
+            except Refused as refused:
+                if refused.args[0] != "web_unsaved":
+                    raise
+            await asyncio.sleep(_RETRY_SECONDS)
 
     def _spawn(self, work: Coroutine[None, None, None]) -> None:
         task = asyncio.create_task(work)

@@ -1,7 +1,42 @@
+import asyncio
 import json
+import shutil
+import signal
+import subprocess
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
+
+from croupier.interpreter.bots import Roster
+from croupier.interpreter.positions.fields import Field
+from croupier.interpreter.web.house import House
+from croupier.interpreter.web.store import Store
+from croupier.interpreter.web.table import Refused, Staff
+
+# Stored by format 1 and never to be written anew. Ann has sung, and Cy has answered with a cheer.
+STORED = Path(__file__).with_name("samples") / "format_1"
+CHEER = """game "Cheer"
+players 3
+action sing: nothing
+action cheer: score me: 1
+action stumble: score me: 1 / me.score
+window applause:
+    after sing
+    ask others
+    offer cheer, stumble
+phase show:
+    turns until turns_played == 1: choose sing, stumble
+winner: highest me.score
+"""
+
+
+@pytest.fixture
+def cheer(tmp_path):
+    (tmp_path / "cheer.rules").write_text(CHEER)
+    return "cheer.rules"
 
 
 def everyone(server, table):
@@ -27,6 +62,9 @@ def test_a_seat_is_sent_the_same_whatever_it_cannot_know(serve, kittens):
     for table in tables:
         seats = everyone(server, table)
         watcher = server.sit(table, None)
+        for zone in "player 1's hand", "player 2's hand", "deck":
+            for card in "Nope", "Favor", "Defuse":
+                seats[0].send(type="why", thing=f"{card} from {zone}")
         for ticket, mover, move in (0, 0, "play Attack"), (4, 1, "play See the Future"):
             seats[mover].play(move)
             catch_up([*seats, watcher], ticket + 1)
@@ -100,23 +138,13 @@ def test_stale_repeated_and_out_of_turn_moves_change_nothing(serve, kittens):
     assert server.sit(table, 1).state["ticket"] == 1
 
 
-def test_where_all_may_react_every_reaction_counts(serve, tmp_path):
-    (tmp_path / "cheer.rules").write_text("""game "Cheer"
-players 3
-action sing: nothing
-action cheer: score me: 1
-window applause:
-    after sing
-    ask others
-    offer cheer
-phase show:
-    turns until turns_played == 1: choose sing
-winner: highest me.score
-""")
-    server = serve("cheer.rules")
+def test_where_all_may_react_every_reaction_that_works_counts(serve, cheer):
+    server = serve(cheer)
     seats = everyone(server, server.open("human", "human", "human", window_seconds=600))
     seats[0].play("sing")
     catch_up(seats, 1)
+    reply = seats[2].send(type="move", ticket=1, id=seats[2].moves["stumble"])
+    assert "cannot go on this way" in reply["reason"]
     seats[2].play("cheer")
     seats[1].play("cheer")
     assert [row["score"] for row in seats[0].reach(3)["result"]["rows"]] == [1, 1, 0]
@@ -154,6 +182,20 @@ def test_guards(serve):
     ):
         status, text = server.fetch(f"{server.host_link}/open", json.dumps(body).encode())
         assert (status, cause in text) == (400, True)
+    odd = "null", "NaN", "1e999", "9" * 5000, '"\\ud800"', "[" * 900 + "]" * 900, '{"a": []}'
+    seat = server.sit(table, 0)
+    for value in odd:
+        for command, body in (
+            ("open", f'{{"seats": {value}}}'),
+            ("open", f'{{"seats": [], "language": {value}}}'),
+            ("open", f'{{"seats": [], "options": {{"combos": {value}}}}}'),
+            ("hand-over", f'{{"table": "1", "seat": {value}, "bot": true}}'),
+            ("close", value),
+        ):
+            assert server.fetch(f"{server.host_link}/{command}", body.encode())[0] == 400
+        for message in value, f'{{"type": "why", "thing": {value}}}':
+            seat.connection.send(message[:2000])
+            assert seat.until(lambda _: True)["type"] == "refused"
     with pytest.raises(InvalidStatus):
         server.connect(page, origin="http://localhost")
     for messages, code in (["x" * 3000], 1009), (["{}"] * 1000, 1008):
@@ -164,3 +206,126 @@ def test_guards(serve):
             seat.until(lambda _: False)
         assert closed.value.rcvd.code == code
     assert server.sit(table, 0).state["ticket"] == 0
+
+
+def test_a_stored_folder_opens_whatever_is_wrong_beside_it(serve, cheer, tmp_path, capfd):
+    folder = shutil.copytree(STORED, tmp_path / "tables")
+    stored = (folder / "1" / "table.json").read_text()
+    damages = (
+        ("journal.jsonl", '{"moves": ["sing"]}\n\n{"mo\n', "journal.jsonl:3: not valid JSON"),
+        ("journal.jsonl", '{"seat": 0, "answer": "sing"}\n', "no window asks this seat"),
+        ("start.json", "", "the file is empty"),
+        ("start.json", None, "start.json: cannot be read"),
+        ("table.json", stored, "in use already"),
+        (
+            "table.json",
+            json.dumps(
+                json.loads(stored) | {"names": [*"abcd"], "links": [*"abcd"], "spectators": "e"}
+            ),
+            "differ in their seats",
+        ),
+    )
+    for number, (name, text, _) in enumerate(damages, 2):
+        copy = shutil.copytree(folder / "1", folder / str(number))
+        (copy / "table.json").write_text(stored.replace("-link", f"-{number}"))
+        (copy / name).unlink() if text is None else (copy / name).write_text(text)
+    server = serve(cheer)
+    assert server.host_link.endswith("/host/host-link")
+    *broken, table = server.ask("tables")
+    assert [each["state"] for each in broken] == ["broken"] * 5
+    said = capfd.readouterr().err
+    assert [cause for _, _, cause in damages if cause not in said] == []
+    assert "Traceback" not in said
+    assert [seat["link"] for seat in table["seats"]] == ["ann-link", "bo-link", "cy-link"]
+    assert [seat["bot"] for seat in table["seats"]] == [True, False, False]
+    seats = everyone(server, table)
+    assert [bool(seat.moves) for seat in seats] == [False, True, False]
+    seats[1].play("pass")
+    best = seats[1].reach(3)["result"]["rows"][0]
+    assert (best["name"], best["score"]) == ("Cy", 1)
+
+    second = subprocess.run(
+        [*server.process.args, "--port", "0"], cwd=tmp_path, capture_output=True, timeout=30
+    )
+    assert (second.returncode, b"another server is using it" in second.stderr) == (1, True)
+
+
+def test_why_names_the_seat_that_was_clicked(serve, tmp_path):
+    (tmp_path / "poke.rules").write_text("""game "Poke"
+players 3
+action poke(target in players):
+    require target != me else "not yourself"
+    require target.score > 0 else "they have nothing"
+action wait: nothing
+phase round:
+    turns until turns_played == 2: choose poke, wait
+winner: highest me.score
+""")
+    server = serve("poke.rules")
+    seats = everyone(server, server.open("human", "human", "human"))
+    seats[0].play("wait")
+    seats[1].reach(1)
+    reasons = [seats[1].send(type="why", thing=f"player {n}")["reason"] for n in range(3)]
+    assert reasons == ["they have nothing", "not yourself", "they have nothing"]
+
+
+def test_failing_bots_stall_nothing_and_ctrl_c_waits_for_none(serve, cheer, tmp_path, capfd):
+    (tmp_path / "own.py").write_text("""import pathlib, time
+class Broken:
+    def choose(self, handle): raise ValueError("out of ideas")
+class Clumsy:
+    def choose(self, handle): return "stumble"
+class Endless:
+    def choose(self, handle):
+        pathlib.Path("thinking").touch()
+        time.sleep(600)
+""")
+    server = serve(cheer)
+    server.kill()
+    bots = [f"--bot={name.lower()}=own.py:{name}" for name in ("Broken", "Clumsy", "Endless")]
+    server.process = subprocess.Popen(
+        [*server.process.args, *bots], cwd=tmp_path, stdout=subprocess.PIPE
+    )
+    server.process.stdout.readline()
+    watcher = server.sit(server.open("clumsy", "broken", "clumsy", window_seconds=600), None)
+    assert watcher.reach(3)["result"] is not None
+    server.open("endless", "human", "human")
+    for _ in range(1000):
+        if (tmp_path / "thinking").exists():
+            break
+        time.sleep(0.01)
+    server.process.send_signal(signal.SIGINT)
+    assert server.process.wait(20) == -signal.SIGINT
+    said = capfd.readouterr().err
+    assert ("out of ideas" in said, "divides by zero" in said) == (True, True)
+    assert "Traceback" not in said
+
+
+def test_a_countdown_outlasts_a_disk_that_fails(serve, cheer, tmp_path, capfd):
+    server = serve(cheer)
+    seat = server.sit(server.open("human", "human", "human", window_seconds=1), 0)
+    journal = tmp_path / "tables" / "1" / "journal.jsonl"
+    seat.play("sing")
+    away = journal.rename(tmp_path / "away")
+    for _ in range(1000):
+        if "cannot be written" in capfd.readouterr().err:
+            break
+        time.sleep(0.01)
+    away.rename(journal)
+    assert seat.reach(3)["result"] is not None
+
+
+def test_a_closed_table_writes_nothing_into_the_next(cheer, tmp_path):
+    async def play():
+        staff = Staff(Roster(), ThreadPoolExecutor(1), 0)
+        house = House(str(tmp_path / cheer), (), Store(tmp_path / "tables"), staff)
+        request = Field("", {"seats": [{"kind": "human"}] * 3})
+        link = (await house.open_table(request))["seats"][0]["link"]
+        table, seat = await house.seat_of(link)
+        await house.close_table(Field("", {"table": "1"}))
+        await house.open_table(request)
+        with pytest.raises(Refused, match="web_gone"):
+            await table.submit(seat, 0, table.game.parse("sing").id)
+
+    asyncio.run(play())
+    assert (tmp_path / "tables" / "1" / "journal.jsonl").read_text() == ""
