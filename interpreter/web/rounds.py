@@ -36,7 +36,8 @@ class Round:
         hurried = self.first_come and any(move.action != PASS for move in answers.values())
         if not (expired or hurried or answers.keys() >= self.asked.keys()):
             return None
-        moves, game = [], next(iter(self.asked.values())).copy()
+        moves: list[Move] = []
+        game = next(iter(self.asked.values())).copy()
         for seat, asked in self.asked.items():
             move = answers.get(seat) or _pass_of(asked)
             if game.seat != seat or move not in game.moves():
