@@ -96,7 +96,8 @@ class Roster:
 
     def unknown(self, kind: str) -> str:
         """What to say of a kind that it does not know."""
-        hint = suggestion(kind, ["human", "random", "mcts", *self.own]) or (
+        near = "" if "=" in kind else suggestion(kind, ["human", "random", "mcts", *self.own])
+        hint = near or (
             f"write human, random, mcts, mcts=500 (up to {_ITERATION_LIMIT:,} iterations), "
             f"mcts=0.5s (up to {_SECONDS_LIMIT}), or a kind that --bot gives"
         )

@@ -90,7 +90,7 @@ def seat_of(text: str, bots: Roster) -> Player:
     name, _, kind = text.rpartition(":")
     kind = bot_kind(Player(name, kind.strip().casefold()))
     if kind != HUMAN and not bots.knows(kind):
-        raise UsageError(f"--seats: {bots.unknown(kind)}; a name goes first, as NAME:{HUMAN}")
+        raise UsageError(f"--seats, each KIND or NAME:KIND: {bots.unknown(kind)}")
     return Player(name.strip(), kind)
 
 
