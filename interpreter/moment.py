@@ -52,8 +52,7 @@ class Moment:
         return site if isinstance(site, Pick) else None
 
     def moves(self) -> list[Move]:
-        moves = self.variant.moves
-        return [moves[move_id] for move_id in sorted(set(self.ids))]
+        return [*map(self.variant.moves.__getitem__, sorted({*self.ids}))]
 
     def answer_for(self, move: Move) -> State | None:
         """What to tell the machine, if the move is legal."""

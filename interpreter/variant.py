@@ -18,7 +18,7 @@ from .lowering.program import Program
 from .lowering.sites import CallSite, Check, Decision, Form, Slot
 from .machine.executor import Endless, Executor, Pace
 from .machine.instructions import PLAYOUT_LIMIT, Cue, Halt, MachineFault, Mode, State, blank_state
-from .values import Card, Hidden, Move, SeatRef, Value, to_text
+from .values import Card, Hidden, Move, SeatRef, Value, ZoneView, to_text
 from .words import folded
 
 EXECUTOR_SETTING = "CROUPIER_EXECUTOR"
@@ -185,6 +185,19 @@ class Variant:
             for number, kind in enumerate(self.layout.kinds)
             for label in (kind.name, *kind.labels)
         }
+
+    @cached_property
+    def zone_keys(self) -> list[tuple[int, int | None, str]]:
+        """The number, owner and key of each zone that views show."""
+        return [
+            (number, zone.ref.owner, str(evolve(zone.ref, owner=None)))
+            for number, zone in enumerate(self.layout.zones)
+            if zone.declaration is not None
+        ]
+
+    @cached_property
+    def empty_zones(self) -> list[ZoneView]:
+        return [ZoneView(zone.ref, zone.ordered, ()) for zone in self.layout.zones]
 
     @cached_property
     def zone_spellings(self) -> dict[str, list[int]]:

@@ -32,6 +32,8 @@ from .values import (
 )
 from .variant import Variant
 
+_UNSEEN = Hidden()
+
 
 def view(moment: Moment, players: Sequence[Player], seat: int | None) -> View:
     variant, state = moment.variant, moment.state
@@ -107,6 +109,8 @@ def result(variant: Variant, state: State) -> Result:
 
 def card_of(variant: Variant, state: State, card: int) -> Card:
     plain = variant.card(state[variant.layout.memory.kind.start + card])
+    if not variant.layout.card_variables:
+        return plain
     changed = tuple(
         (variable.name, variant.value(variable.type, raw))
         for variable in variant.layout.card_variables
@@ -125,20 +129,20 @@ def cells_of(variable: Variable, state: State, owner: int) -> list[int]:
 
 def zone_view(variant: Variant, state: State, zone: int, seat: int | None) -> ZoneView:
     layout, memory, bit = variant.layout, variant.layout.memory, variant.layout.bit(seat)
+    if not state[memory.count.start + zone]:
+        return variant.empty_zones[zone]
     cards, ordered = layout.contents(state, zone), layout.zones[zone].ordered
+    masks = memory.known.start
     shown: list[Card | Hidden]
     if state[memory.viewers.start + zone] & bit:
         shown = [card_of(variant, state, card) for card in cards]
     elif ordered:
-        shown = [
-            card_of(variant, state, card) if state[memory.known.start + card] & bit else Hidden()
-            for card in cards
-        ]
+        shown = [card_of(variant, state, c) if state[masks + c] & bit else _UNSEEN for c in cards]
     else:
-        known = [card for card in cards if state[memory.known.start + card] & bit]
+        known = [card for card in cards if state[masks + card] & bit]
         known.sort(key=lambda card: layout.identity(state, card))
         shown = [card_of(variant, state, card) for card in known]
-        shown += [Hidden()] * (len(cards) - len(known))
+        shown += [_UNSEEN] * (len(cards) - len(known))
     return ZoneView(layout.zones[zone].ref, ordered, tuple(shown[::-1] if ordered else shown))
 
 
@@ -153,12 +157,8 @@ class _Eye:
     def areas(self) -> dict[int | None, Area]:
         owners = [None, *range(self._layout.players)]
         zones: dict[int | None, dict[str, ZoneView]] = {owner: {} for owner in owners}
-        for number, zone in enumerate(self._layout.zones):
-            if zone.declaration is not None:
-                key = str(evolve(zone.ref, owner=None)) if zone.ref.index else zone.ref.name
-                zones[zone.ref.owner][key] = zone_view(
-                    self._variant, self._state, number, self._seat
-                )
+        for number, owner, key in self._variant.zone_keys:
+            zones[owner][key] = zone_view(self._variant, self._state, number, self._seat)
         notes = self._notes()
         return {
             owner: Area(
