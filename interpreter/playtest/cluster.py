@@ -1,5 +1,6 @@
 """Plays a match in batches on the workers of a dask.distributed scheduler."""
 
+import logging
 import pickle
 import sys
 from collections.abc import Iterator
@@ -25,6 +26,8 @@ _ONE_AT_A_TIME = Lock()
 @contextmanager
 def crew(match: Match, address: str) -> Iterator[Crew]:
     """The scheduler gives the batches of a lost worker to another, and they come out the same."""
+    # Dask would log a traceback beside the error that is raised here.
+    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
     try:
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
@@ -39,7 +42,8 @@ def _explained(tallies: Iterator[Tally]) -> Iterator[Tally]:
     try:
         yield from tallies
     except Exception as error:  # whatever a worker raised, or dask on its behalf
-        raise CroupierError(f"the cluster failed: {type(error).__name__}: {error}") from None
+        cause = " ".join(str(error).split("\nFutures:")[0].split())
+        raise CroupierError(f"the cluster failed: {type(error).__name__}: {cause}") from None
 
 
 def _play_on(client: Client, packed: bytes, games: int) -> Iterator[Tally]:
