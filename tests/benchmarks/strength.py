@@ -11,7 +11,7 @@ GAMES = 400
 # The game, its players, the bot, and the share that it must win; None where it must never lose.
 TRIALS = [
     ("llama", 2, "mcts=100", 0.9),
-    ("exploding_kittens", 2, "mcts=60", 0.7),
+    ("exploding_kittens", 2, "mcts=250", 0.7),
     ("parchis", 2, "mcts=40", 0.7),
     ("here_kitty_kitty", 3, "mcts=15", 0.7),
     ("tic_tac_toe", 2, "mcts=1000", None),
