@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 
-from croupier import RuleFault, UsageError
+from croupier import UsageError
 from croupier.interpreter.playtest.simulating import Request, simulate
 
 CROUPIER = [sys.executable, "-c", "from croupier.cli import main; main()", "simulate"]
@@ -51,7 +51,9 @@ on_linux = pytest.mark.skipif(sys.platform != "linux", reason="it looks for proc
 
 
 @pytest.fixture
-def written(tmp_path):
+def written(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)  # where games that fault are saved
+
     def write(text):
         (tmp_path / "t.rules").write_text(text, encoding="utf-8")
         return str(tmp_path / "t.rules")
@@ -75,7 +77,8 @@ def command(*arguments):
 
 
 def test_a_shared_win_is_split(report, written):
-    assert report(written(SHARED), options={"prize": "7"}) == {
+    found = report(written(SHARED), options={"prize": "7"})
+    expected = {
         "game": "[bold]Shared",
         "players": 3,
         "options": {"prize": 7},
@@ -88,6 +91,7 @@ def test_a_shared_win_is_split(report, written):
         "shared_win_rate": 1,
         "no_winner_rate": 0,
     }
+    assert {key: found[key] for key in expected} == expected
 
 
 def test_the_table(written):
@@ -97,12 +101,12 @@ def test_the_table(written):
         "[bold]Shared: 1,000 games, seed 5",
         "prize=2",
         "",
+        "Wins by seat",
         "seat bot wins mean score",
-        "0 random 50.0% 2.00",
-        "1 random 50.0% 2.00",
-        "2 random 0.0% 0.00",
-        "",
-        "A shared win in 100.0% of games.",
+        "0 random 50.0% [46.9, 53.1] 2.00 [2.00, 2.00]",
+        "1 random 50.0% [46.9, 53.1] 2.00 [2.00, 2.00]",
+        "2 random 0.0% [0.0, 0.4] 0.00 [0.00, 0.00]",
+        "For the edge of skill, run with --seats mcts=50,random,random.",
     ]
 
 
@@ -144,20 +148,10 @@ def test_workers_compile_nothing(report, tmp_path, monkeypatch):
     monkeypatch.setenv("CROUPIER_EXECUTOR", "native")
     monkeypatch.setenv("CROUPIER_CACHE", str(tmp_path))
     report("pig")
-    (file,) = tmp_path.iterdir()
-    os.utime(file, (0, 0))
+    for file in tmp_path.iterdir():
+        os.utime(file, (0, 0))
     report("pig", jobs=2)
-    assert [each.stat().st_mtime for each in tmp_path.iterdir()] == [0]
-
-
-@with_workers
-def test_the_first_fault_is_reported_whatever_the_jobs(report, written):
-    faults = []
-    for jobs in 1, 2:
-        with pytest.raises(RuleFault, match="`digit` would be 10") as raised:
-            report(written(RISKY), games=5000, jobs=jobs)
-        faults.append(str(raised.value))
-    assert faults[0] == faults[1]
+    assert {each.stat().st_mtime for each in tmp_path.iterdir()} == {0}
 
 
 @pytest.mark.parametrize(
@@ -167,7 +161,8 @@ def test_the_first_fault_is_reported_whatever_the_jobs(report, written):
 )
 def test_a_game_that_fails_gives_its_line(text, line, words, written):
     done = command(written(text), "--seed", "1", "--json")
-    assert (done.returncode, done.stdout) == (1, "")
+    assert done.returncode == 1
+    assert json.loads(done.stdout)["faults"]["games"] > 0
     assert f"t.rules:{line}:" in done.stderr
     assert words in done.stderr
     assert "Traceback" not in done.stderr
