@@ -68,7 +68,7 @@ MISTAKES = {
     ),
     "two pieces on one square": (
         "maedn",
-        "    if not empty(target): move target.top to target.top.owner.waiting\n",
+        "    for victim in target: move victim to victim.owner.yard\n",
         "",
         "rule-fault",
         "move piece to target",
