@@ -125,7 +125,7 @@ class Board:
             (name, value)
             for name, value in area.variables.items()
             if drawn[name] < prod(map(len, self.wording.axes(name)))
-            and self._worth_showing(name, _says_something(value) or self._grid(name, value))
+            and self._worth_showing(name, tells(self.view, name, value) or self._grid(name, value))
         ]
 
     def _worth_showing(self, name: str, content: object) -> bool:
@@ -234,6 +234,12 @@ def verdict(wording: Wording, result: Result) -> list[Line]:
 
 def _unseen(value: Value) -> bool:
     return any(map(_unseen, value)) if isinstance(value, tuple) else isinstance(value, Hidden)
+
+
+def tells(view: View, name: str, value: Value) -> bool:
+    """Whether a variable is worth a place. A seat's 0 is, beside another's number."""
+    others = (player.variables.get(name) for player in view.players)
+    return _says_something(value) or (type(value) is int and any(map(_says_something, others)))
 
 
 def _says_something(value: Value) -> bool:

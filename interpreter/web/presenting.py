@@ -48,7 +48,7 @@ class Presenter:
             "turn": view.turn,
             "deciding": None if view.window else view.deciding,
             "window": {"seconds": seconds, "left": table.seconds_left} if view.window else None,
-            "table": scenery.area(view),
+            "table": scenery.area(view, view),
             "players": [
                 {**scenery.seat(view, seat), "bot": table.is_bot(seat)}
                 for seat in range(len(view.players))

@@ -10,6 +10,7 @@ from itertools import product
 
 from attrs import evolve
 
+from ..table.board import tells
 from ..table.look import Box, Place, Style
 from ..table.wording import Wording, fill, plain
 from ..values import Area, Card, Hidden, Json, SeatRef, Value, View, ZoneRef, ZoneView
@@ -72,7 +73,7 @@ class Scenery:
     def seat(self, view: View, seat: int) -> dict[str, Json]:
         player, style = view.players[seat], self._look.seat(seat, len(view.players))
         return {
-            **self.area(player),
+            **self.area(view, player),
             "label": plain(self._wording.player(seat)),
             "symbol": style.symbol,
             "thing": f"seat:{seat}",
@@ -82,7 +83,7 @@ class Scenery:
             "score": player.score if any(each.score for each in view.players) else None,
         }
 
-    def area(self, area: Area) -> dict[str, Json]:
+    def area(self, view: View, area: Area) -> dict[str, Json]:
         wording = self._wording
         zones = [it for it in area.zones.values() if not self._hidden(it.zone.name)]
         parts: dict[str, list[Json]] = {"dice": [], "grids": [], "facts": []}
@@ -95,7 +96,7 @@ class Scenery:
                 parts["dice"].append({"label": wording.name(name), "values": faces})
             elif (grid := self._grid(name, values)) is not None:
                 parts["grids"].append(grid)
-            elif any(each and not isinstance(each, Hidden) for each in values):
+            elif tells(view, name, value):
                 parts["facts"].append(plain(wording.variable(name, value)))
         parts["facts"] += [plain(wording.message(note)) for note in area.notes]
         return {"zones": [self._zone(zone) for zone in zones], **parts}

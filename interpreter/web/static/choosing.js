@@ -62,8 +62,11 @@ export class Choice {
   get settled() {
     const [move, other] = this.candidates;
     if (!move || other || !this.things.length) return null;
-    const needsSubject = move.parts.some((part) => part.things.some(isSubject));
-    return !needsSubject || this.things.some(isSubject) ? move : null;
+    // Only a die goes without saying: a card and its target are each clicked.
+    const clicked = ({ things }) =>
+      things.every((thing) => thing.startsWith("number:")) ||
+      things.some((thing) => this.things.includes(thing));
+    return move.parts.every(clicked) ? move : null;
   }
 
   // What to offer as buttons: single moves, or groups that start with the same words.

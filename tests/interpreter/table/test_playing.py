@@ -248,3 +248,18 @@ def test_wrong_calls(croupier, arguments, cause):
     run = croupier(f"play llama {arguments}")
     assert (run.code, run.out) == (2, "")
     assert cause in run.err
+
+
+def test_a_seat_with_none_of_what_another_has_shows_its_0(croupier, tmp_path):
+    (tmp_path / "coins.rules").write_text("""game "Coins"
+players 2
+each player:
+    var coins = me.seat
+action wait: nothing
+phase playing:
+    turns: choose wait
+winner: highest me.coins
+""")
+    out = croupier("play coins.rules --seats human,random").out
+    assert "coins: 0" in out
+    assert "coins: 1" in out
