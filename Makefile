@@ -17,7 +17,7 @@ serve: .venv/installed
 	$(BIN)/croupier serve $(GAME)
 
 test: .venv/installed-dev
-	$(BIN)/pytest -q -rs -n auto
+	$(BIN)/pytest -q -rfEs -n auto
 
 # The checkout is the package, so mypy needs a folder in which it goes by the package's name.
 lint: .venv/installed-dev
