@@ -66,6 +66,8 @@ class Scenery:
             yield {
                 **_box(box),
                 "zone": None if vacant else str(zone),
+                "thing": None if vacant else f"zone:{zone}",
+                "label": self._wording.zone_name(zone),
                 "colour": _INKS.get((mark.style.colour if mark else "") or style.colour),
                 "text": ",".join(map(str, zone.index)) + sign,
             }
@@ -85,7 +87,9 @@ class Scenery:
 
     def area(self, view: View, area: Area) -> dict[str, Json]:
         wording = self._wording
-        zones = [it for it in area.zones.values() if not self._hidden(it.zone.name)]
+        # The board has the empty squares already.
+        zones = [it for it in area.zones.values() if it.cards or it.zone not in self._placed]
+        zones = [it for it in zones if not self._hidden(it.zone.name)]
         parts: dict[str, list[Json]] = {"dice": [], "grids": [], "facts": []}
         for name, value in area.variables.items():
             values = value if isinstance(value, tuple) else (value,)

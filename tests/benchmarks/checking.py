@@ -103,11 +103,8 @@ def time_growing_rulesets():
         text, start = generated(unit * scale), time.process_time()
         try:
             croupier.loads(text)
-        except croupier.RulesError as error:
-            if error.diagnostics[0].code != "too-big":
-                raise
-            spent = time.process_time() - start
-            print(f"  {scale:3}x refused in {spent:.1f} s: {error.diagnostics[0].message}")
+        except croupier.DataError as error:
+            print(f"  {scale:3}x refused in {time.process_time() - start:.1f} s: {error}")
         else:
             texts[scale] = text
     # The sizes take turns, so that a busy spell of the machine slows them all.

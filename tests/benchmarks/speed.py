@@ -84,6 +84,7 @@ def batched(job):
 
 
 def playouts(rules):
+    rules.usual.prepare_playouts()
     seeds = count()
 
     def job(games):

@@ -109,9 +109,9 @@ export function board(table, it, zones) {
     const flags = { tinted: each.colour, roomy: each.width > 1 && each.height > 1 };
     return el(
       ".square",
-      { style, flags, title: held?.label },
+      { style, flags, title: each.label },
       el("span.number", {}, each.text),
-      held && table.lit.has(held.thing) && clickable(".target", table, held, {}),
+      table.lit.has(each.thing) && clickable(".target", table, each, {}),
       held?.cards.map((piece) => card(table, piece, held)),
     );
   };
