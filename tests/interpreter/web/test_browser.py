@@ -21,7 +21,7 @@ PLAY_BY_CLICKS = """async () => {
   while (!document.querySelector(".result") && performance.now() < giveUp) {
     const lit = document.querySelectorAll("main .lit:not(.picked)");
     const offers = document.querySelectorAll(".offer:not(.plain)");
-    if (lit.length && any([0, 1, 2])) { any(lit).click(); onTable += 1; }
+    if (lit.length && (!onTable || any([0, 1, 2]))) { any(lit).click(); onTable += 1; }
     else if (offers.length) any(offers).click();
     else await new Promise((done) => setTimeout(done, 2));
   }
@@ -58,7 +58,7 @@ def visit(browser):
 @pytest.mark.parametrize(
     ("rules", "players", "options"),
     [
-        ("llama", 2, {"losing_score": 60}),
+        ("llama", 2, {"losing_score": 200}),
         ("exploding_kittens", 3, {}),
         ("parchis", 2, {"dice": 2}),
         ("here_kitty_kitty", 3, {}),
