@@ -12,7 +12,7 @@ from random import Random
 from ..dsl.types import Basic
 from . import views
 from .errors import RuleFault, UsageError
-from .lowering.layout import Layout
+from .lowering.layout import Identity, Layout
 from .machine import generator
 from .machine.instructions import GENERATOR, STACK_TOP, Mode, State
 from .moment import Moment
@@ -21,8 +21,6 @@ from .variant import Variant
 
 _ATTEMPTS = 300
 _SWAPS_A_CARD = 2
-
-Identity = tuple[int, ...]
 
 
 def sample(moment: Moment, players: Sequence[Player], seat: int | None, seed: int) -> Moment:

@@ -77,10 +77,10 @@ def _choose_one(s: Scope, choice: t.Chooses, seat: Val, first: Val, end: Exit) -
     (slot,) = unit.forms[choice].slots
     value = candidates.taken(s, binder, choice.player, slot, answer)
     audience = _bind(s, choice, value, seat)
-    # A card that was chosen unseen stays so, even for its chooser.
-    field = telling.Field(name, slot.type, value, None if slot.type is Basic.CARD else audience)
     if slot.type is Basic.CARD and audience is not None:
-        field = telling.Field(name, slot.type, value, audience & sight.recognising(unit, b, value))
+        # A card that was chosen unseen stays so, even for its chooser.
+        audience &= sight.recognising(unit, b, value)
+    field = telling.Field(name, slot.type, value, audience)
     telling.emit(
         unit,
         b,
@@ -110,10 +110,8 @@ def chance(s: Scope, statement: t.Chance) -> None:
         with s.temporaries():
             value = _picked(s, statement, lambda: _nothing_there(s, statement, b.val(True), end))
         if statement.verb == "roll":
-            field = telling.Field("value", s.type(binder.name), value)
             audience = _bind(s, statement, value, s.me)
-            if audience is not None:
-                field = telling.Field("value", field.type, value, audience)
+            field = telling.Field("value", s.type(binder.name), value, audience)
             telling.emit(s.unit, b, "rolled", binder.name.text, fields=[field], seat=s.me)
         s.names[binder.name] = value
         statements.block(s, statement.body or ())

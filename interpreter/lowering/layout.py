@@ -18,6 +18,9 @@ from ..values import ZoneRef
 
 NONE = -1
 
+# A card's kind, and then its variables.
+Identity = tuple[int, ...]
+
 BOX = 0
 # Holds the surplus copies of a position, once all cards have been gathered.
 VOID = 1
@@ -178,7 +181,7 @@ class Layout:
     def card_variables(self) -> list[Variable]:
         return [each for each in self.variables.values() if each.declaration.scope == "card"]
 
-    def identity(self, state: State, card: int) -> tuple[int, ...]:
+    def identity(self, state: State, card: int) -> Identity:
         """A card's kind and then its variables: all that tells it from another."""
         own = (state[variable.cells.start + card] for variable in self.card_variables)
         return state[self.memory.kind.start + card], *own

@@ -3,11 +3,8 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from ..lowering.layout import BOX, Layout
+from ..lowering.layout import BOX, Identity, Layout
 from ..machine.instructions import State
-
-# A card's kind, and then its variables.
-Identity = tuple[int, ...]
 
 
 def plain(layout: Layout, kind: int) -> Identity:

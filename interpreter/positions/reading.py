@@ -11,7 +11,7 @@ from attrs import frozen
 from ...dsl.diagnostics import suggestion
 from ...dsl.types import Basic, Many, Named, Type
 from ..errors import DataError, RuleFault, UsageError
-from ..lowering.layout import NONE, Variable
+from ..lowering.layout import NONE, Identity, Variable
 from ..lowering.planning import CARD_LIMIT
 from ..machine.instructions import State
 from ..options import NAME_LIMIT, Setting, seated, settings
@@ -21,7 +21,6 @@ from ..words import caseless, folded
 from . import placing
 from .fields import Field
 from .labels import Labels
-from .placing import Identity
 from .writing import FORMAT, index_key
 
 if TYPE_CHECKING:

@@ -11,10 +11,9 @@ from ...dsl.types import Basic, Many, Type
 from .. import views
 from ..errors import RuleFault
 from ..game import Game, moment_of
-from ..lowering.layout import NONE, Variable
+from ..lowering.layout import NONE, Identity, Variable
 from ..machine.instructions import GENERATOR, State
 from ..positions import placing
-from ..positions.placing import Identity
 from ..values import to_text
 from ..variant import Variant
 from .quoting import quoted_word, wrapped

@@ -8,7 +8,7 @@ from ...dsl.checked import Builtin
 from ...dsl.source import Span
 from ...dsl.types import Many
 from ..game import Game, Opening
-from ..lowering.layout import NONE
+from ..lowering.layout import NONE, Identity
 from ..machine.instructions import State
 from ..options import Setting, seated, settings
 from ..positions import placing
@@ -124,7 +124,7 @@ def _arrange(variant: Variant, state: State, scenario: d.Scenario) -> int:
 
 
 def _lay_out(variant: Variant, state: State, givens: list[d.Contents]) -> None:
-    layout, zones = variant.layout, dict[int, list[placing.Identity]]()
+    layout, zones = variant.layout, dict[int, list[Identity]]()
     for given in givens:
         zone = zone_of(variant, state, given.zone)
         if zone in zones or layout.zones[zone].declaration is None:

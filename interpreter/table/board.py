@@ -129,8 +129,7 @@ class Board:
         ]
 
     def _worth_showing(self, name: str, content: object) -> bool:
-        hidden = name == "box" or name in self.wording.texts("table", "hide")
-        hidden |= self.wording.look.show.get(name) == "hidden"
+        hidden = name == "box" or self.wording.hides(name)
         return self.whole or (bool(content) and not hidden)
 
     def _at(self, index: Sequence[Value]) -> Line:

@@ -75,14 +75,13 @@ class Drawing:
 
     def _spots(self, place: Place) -> Iterator[_Spot]:
         look, view, name = self._look, self._view, place.name
-        style = look.zones.get(name, Style())
+        style = look.style_of(place)
         owner, area, vacant = None, self._area(None), False
         if place.side is not None:
             sides = look.seated(len(view.players))
             vacant = place.side not in sides
             owner = 0 if vacant else sides.index(place.side)
             area = self._area(owner)
-            style = evolve(style, colour=style.colour or look.sides[place.side].colour)
         contents: list[tuple[tuple[int | str, ...], ZoneView | Value]]
         if name not in area.variables:
             contents = [(it.zone.index, it) for it in area.zones.values() if it.zone.name == name]

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from attrs import field, frozen
+from attrs import evolve, field, frozen
 
 COLOURS = (
     *("red", "orange", "yellow", "green", "cyan", "blue"),
@@ -67,6 +67,13 @@ class Look:
         """The side of each seat, or nothing if there are too few."""
         enough = [count for count in self.seating if count >= players]
         return self.seating[min(enough)][:players] if enough else ()
+
+    def style_of(self, place: Place) -> Style:
+        """A side's place has the side's colour, unless it has one of its own."""
+        style = self.zones.get(place.name, Style())
+        if place.side is None or style.colour:
+            return style
+        return evolve(style, colour=self.sides[place.side].colour)
 
     def seat(self, seat: int, players: int) -> Style:
         sides = self.seated(players)

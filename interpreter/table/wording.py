@@ -88,6 +88,10 @@ class Wording:
     ) -> "Wording":
         return evolve(self, players=tuple(players), options=options)
 
+    def hides(self, name: str) -> bool:
+        """Whether the look or the translation keeps a zone or variable off the table."""
+        return self.look.show.get(name) == "hidden" or name in self.texts("table", "hide")
+
     def axes(self, variable: str) -> list[list[Value]]:
         """The values of each index of a variable, which a view does not tell."""
         declared = next(it for it in self.rules.checked.variables if it.name.text == variable)

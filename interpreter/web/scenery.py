@@ -51,12 +51,11 @@ class Scenery:
     def _squares(self, place: Place, view: View) -> Iterator[Json]:
         look = self._look
         marks = {cell: mark for mark in look.marks for cell in mark.cells}
-        style, vacant = look.zones.get(place.name, Style()), False
+        style, vacant = look.style_of(place), False
         area: Area = view
         if place.side is not None:
             vacant = place.side not in self._sides
             area = view.players[0 if vacant else self._sides.index(place.side)]
-            style = evolve(style, colour=style.colour or look.sides[place.side].colour)
         zones = [it.zone for it in area.zones.values() if it.zone.name == place.name]
         for box, zone in zip(place.boxes, zones, strict=False):
             mark = marks.get(box.cells[0]) if len(box.cells) == 1 else None
@@ -89,11 +88,11 @@ class Scenery:
         wording = self._wording
         # The board has the empty squares already.
         zones = [it for it in area.zones.values() if it.cards or it.zone not in self._placed]
-        zones = [it for it in zones if not self._hidden(it.zone.name)]
+        zones = [it for it in zones if not wording.hides(it.zone.name)]
         parts: dict[str, list[Json]] = {"dice": [], "grids": [], "facts": []}
         for name, value in area.variables.items():
             values = value if isinstance(value, tuple) else (value,)
-            if self._hidden(name):
+            if wording.hides(name):
                 continue
             if self._look.show.get(name) == "dice":
                 faces: list[Json] = [face for face in values if isinstance(face, int)]
@@ -104,9 +103,6 @@ class Scenery:
                 parts["facts"].append(plain(wording.variable(name, value)))
         parts["facts"] += [plain(wording.message(note)) for note in area.notes]
         return {"zones": [self._zone(zone) for zone in zones], **parts}
-
-    def _hidden(self, name: str) -> bool:
-        return self._look.show.get(name) == "hidden" or name in self._wording.texts("table", "hide")
 
     def _grid(self, name: str, values: tuple[Value, ...]) -> Json:
         axes = self._wording.axes(name)
