@@ -15,7 +15,8 @@ import typer
 from typer import Argument, Option
 
 from .dsl.diagnostics import CroupierError, RulesError, coloured, printable
-from .interpreter.errors import RuleFault, UsageError
+from .interpreter.errors import RuleFault, UsageError, WordedError
+from .interpreter.notices import Notice
 
 _FAULT = 1
 _WRONG_CALL = 2
@@ -135,7 +136,8 @@ def play(
     from .interpreter.bots import Roster
     from .interpreter.table import playing, seating
 
-    options = dict(map(_setting, settings or ()))
+    with playing.errors_in(language):
+        options = dict(map(_setting, settings or ()))
     playing.play(
         seating.Request(
             rules,
@@ -211,7 +213,7 @@ def simulate(
 def _setting(text: str) -> tuple[str, str]:
     name, equals, value = text.partition("=")
     if not equals:
-        raise UsageError(f"--set takes NAME=VALUE, not `{text}`")
+        raise UsageError(Notice.WRONG_SET(text=text))
     return name.strip(), value.strip()
 
 
@@ -324,6 +326,8 @@ def main() -> None:
             sys.stdout.flush()
     except (RulesError, RuleFault) as error:
         _fail(coloured(str(error), sys.stderr), _FAULT)
+    except WordedError as error:
+        _fail(str(error), _WRONG_CALL if isinstance(error.__cause__, UsageError) else _FAULT)
     except CroupierError as error:
         code = _WRONG_CALL if isinstance(error, UsageError) else _FAULT
         _fail("error: " + "\n".join(map(printable, str(error).split("\n"))), code)

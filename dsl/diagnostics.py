@@ -96,8 +96,13 @@ def display_width(text: str) -> int:
     return len(text) + wide - sum(bool(unicodedata.combining(c)) for c in text)
 
 
-def suggestion(word: str, names: Iterable[str]) -> str:
-    """A hint that offers the nearest of `names`, or nothing when none is near."""
+def nearest(word: str, names: Iterable[str]) -> str:
+    """The name that is most like the word, or nothing when none is near."""
     folded = {name.casefold(): name for name in names if name != word}
     near = difflib.get_close_matches(word.casefold()[:100], folded, n=1, cutoff=0.6)
-    return f"did you mean `{folded[near[0]]}`?" if near else ""
+    return folded[near[0]] if near else ""
+
+
+def suggestion(word: str, names: Iterable[str]) -> str:
+    """A hint that offers the nearest of `names`, or nothing when none is near."""
+    return f"did you mean `{near}`?" if (near := nearest(word, names)) else ""

@@ -25,6 +25,10 @@ class DataError(CroupierError):
     """A file cannot be read or written, or holds no valid save, position or translation."""
 
 
+class WordedError(CroupierError):
+    """The whole line that a table has for another error, its `__cause__`, in its own language."""
+
+
 class IllegalMove(CroupierError):
     """The move cannot be made now. `reason` says why."""
 

@@ -8,11 +8,17 @@ from pathlib import Path
 
 from ..dsl.diagnostics import printable
 from .errors import DataError, UsageError
+from .notices import Notice, at
 from .values import Json
 
 JSON_LIMIT = 16_000_000
 _DEPTH_LIMIT = 20
 _VALUE_LIMIT = 1_000_000
+_CAUSES: dict[type[Exception], Notice] = {
+    FileNotFoundError: Notice.NO_FILE,
+    PermissionError: Notice.NO_PERMISSION,
+    IsADirectoryError: Notice.A_FOLDER,
+}
 
 
 def checked_path(given: object) -> Path:
@@ -30,13 +36,13 @@ def read_text(path: Path, limit: int) -> str:
         with path.open("rb") as file:
             data = file.read(limit + 1)
         if len(data) > limit:
-            raise DataError(f"{name}: the file is larger than the limit of {limit:,} bytes")
+            raise DataError(at(name, Notice.FILE_TOO_LARGE(limit=f"{limit:,}")))
         return plain_lines(data.decode("utf-8"))
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
-        raise DataError(f"{name}:{line}: this is not UTF-8 text; save the file as UTF-8") from None
+        raise DataError(at(f"{name}:{line}", Notice.NOT_UTF8())) from None
     except (OSError, ValueError) as error:
-        raise DataError(f"{name}: cannot be read: {_cause(error)}") from None
+        raise DataError(at(name, Notice.UNREADABLE(cause=_cause(error)))) from None
 
 
 def plain_lines(text: str) -> str:
@@ -48,7 +54,7 @@ def write_text(path: Path, text: str) -> None:
     try:
         target = Path(os.path.realpath(path))
         if target.exists() and not target.is_file():
-            raise DataError(f"{printable(str(path))}: cannot be written: it is not a plain file")
+            raise DataError(at(path, Notice.UNWRITABLE(cause=Notice.NO_PLAIN_FILE())))
         scratch = target.with_name(f".{secrets.token_hex(8)}.tmp")
         try:
             with scratch.open("x", encoding="utf-8", errors="backslashreplace") as file:
@@ -61,10 +67,12 @@ def write_text(path: Path, text: str) -> None:
         finally:
             scratch.unlink(missing_ok=True)
     except (OSError, ValueError) as error:
-        raise DataError(f"{printable(str(path))}: cannot be written: {_cause(error)}") from None
+        raise DataError(at(path, Notice.UNWRITABLE(cause=_cause(error)))) from None
 
 
 def _cause(error: Exception) -> str:
+    if type(error) in _CAUSES:
+        return _CAUSES[type(error)]()
     return str(getattr(error, "strerror", None) or error).lower()
 
 
@@ -75,9 +83,7 @@ def read_json(path: Path) -> Json:
         found: dict[str, Json] = {}
         for key, value in pairs:
             if key in found:
-                raise DataError(
-                    f'{name}: the key "{printable(key[:60])}" stands twice in one object'
-                )
+                raise DataError(at(name, Notice.KEY_TWICE_IN_OBJECT(key=key[:60])))
             found[key] = value
         return found
 
@@ -87,7 +93,8 @@ def read_json(path: Path) -> Json:
         cause = (
             "the file is empty" if not error.doc.strip() else error.msg.lower().removesuffix(" at")
         )
-        raise DataError(f"{name}:{error.lineno}:{error.colno}: not valid JSON: {cause}") from None
+        place = f"{name}:{error.lineno}:{error.colno}"
+        raise DataError(at(place, Notice.NOT_JSON(cause=cause))) from None
     except RecursionError:
         raise _too_deep(name) from None
     except ValueError:

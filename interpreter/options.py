@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 
 from attrs import frozen
 
-from ..dsl.diagnostics import printable, suggestion
 from .errors import UsageError
+from .notices import Notice, hinted
 from .values import Player, to_text
 from .words import caseless
 
@@ -17,7 +17,9 @@ NAME_LIMIT = 100
 def described(value: object) -> str:
     """A short form of whatever a caller gave, however large or odd it is."""
     if isinstance(value, int) and value.bit_length() > 200:
-        return "a huge number"
+        return Notice.HUGE_NUMBER()
+    if isinstance(value, list):
+        return Notice.LIST()
     if isinstance(value, int | str | None):
         return to_text(value)[:80]
     return repr(value) if isinstance(value, float) else f"a {type(value).__name__}"
@@ -30,9 +32,9 @@ class Option:
 
     def allowed(self) -> str:
         if isinstance(self.values, range):
-            return f"a number from {self.values.start} to {self.values.stop - 1}"
+            return Notice.A_NUMBER(low=self.values.start, high=self.values.stop - 1)
         *others, last = map(to_text, self.values)
-        return f"{', '.join(others)} or {last}" if others else last
+        return Notice.EITHER(others=tuple(others), last=last) if others else last
 
     def read(self, given: object) -> Setting | None:
         """The allowed value that is meant, if any."""
@@ -61,12 +63,14 @@ def settings(options: Mapping[str, Option], given: object) -> dict[str, Setting]
     chosen = {name: option.default for name, option in options.items()}
     for name, value in (given or {}).items():
         if name not in options:
-            known = f"the options are {', '.join(options)}" if options else "this game has none"
-            hint = suggestion(described(name), options) or known
-            raise UsageError(printable(f"there is no option called `{described(name)}`; {hint}"))
+            known = Notice.OPTIONS_ARE(names=tuple(options)) if options else Notice.NO_OPTIONS()
+            word = described(name)
+            raise UsageError(hinted(Notice.NO_OPTION(name=word), word, options, known))
         if (setting := options[name].read(value)) is None:
-            message = f"`{name}` cannot be `{described(value)}`; it is {options[name].allowed()}"
-            raise UsageError(printable(message))
+            allowed = options[name].allowed()
+            raise UsageError(
+                Notice.WRONG_SETTING(name=name, value=described(value), allowed=allowed)
+            )
         chosen[name] = setting
     return chosen
 
@@ -79,13 +83,13 @@ def seated(title: str, counts: range, players: object) -> tuple[Player, ...]:
         raise UsageError("`players` is a number, or a list of `Player`")
     count = len(given) if isinstance(given, list | tuple) else given
     if count not in counts:
-        allowed = f"{counts[0]} to {counts[-1]}" if len(counts) > 1 else counts[0]
-        raise UsageError(printable(f"{title} is for {allowed} players, not {described(count)}"))
+        allowed = Notice.SPAN(low=counts[0], high=counts[-1]) if len(counts) > 1 else counts[0]
+        raise UsageError(Notice.WRONG_COUNT(title=title, counts=allowed, count=described(count)))
     if isinstance(given, int):
         return tuple(Player(f"Player {seat}") for seat in range(given))
     assert isinstance(given, list | tuple)
     for player in given:
         for text in player.name, player.kind:
             if not isinstance(text, str) or not text.strip() or len(text) > NAME_LIMIT:
-                raise UsageError(f"a player's name and kind have 1 to {NAME_LIMIT} characters")
+                raise UsageError(Notice.WRONG_NAME(limit=NAME_LIMIT))
     return tuple(given)

@@ -7,18 +7,19 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from ..dsl.diagnostics import CroupierError, RulesError, printable
-from .errors import DataError, IllegalMove, UsageError
+from .errors import DataError, UsageError
 from .files import JSON_LIMIT, checked_path, plain_lines, read_json, write_text
 from .game import Game, Opening, reopened
 from .machine.instructions import Mode
 from .notation import spelled_out
+from .notices import Notice, Said, at, cause_of
 from .options import Setting, seated, settings
 from .positions import is_position, is_save
 from .positions.fields import Field
 from .positions.reading import option_values, player_kind, short_text
 from .ruleset import Chance, Ruleset
 from .sources import SOURCE_LIMIT, SavedShelf, stem
-from .values import Json, Move, Player
+from .values import Json, Message, Move, Player
 
 FORMAT = 1
 MOVE_LIMIT = 200_000
@@ -81,9 +82,9 @@ def resume(path: str | os.PathLike[str]) -> Game:
     data = read_json(file := checked_path(path))
     with _within(str(file)):
         if is_position(data):
-            raise DataError("this is not a save, but a position, which needs its rules")
+            raise DataError(Notice.POSITION_FOR_SAVE())
         if not is_save(data):
-            raise DataError("this is not a save")
+            raise DataError(Notice.NO_SAVE())
         return _replayed(data)
 
 
@@ -101,25 +102,22 @@ def open_game(
     if not is_save(data):
         with _within(str(file), DataError):
             game = rules.from_position(data, seed=seed, options=options)
-        warnings = tuple(f"{printable(str(file))}: {warning}" for warning in game.warnings)
+        warnings = tuple(at(file, warning) for warning in game.warnings)
         game = reopened(game, warnings=warnings)
         return game if players is None else _reseated(game, players)
     with _within(str(file)):
         game = _replayed(data)
     bases = {stem(each.checked.sources[0]) for each in (rules, game.rules)}
     if len(bases) > 1 and game.rules.title != rules.title:
-        raise DataError(
-            printable(f"{file}: this is a game of {game.rules.title}, not {rules.title}")
-        )
+        raise DataError(at(file, Notice.OTHER_GAME(saved=game.rules.title, title=rules.title)))
     if seed not in (None, game.seed) or any(
         name not in game.options or rules.options[name].read(value) != game.options[name]
         for name, value in (options or {}).items()
     ):
-        raise UsageError("a save keeps its own seed and options")
+        raise UsageError(Notice.KEEPS_OPTIONS())
     saved = {source.text for source in game.rules.checked.sources}
     if any(source.text not in saved for source in rules.checked.sources):
-        warning = "the rules differ from those in the save, which goes on by its own"
-        game = reopened(game, warnings=(warning,))
+        game = reopened(game, warnings=(Notice.RULES_DIFFER(),))
     return game if players is None else _reseated(game, players)
 
 
@@ -136,8 +134,9 @@ def _within(place: str, caught: type[CroupierError] = CroupierError) -> Iterator
     try:
         yield
     except caught as error:
-        cause = f"the rules have errors\n{error}" if isinstance(error, RulesError) else error
-        cause = printable(str(cause)) if isinstance(error, IllegalMove) else cause
+        if isinstance(cause := cause_of(error), Said | Message):
+            raise DataError(at(place, cause)) from None
+        cause = f"the rules have errors\n{error}" if isinstance(error, RulesError) else cause
         raise DataError(f"{printable(place)}: {cause}") from None
 
 
@@ -145,14 +144,14 @@ def _replayed(data: Json) -> Game:
     whole = Field("", data)
     # A later format may have any other keys, so the number is looked at first.
     if (version := whole.members(None, "format")["format"].number()) != FORMAT:
-        raise DataError(f"this save has format {version}; this version of Croupier reads {FORMAT}")
+        raise DataError(Notice.SAVE_FORMAT(given=version, known=FORMAT))
     save = whole.members((), *_KEYS)
     moves = [field.text() for field in save["moves"].items()]
     files = {name: field.text() for name, field in save["files"].members(None).items()}
     _check_sizes(len(moves), files)
     game = _opened(save, _rules(save, files))
     for number, text in enumerate(moves):
-        with _within(f"`moves[{number}]`: `{text[:80]}` cannot be played"):
+        with _within(Notice.UNPLAYABLE(key=f"moves[{number}]", move=text[:80])):
             game.play(text)
     return game
 

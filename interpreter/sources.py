@@ -7,10 +7,11 @@ from collections.abc import Mapping
 from pathlib import Path
 from unicodedata import normalize
 
-from ..dsl.diagnostics import printable, suggestion
+from ..dsl.diagnostics import printable
 from ..dsl.source import Source
 from .errors import DataError, UsageError
 from .files import checked_path, read_text
+from .notices import Notice, at, hinted
 
 SOURCE_LIMIT = 250_000
 BUNDLED = Path(__file__).parent.parent / "rulesets"
@@ -30,9 +31,9 @@ def locate(name: str | os.PathLike[str]) -> Path:
     if (plain := path.name.lower().replace("-", "_")) in known:
         return known[plain]
     if os.path.isdir(path):
-        raise DataError(printable(f"{path}: this is a folder; name a `.rules` file"))
-    hint = suggestion(path.name, known) or f"the bundled ones are {', '.join(known)}"
-    raise DataError(printable(f"there is no file or bundled ruleset called `{path}`; {hint}"))
+        raise DataError(at(path, Notice.FOLDER_FOR_RULES()))
+    listed = Notice.BUNDLED_ARE(names=tuple(known))
+    raise DataError(hinted(Notice.NO_RULESET(name=str(path)), path.name, known, listed))
 
 
 def stem(source: Source) -> str:

@@ -7,11 +7,12 @@ from typing import NoReturn
 
 from attrs import frozen
 
-from ...dsl.diagnostics import printable, suggestion
+from ...dsl.diagnostics import printable
 from ..errors import DataError
 from ..machine.instructions import LARGEST, SMALLEST
+from ..notices import Notice, Said, at, hinted
 from ..options import described
-from ..values import Json
+from ..values import Json, Message
 from ..words import caseless
 
 _NAMES_LISTED = 20
@@ -22,34 +23,38 @@ class Field:
     place: str
     value: Json
 
-    def said(self, cause: str) -> str:
-        return printable(f"`{self.place}`: {cause}" if self.place else cause)
+    def said(self, cause: str | Message) -> str:
+        if self.place:
+            return at(f"`{self.place}`", cause)
+        return cause if isinstance(cause, Said) else printable(str(cause))
 
-    def refuse(self, cause: str) -> NoReturn:
+    def refuse(self, cause: str | Message) -> NoReturn:
         raise DataError(self.said(cause))
 
     def expected(self, what: str) -> NoReturn:
         if isinstance(self.value, str | None):
             shown = json.dumps(self.value and self.value[:60], ensure_ascii=False)
         else:
-            shown = "an object" if isinstance(self.value, dict) else described(self.value)
-        self.refuse(f"this must be {what}, not {shown}")
+            shown = Notice.OBJECT() if isinstance(self.value, dict) else described(self.value)
+        self.refuse(Notice.EXPECTED(what=what, given=shown))
 
     def number(self, low: int = SMALLEST, high: int = LARGEST) -> int:
         value = self.value
         if isinstance(value, bool) or not isinstance(value, int) or not low <= value <= high:
             bounded = (low, high) != (SMALLEST, LARGEST)
-            self.expected(f"a whole number from {low} to {high}" if bounded else "a whole number")
+            self.expected(
+                Notice.BOUNDED_NUMBER(low=low, high=high) if bounded else Notice.WHOLE_NUMBER()
+            )
         return value
 
     def boolean(self) -> bool:
         if not isinstance(self.value, bool):
-            self.expected("true or false")
+            self.expected(Notice.BOOLEAN())
         return self.value
 
     def text(self) -> str:
         if not isinstance(self.value, str):
-            self.expected("text in quotes")
+            self.expected(Notice.TEXT())
         return self.value
 
     def one_of(self, names: Collection[str]) -> str:
@@ -58,18 +63,18 @@ class Field:
         typed = caseless(self.text().strip())
         meant = [name for name in names if caseless(name) == typed]
         if len(meant) != 1:
-            self.expected(f"one of {_some(names)}")
+            self.expected(Notice.ONE_OF(names=_some(names)))
         return meant[0]
 
     def items(self) -> list["Field"]:
         if not isinstance(self.value, list):
-            self.expected("a list")
+            self.expected(Notice.LIST())
         return [Field(f"{self.place}[{index}]", item) for index, item in enumerate(self.value)]
 
     def members(self, allowed: Iterable[str] | None, *required: str) -> dict[str, "Field"]:
         """The keys of an object: any, if `allowed` is None."""
         if not isinstance(self.value, dict):
-            self.expected("an object")
+            self.expected(Notice.OBJECT())
         prefix = f"{self.place}." if self.place else ""
         known = None if allowed is None else {*allowed, *required}
         found: dict[str, Field] = {}
@@ -79,14 +84,14 @@ class Field:
             is_known = known is not None and written in known
             key = written if is_known else unicodedata.normalize("NFC", written)
             if known is not None and key not in known:
-                hint = suggestion(key, known) or f"the keys are {_some(sorted(known)) or 'none'}"
-                self.refuse(f'there is no key "{key[:60]}" here; {hint}')
+                keys = Notice.KEYS_ARE(names=_some(sorted(known))) if known else Notice.NO_KEYS()
+                self.refuse(hinted(Notice.NO_KEY(key=key[:60]), key, known, keys))
             if key in found:
-                self.refuse(f'the key "{key[:60]}" stands twice')
+                self.refuse(Notice.KEY_TWICE(key=key[:60]))
             found[key] = Field(prefix + key[:60], value)
         for key in required:
             if key not in found:
-                self.refuse(f'the key "{key}" is missing')
+                self.refuse(Notice.KEY_MISSING(key=key))
         return found
 
 

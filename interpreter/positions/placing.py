@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from ..lowering.layout import BOX, Identity, Layout
 from ..machine.instructions import State
+from ..notices import Notice
 
 
 def plain(layout: Layout, kind: int) -> Identity:
@@ -21,9 +22,9 @@ def misplaced(layout: Layout, zone: int, cards: Sequence[Identity]) -> str | Non
     """Why a zone cannot hold these cards, if it cannot."""
     declared = layout.zones[zone]
     if declared.capacity < layout.cards and len(cards) > declared.capacity:
-        return f"there are {len(cards)} cards here, but room for {declared.capacity}"
+        return Notice.NO_ROOM(count=len(cards), room=declared.capacity)
     banned = [layout.kinds[card[0]].labels[0] for card in cards if card[0] in declared.banned]
-    return f"{banned[0]} may never lie here" if banned else None
+    return Notice.BANNED(card=banned[0]) if banned else None
 
 
 def place(layout: Layout, state: State, zones: Mapping[int, Sequence[Identity]]) -> None:

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING
 
 from attrs import frozen
 
-from ...dsl.diagnostics import suggestion
 from ...dsl.types import Basic, Many, Named, Type
 from ..errors import DataError, RuleFault, UsageError
 from ..lowering.layout import NONE, Identity, Variable
 from ..lowering.planning import CARD_LIMIT
 from ..machine.instructions import State
+from ..notices import Notice, cause_of, hinted
 from ..options import NAME_LIMIT, Setting, seated, settings
 from ..values import Json, Player
 from ..variant import Variant
@@ -58,12 +58,12 @@ def read(rules: Ruleset, position: Json, options: Mapping[str, Setting] | None) 
     """`options` override those of the position."""
     whole = Field("", position)
     if not isinstance(position, dict):
-        whole.refuse("a position is a JSON object")
+        whole.refuse(Notice.NO_POSITION())
     if is_save(position):
         whole.refuse("this is not a position but a save, which `resume` opens")
     top = whole.members(None, "players", "current_player_index")
     if "format" in top and top["format"].number() != FORMAT:
-        top["format"].refuse(f"this version of Croupier reads format {FORMAT} only")
+        top["format"].refuse(Notice.POSITION_FORMAT(known=FORMAT))
     players, chosen = _heading(rules, top, options)
     reader = _Reader(rules.variant(len(players), chosen), whole)
     zones = reader.zones()
@@ -90,7 +90,7 @@ def _heading(
         if not options:
             rules.variant(len(players), own)
     except UsageError as error:
-        field.refuse(str(error))
+        field.refuse(cause_of(error))
     settings(rules.options, options)
     return players, settings(rules.options, {**own, **(options or {})})
 
@@ -102,7 +102,7 @@ def option_values(field: Field) -> dict[str, Json]:
 def short_text(field: Field) -> str:
     """A player's name or kind."""
     if not field.text().strip() or len(field.text()) > NAME_LIMIT:
-        field.expected(f"a text of 1 to {NAME_LIMIT} characters")
+        field.expected(Notice.SHORT_TEXT(limit=NAME_LIMIT))
     return field.text()
 
 
@@ -117,7 +117,7 @@ def _player(entry: Members, seat: int) -> Player:
     if "is_human" in entry:
         human = entry["is_human"].boolean()
         if kind is not None and (kind == "human") != human:
-            entry["kind"].refuse("this contradicts `is_human`")
+            entry["kind"].refuse(Notice.CONTRADICTS())
         kind = kind or ("human" if human else "bot")
     return Player(name, kind or "human")
 
@@ -164,7 +164,7 @@ class _Reader:
                 and indices.keys().isdisjoint(() if owner is None else area)
             ):
                 within = Field("", None) if owner is None else self._entries[owner]
-                self._warn(within.said(f'there is no "{name}", so it is empty'))
+                self._warn(within.said(Notice.ZONE_MISSING(name=name)))
             if field is not None and zone.ref.index:
                 if (owner, name) not in squares:
                     squares[owner, name] = field.members(indices[name])
@@ -173,7 +173,7 @@ class _Reader:
             if (top := area.get(zone.declaration.top_key or "")) is not None:
                 field, on_top = top, self._cards_in(top, lenient=False)
                 if len(on_top) > 1:
-                    top.refuse(f"this is one card, not {len(on_top)}")
+                    top.refuse(Notice.ONE_CARD(count=len(on_top)))
                 cards += on_top
             if field is not None and (cause := placing.misplaced(layout, number, cards)):
                 field.refuse(cause)
@@ -186,10 +186,10 @@ class _Reader:
 
     def warn_of(self, surplus: list[int]) -> None:
         kinds = self.variant.layout.kinds
-        extra = ", ".join(f"{n} of `{kinds[k].labels[0]}`" for k, n in Counter(surplus).items())
-        self._warn(
-            Field("", None).said(f"there are more copies than the game has: {extra} too many")
+        extra = (
+            Notice.COPIES(count=n, card=kinds[k].labels[0]) for k, n in Counter(surplus).items()
         )
+        self._warn(Notice.SURPLUS(copies=tuple(extra)))
 
     def _cards_in(self, field: Field, *, lenient: bool) -> list[Identity]:
         """An unknown card where nobody can see it is left out, if `lenient`."""
@@ -206,12 +206,11 @@ class _Reader:
                     cards.append((kind, *self._card_state(members)))
                 elif not lenient:
                     labels = (kind.labels[0] for kind in self.variant.layout.kinds)
-                    hint = suggestion(word, labels)
-                    named.refuse(f"there is no card `{word[:60]}`{hint and '; '}{hint}")
+                    named.refuse(hinted(Notice.NO_CARD(name=word[:60]), word, labels))
                 else:
                     unknown[f"`{word[:60]}`"] = None
         if unknown:
-            self._warn(field.said(f"there is no card {', '.join(unknown)}, so it is left out"))
+            self._warn(field.said(Notice.CARD_LEFT_OUT(names=tuple(unknown))))
         return cards
 
     def _kinds(self, field: Field) -> Iterator[tuple[str, int | None]]:
@@ -219,7 +218,7 @@ class _Reader:
         for card in self._labels.split(str(field.number()) if is_number else field.text()):
             self._cards += 1
             if self._cards > CARD_LIMIT:
-                field.refuse(f"a position has at most {CARD_LIMIT:,} cards")
+                field.refuse(Notice.TOO_MANY_CARDS(limit=f"{CARD_LIMIT:,}"))
             yield card
 
     def _card_state(self, members: Members) -> list[int]:
@@ -240,7 +239,7 @@ class _Reader:
             return field.number(0, variable.high)
         if of is Basic.KIND:
             kind = self.variant.spellings.get(folded(field.text()))
-            return field.expected("a kind of card") if kind is None else kind
+            return field.expected(Notice.KIND_OF_CARD()) if kind is None else kind
         if of not in self._names:
             raws = range(len(of.members) if isinstance(of, Named) else variable.high + 1)
             self._names[of] = {str(self.variant.value(of, raw)): raw for raw in raws}
@@ -250,7 +249,7 @@ class _Reader:
         """Writes all but the cards, and gives the function that starts the turn."""
         program, memory, top = self.variant.program, self.variant.layout.memory, self._top
         if not program.turns:
-            Field("", None).refuse("this game has no turns, so it has no positions")
+            Field("", None).refuse(Notice.NO_TURNS())
         phase = top["phase"].one_of(program.turns) if "phase" in top else next(iter(program.turns))
         state[memory.phase.start] = [p.name.text for p in program.checked.phases].index(phase)
         current = top["current_player_index"].number(0, len(self._seats) - 1)
@@ -262,7 +261,7 @@ class _Reader:
         for place, field in enumerate(top["eliminated"].items() if "eliminated" in top else (), 1):
             address = memory.out.start + field.number(0, len(self._seats) - 1)
             if state[address]:
-                field.refuse("this seat is named twice")
+                field.refuse(Notice.SEAT_TWICE())
             state[address] = place
         self._scores(state)
         try:
@@ -300,8 +299,8 @@ class _Reader:
             return [self._value(variable, field)]
         items = field.items()
         if variable.capacity is None and len(items) != variable.each:
-            field.refuse(f"this must have {variable.each} values, not {len(items)}")
+            field.refuse(Notice.WRONG_LENGTH(wanted=variable.each, count=len(items)))
         if variable.capacity is not None and len(items) > variable.capacity:
-            field.refuse(f"this can have {variable.capacity} values at most, not {len(items)}")
+            field.refuse(Notice.TOO_LONG(most=variable.capacity, count=len(items)))
         length = [] if variable.capacity is None else [len(items)]
         return [*length, *(self._value(variable, item) for item in items)]

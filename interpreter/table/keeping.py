@@ -9,6 +9,7 @@ from pathlib import Path
 from ...dsl.diagnostics import CroupierError
 from ..errors import DataError, UsageError
 from ..game import Game
+from ..notices import Notice
 from ..saves import resume
 from .seating import Request
 from .wording import DEFAULT_LANGUAGE
@@ -28,7 +29,7 @@ class Keeper:
         if typed:
             path = Path(os.path.expanduser(typed.strip("\"'")))
             if path != self._file and os.path.lexists(path) and not _is_save(path):
-                raise DataError(f"{path} exists and is not a save; choose another name")
+                raise DataError(Notice.KEEPS_OTHER_FILE(path=str(path)))
         else:
             path = self._file or self._free_name()
         game.save(path)
@@ -72,9 +73,9 @@ class Keeper:
 def _check_target(path: Path) -> None:
     """Better to hear of it now than after an evening's play."""
     if os.path.isdir(path):
-        raise UsageError(f"--save: {path} is a folder")
+        raise UsageError(Notice.SAVE_TO_FOLDER(path=str(path)))
     if not os.path.isdir(path.parent):
-        raise UsageError(f"--save: there is no folder {path.parent}")
+        raise UsageError(Notice.NO_FOLDER(path=str(path.parent)))
 
 
 def _is_save(path: Path) -> bool:

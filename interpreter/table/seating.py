@@ -6,12 +6,14 @@ from pathlib import Path
 from attrs import frozen
 
 from ..bots import DEFAULT_BOT, Roster
-from ..errors import DataError, RefusedSetup, UsageError
-from ..game import Game
+from ..errors import DataError, UsageError
+from ..game import Game, reopened
+from ..notices import Notice, at
+from ..options import seated
 from ..ruleset import Ruleset
 from ..saves import open_game
 from ..values import Player
-from .wording import Wording, plain, wording_for
+from .wording import DEFAULT_LANGUAGE, Wording, engine_entries, fill, line, plain, wording_for
 
 HUMAN = "human"
 _ANY_BOT = "bot"
@@ -43,24 +45,47 @@ def start(request: Request, rules: Ruleset) -> tuple[Game, Wording]:
         wording = wording_for(rules, request.language)
         seats = _seats(request, rules) or _one_human(rules.player_counts[0])
         players = _named(seats, _default_names(seats, wording))
-        try:
-            game = rules.new_game(players=players, seed=seed, options=options)
-        except RefusedSetup as refused:
-            raise UsageError(plain(wording.seated(players).message(refused.reason))) from None
+        game = rules.new_game(players=players, seed=seed, options=options)
         return game, wording.seated(game.players, game.options)
     game = open_game(request.load, rules, seed=seed, options=options)
+    wording = wording_for(game.rules, request.language)
+    game = reopened(game, players=translated_names(game.players, wording))
     if seats := _seats(request, game.rules):
         if len(seats) != len(game.players):
-            raise UsageError(f"{request.load} has {len(game.players)} players, not {len(seats)}")
+            raise UsageError(
+                Notice.SEATS_OF_FILE(
+                    file=str(request.load), players=len(game.players), seats=len(seats)
+                )
+            )
         players = _named(seats, [player.name for player in game.players])
         game = open_game(request.load, rules, seed=seed, options=options, players=players)
     for player in game.players:
         if player.kind != HUMAN and not request.bots.knows(bot_kind(player)):
-            raise DataError(
-                f"{request.load}: {player.name} is a `{player.kind}`, which is no kind of seat; "
-                "choose another with --seats, or give it with --bot"
+            unknown = Notice.KIND_OF_FILE(name=player.name, kind=player.kind)
+            raise DataError(at(request.load, unknown))
+    return game, wording.seated(game.players, game.options)
+
+
+def translated_names(players: Sequence[Player], wording: Wording) -> tuple[Player, ...]:
+    """A file's players, with the English names of those that nobody named in this language."""
+    english, taken = (
+        engine_entries(DEFAULT_LANGUAGE)["phrases"],
+        {it.name.casefold() for it in players},
+    )
+
+    def name(seat: int, given: str) -> str:
+        for key in "human_name", "bot_name":
+            usual, own = (
+                fill(english[key], {"seat": line(seat)}),
+                plain(wording.phrase(key, seat=seat)),
             )
-    return game, wording_for(game.rules, request.language).seated(game.players, game.options)
+            if given == plain(usual) and own.casefold() not in taken:
+                return own
+        return given
+
+    named = [Player(name(seat, it.name), it.kind) for seat, it in enumerate(players)]
+    distinct = len({it.name for it in named}) == len({it.name for it in players})
+    return seated(wording.rules.title, wording.rules.player_counts, named if distinct else players)
 
 
 def _seats(request: Request, rules: Ruleset) -> list[Player]:
@@ -68,18 +93,11 @@ def _seats(request: Request, rules: Ruleset) -> list[Player]:
     if request.seats is not None:
         seats = [seat_of(text, request.bots) for text in request.seats.split(",")]
         if request.players not in (None, len(seats)):
-            raise UsageError(f"--players is {request.players}, but --seats has {len(seats)}")
+            raise UsageError(Notice.SEATS_DIFFER(players=request.players, seats=len(seats)))
         return seats
     if request.players is None:
         return []
-    counts = rules.player_counts
-    if request.players not in counts:
-        raise UsageError(f"{rules.title} is for {span_of(counts)} players, not {request.players}")
-    return _one_human(request.players)
-
-
-def span_of(numbers: range) -> str:
-    return f"{numbers[0]} to {numbers[-1]}" if numbers[0] != numbers[-1] else str(numbers[0])
+    return _one_human(len(seated(rules.title, rules.player_counts, request.players)))
 
 
 def _one_human(count: int) -> list[Player]:
@@ -90,7 +108,7 @@ def seat_of(text: str, bots: Roster) -> Player:
     name, _, kind = text.rpartition(":")
     kind = bot_kind(Player(name, kind.strip().casefold()))
     if kind != HUMAN and not bots.knows(kind):
-        raise UsageError(f"--seats, each KIND or NAME:KIND: {bots.unknown(kind)}")
+        raise UsageError(Notice.WRONG_SEATS(cause=bots.unknown(kind)))
     return Player(name.strip(), kind)
 
 
@@ -106,6 +124,6 @@ def _named(seats: Sequence[Player], defaults: Sequence[str]) -> list[Player]:
     taken = set()
     for player in players:
         if player.name.casefold() in taken:
-            raise UsageError(f"--seats: two players are called `{player.name}`")
+            raise UsageError(Notice.SAME_NAME(name=player.name))
         taken.add(player.name.casefold())
     return players

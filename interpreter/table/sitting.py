@@ -15,6 +15,7 @@ from ...dsl.diagnostics import CroupierError, printable
 from ..bots import DEFAULT_BOT, BotError, Roster
 from ..errors import DataError, RuleFault
 from ..game import Game
+from ..notices import Notice, cause_of
 from ..replaying import seeded_outcome
 from ..values import Move
 from .board import Board, standings, verdict
@@ -123,10 +124,8 @@ class Sitting:
             move = self._outcome() if seat is None else self._unasked_move(seat)
             unattended = 0 if move is None else unattended + 1
             if unattended > MOST_BOT_MOVES:
-                raise EndlessGame(
-                    f"{self._game.rules.title} has not ended after {MOST_BOT_MOVES:,} moves "
-                    "by bots; can its rules always reach an end?"
-                )
+                title = self._game.rules.title
+                raise EndlessGame(Notice.ENDLESS(title=title, moves=f"{MOST_BOT_MOVES:,}"))
             if move is None and seat is not None:
                 move = self._human_move(seat)
             if move is not None:
@@ -197,7 +196,7 @@ class Sitting:
         try:
             path = self._keeper.save(self._game, command.argument)
         except DataError as error:
-            self._screen.say(line(error), style="red")
+            self._screen.say(self._wording.notice(cause_of(error)), style="red")
         else:
             self._screen.say(self._wording.phrase("saved", file=str(path)))
 

@@ -16,6 +16,7 @@ from attrs import frozen
 from ...dsl.diagnostics import Diagnostic, suggestion
 from ...dsl.source import Source
 from ..notation import REASONS
+from ..notices import Notice
 from ..ruleset import Ruleset
 from .look_file import read_look
 from .toml_file import Keys, parse
@@ -24,7 +25,10 @@ from .toml_file import Keys, parse
 Translation = Mapping[str, Mapping[str, tuple[str, ...]]]
 
 FORMAT = 1
-SECTIONS = ("names", "messages", "told", "prompts", "help", "phrases", "commands", "table")
+SECTIONS = (
+    *("names", "messages", "told", "prompts", "help"),
+    *("phrases", "notices", "commands", "table"),
+)
 HOLE = re.compile(r"\{\{|\}\}|\{([^{}]*)\}")
 
 _PHRASES = files(__package__) / "phrases"
@@ -146,6 +150,9 @@ def _holes_for(section: str, key: str, rules: Ruleset) -> Collection[str] | None
             _require(key, engine[section], "there is no phrase")
             spoken_to = ["player"] if key == "refused" else []
             return {*holes_in(engine[section][key][0]), *spoken_to}
+        case "notices":
+            _require(key, [notice.name.lower() for notice in Notice], "there is no notice")
+            return holes_in(Notice[key.upper()].value)
         case "told":
             return _told_holes(key, rules)
         case "table" if key in ("lines", "watch"):

@@ -1,12 +1,13 @@
 """Names, values and templates in one language, as lines that any front end can style."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Literal
 
 from attrs import evolve, frozen
 
 from ...dsl.diagnostics import printable
 from ..errors import UsageError
+from ..notices import Detail, Notice, Said
 from ..options import Setting, settings
 from ..ruleset import Ruleset
 from ..values import Card, Hidden, Message, Player, SeatRef, Value, ZoneRef, to_text
@@ -72,6 +73,23 @@ def fill(templates: Sequence[str], holes: Holes) -> Line:
     return (*pieces, *line(template[done:]))
 
 
+def translated(
+    text: Detail, entries: Translation, message: Callable[[Message], Line] = line
+) -> Line:
+    """An error or warning by these entries. What is no notice stays as it is."""
+    match text:
+        case Said():
+            holes = {name: translated(it, entries, message) for name, it in text.details.items()}
+            return fill(
+                entries["notices"].get(text.notice.name.lower(), [text.notice.value]), holes
+            )
+        case Message():
+            return message(text)
+        case tuple():
+            return joined(translated(it, entries, message) for it in text)
+    return line(text)
+
+
 @frozen
 class Wording:
     """The engine's words overlaid with a ruleset's, and its look. `warnings` are about both."""
@@ -121,7 +139,13 @@ class Wording:
         spaced = {name: [self.name(name)] for name in self.rules.vocabulary if "_" in name}
         return spaced | {name: list(words) for name, words in self.entries["names"].items()}
 
+    def notice(self, text: Detail) -> Line:
+        """An error or warning, in this language if it is one of the engine's notices."""
+        return translated(text, self.entries, self.message)
+
     def player(self, seat: int) -> Line:
+        if not self.players:
+            return self.phrase("human_name", seat=seat)
         colour = self.look.seat(seat, len(self.players)).colour
         return line(self.players[seat].name, "player", colour)
 
@@ -204,22 +228,27 @@ def wording_for(rules: Ruleset, language: str = DEFAULT_LANGUAGE) -> Wording:
         choices = ", ".join(sorted(known.values()))
         raise UsageError(f"there is no language `{language}` for {rules.title}; it has {choices}")
     language = known[language.casefold()]
-    layers = [engine_translation(DEFAULT_LANGUAGE)]
-    if language in engine_languages():
-        layers.append(engine_translation(language))
+    layers = [engine_entries(language)]
     look, faults = read_look(rules)
     warnings = [str(evolve(found, severity="warning")) for found in faults]
     if language not in (DEFAULT_LANGUAGE, *rules.languages):
-        warnings.append(
-            f"warning: {printable(rules.name)}.{language}.toml does not exist, "
-            "so only the table's own words are translated"
-        )
+        missing = Notice.NO_TRANSLATION(file=f"{rules.name}.{language}.toml")
+        warnings.append(plain(translated(Notice.WARNING(cause=missing), layers[0])))
     for source in rules.translations(language):
         translation, diagnostics = read_translation(source, rules)
         layers.append(translation)
         warnings += (str(evolve(found, severity="warning")) for found in diagnostics)
-    entries = {
+    return Wording(rules, _overlaid(layers), tuple(warnings), look)
+
+
+def engine_entries(language: str) -> Translation:
+    """The table's own words: in that language if the engine has it, and otherwise in English."""
+    codes = [DEFAULT_LANGUAGE, *(it for it in engine_languages() if it == language.casefold())]
+    return _overlaid([engine_translation(code) for code in codes])
+
+
+def _overlaid(layers: Sequence[Translation]) -> Translation:
+    return {
         section: {key: texts for layer in layers for key, texts in layer.get(section, {}).items()}
         for section in SECTIONS
     }
-    return Wording(rules, entries, tuple(warnings), look)

@@ -6,6 +6,7 @@ import pytest
 
 from croupier import bundled, load
 from croupier.interpreter.notation import REASONS
+from croupier.interpreter.notices import Notice
 from croupier.interpreter.table.translation import engine_languages, engine_source, read_translation
 
 DOCS = Path(__file__).parents[3] / "docs"
@@ -19,6 +20,7 @@ def test_the_engines_languages_are_sound_and_whole(language):
     for section in "names", "phrases", "commands":
         assert translation[section].keys() == english[section].keys()
     assert language == "en" or set(translation["messages"]) == set(REASONS)
+    assert language == "en" or set(translation["notices"]) == {it.name.lower() for it in Notice}
 
 
 @pytest.mark.parametrize("name", bundled())
@@ -67,7 +69,7 @@ def test_a_mistake_costs_only_its_own_entry_in_play(croupier, tiny):
 
 def test_a_language_that_only_the_engine_has(croupier, tiny):
     run = croupier("play tiny.rules --lang es --seats Ana:human,human", "1", "salir")
-    assert "tiny.es.toml does not exist" in run.err
+    assert "aviso: tiny.es.toml no existe" in run.err
     assert "Ana suma 2 por gems" in run.out
     assert "Partida guardada" in run.out
 
