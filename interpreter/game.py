@@ -16,7 +16,7 @@ from .history import Step
 from .machine import instructions
 from .machine.instructions import State
 from .moment import Moment
-from .options import Setting, described
+from .options import Setting, described, plain
 from .values import Event, Json, Move, Player, Result, View
 
 if TYPE_CHECKING:
@@ -28,9 +28,10 @@ _SEED_LIMIT = 2**64
 def checked_seed(seed: int | None) -> int:
     if seed is None:
         return secrets.randbits(48)
-    if isinstance(seed, bool) or not isinstance(seed, int) or abs(seed) >= _SEED_LIMIT:
+    number = plain(seed)
+    if isinstance(number, bool) or not isinstance(number, int) or abs(number) >= _SEED_LIMIT:
         raise UsageError("a seed is a whole number that fits in 64 bits")
-    return seed
+    return number
 
 
 @frozen
@@ -124,14 +125,14 @@ class Game:
         return views.view(self._moment, self.players, self._checked(seat))
 
     def events(self, seat: int | None, *, since: int = 0) -> list[Event]:
-        if not isinstance(since, int) or since < 0:
+        if not isinstance(skipped := plain(since), int) or skipped < 0:
             raise UsageError("`since` is how many events to leave out, 0 or more")
-        return self._step.witnessed(self._moment.variant, self._checked(seat), since)
+        return self._step.witnessed(self._moment.variant, self._checked(seat), skipped)
 
     def handle(self, seat: int) -> Handle:
-        if self._checked(seat) is None:
+        if (number := self._checked(seat)) is None:
             raise UsageError("a handle is for a seat, and a spectator has none")
-        return Handle(self, seat)
+        return Handle(self, number)
 
     def copy(self) -> Game:
         return Game(self._opening, self._moment, self._step)
@@ -142,8 +143,8 @@ class Game:
         return self.copy()
 
     def sample(self, seat: int | None, *, seed: int | None = None) -> Game:
-        seed = checked_seed(seed)
-        world = sampling.sample(self._moment, self.players, self._checked(seat), seed)
+        seed, seat = checked_seed(seed), self._checked(seat)
+        world = sampling.sample(self._moment, self.players, seat, seed)
         model = self._opening.sampled_from if self._step.is_sample else self._moment
         opening = Opening(self.rules, self.players, self.options, seed, None, sampled_from=model)
         return Game(opening, world, Step.sampled(self._step, seat))
@@ -154,7 +155,7 @@ class Game:
 
     def rewind(self, length: int) -> Game:
         first, history = self._first("rewound"), self.history
-        if not isinstance(length, int) or not 0 <= length <= len(history):
+        if not isinstance(plain(length), int) or not 0 <= length <= len(history):
             raise UsageError(f"the game can be rewound to between 0 and {len(history)} moves")
         game = Game(self._opening, first)
         for _, move in history[:length]:
@@ -198,9 +199,9 @@ class Game:
         return self._opening.first
 
     def _checked(self, seat: int | None) -> int | None:
-        count = len(self.players)
-        if seat is None or (isinstance(seat, int) and 0 <= seat < count):
-            return seat
+        count, number = len(self.players), plain(seat)
+        if number is None or (isinstance(number, int) and 0 <= number < count):
+            return number
         raise UsageError(f"there is no seat {described(seat)}; they are 0 to {count - 1}")
 
 

@@ -1,6 +1,9 @@
 """A ruleset's options and player counts, and the values that a caller gives for them."""
 
+import operator
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from typing import SupportsIndex
 
 from attrs import frozen
 
@@ -14,8 +17,21 @@ Setting = bool | int | str
 NAME_LIMIT = 100
 
 
+def plain(value: object) -> object:
+    """Python's own number or truth value for one of NumPy's. Anything else stays as it is."""
+    if value is None or type(value) in (int, bool):
+        return value
+    if getattr(value, "shape", None) == () and getattr(value, "dtype", None) == "bool":
+        return bool(value)
+    if isinstance(value, SupportsIndex):
+        with suppress(TypeError):  # as an array of several raises
+            return operator.index(value)
+    return value
+
+
 def described(value: object) -> str:
     """A short form of whatever a caller gave, however large or odd it is."""
+    value = plain(value)
     if isinstance(value, int) and value.bit_length() > 200:
         return Notice.HUGE_NUMBER()
     if isinstance(value, list):
@@ -38,7 +54,7 @@ class Option:
 
     def read(self, given: object) -> Setting | None:
         """The allowed value that is meant, if any."""
-        if not isinstance(given, str):
+        if not isinstance(given := plain(given), str):
             return given if isinstance(given, int) and self._allows(given) else None
         text = caseless(given.strip())
         if not isinstance(self.values, range):
@@ -77,7 +93,7 @@ def settings(options: Mapping[str, Option], given: object) -> dict[str, Setting]
 
 def seated(title: str, counts: range, players: object) -> tuple[Player, ...]:
     """The players for a count, a list of players, or None."""
-    given = counts.start if players is None else players
+    given = counts.start if players is None else plain(players)
     is_list = isinstance(given, list | tuple) and all(isinstance(p, Player) for p in given)
     if isinstance(given, bool) or not (is_list or isinstance(given, int)):
         raise UsageError("`players` is a number, or a list of `Player`")

@@ -15,9 +15,9 @@ if TYPE_CHECKING:
     from .petting_zoo import Environment
 
 
-def _ready(rules: Ruleset | PathLike, module: str) -> Ruleset:
+def _ready(rules: Ruleset | PathLike, module: str, extra: str) -> Ruleset:
     if find_spec(module) is None:
-        raise UsageError(f'this needs {module}: in a clone of Croupier, pip install ".[rl]"')
+        raise UsageError(f'this needs {module}: in a clone of Croupier, pip install ".[{extra}]"')
     return rules if isinstance(rules, Ruleset) else load(rules)
 
 
@@ -29,7 +29,7 @@ def pettingzoo_env(
     render_mode: str | None = None,
 ) -> Environment:
     """An AEC environment, with action masks and observations made from each seat's view."""
-    ruleset = _ready(rules, "pettingzoo")
+    ruleset = _ready(rules, "pettingzoo", "pettingzoo")
     from .petting_zoo import Environment
 
     return Environment(ruleset.new_game(players=players, options=options), render_mode)
@@ -42,7 +42,7 @@ def openspiel_game(
     options: Mapping[str, Setting] | None = None,
 ) -> SpielGame:
     """An OpenSpiel game, with explicit chance, information states and resampling."""
-    ruleset = _ready(rules, "pyspiel")
+    ruleset = _ready(rules, "pyspiel", "openspiel")
     from .open_spiel import SpielGame
 
     return SpielGame(ruleset.new_game(players=players, options=options, seed=0, chance="ask"))
