@@ -32,6 +32,11 @@ def chosen_executor() -> str:
         if choice == "native":
             raise UsageError("the native executor needs llvmlite: pip install llvmlite")
         return "python"
+    if choice == "native":
+        from .machine.native.support import obstacle
+
+        if cause := obstacle():
+            raise UsageError(f"the native executor cannot run: {cause}")
     return choice
 
 

@@ -63,13 +63,21 @@ class Executor:
         """Runs on a copy of `state`."""
         if self._stepper is not None:
             return self._stepper.run(state, cue, mode) or self._python.run(state, cue, mode)
-        if self._may_compile and self._patience <= 0:
+        if self._patience <= 0 and self._compiles():
             self._compile_steps()
             return self.run(state, cue, mode)
         started = perf_counter()
         halt = self._python.run(state, cue, mode)
         self._patience -= perf_counter() - started
         return halt
+
+    def _compiles(self) -> bool:
+        """It loads LLVM, so it is asked only when there is something to compile."""
+        if self._may_compile:
+            from .native.support import is_usable
+
+            self._may_compile = is_usable()
+        return self._may_compile
 
     def _compile_steps(self) -> None:
         from .native.running import Stepper
@@ -96,6 +104,8 @@ class Executor:
             if (perf_counter() - started) * games / tried < self._compile_seconds:
                 return Pace.PYTHON
             stepping += self._compile_seconds
+        if not self._compiles():
+            return Pace.PYTHON
         from .native.running import Player
 
         compiling = self._compile_seconds * _PLAYOUTS_COMPILE_SLOWER
@@ -104,7 +114,7 @@ class Executor:
 
     def prepare_playouts(self, pace: Pace) -> None:
         self._pace = pace
-        if not self._may_compile or pace is Pace.PYTHON:
+        if pace is Pace.PYTHON or not self._compiles():
             return
         if pace is Pace.STEPS:
             self._compile_steps()

@@ -1,6 +1,7 @@
 """Turns LLVM IR into a function that can be called, and keeps the object code for next time."""
 
 import hashlib
+import logging
 import os
 from contextlib import suppress
 from functools import cache
@@ -37,7 +38,10 @@ class Compiled:
     def __init__(self, text: str, effort: int) -> None:
         with _LOCK:
             path = _path(text, effort)
-            code = _read(path) or _kept(path, _compile(text, effort))
+            if path is None:
+                code = _compile(text, effort)
+            else:
+                code = _read(path) or _kept(path, _compile(text, effort))
             self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _machine(effort))
             self._engine.add_object_file(llvm.ObjectFileRef.from_data(code))
             self._engine.finalize_object()
@@ -46,14 +50,28 @@ class Compiled:
 
 def is_cached(text: str, effort: int) -> bool:
     with _LOCK:
-        return _read(_path(text, effort)) is not None
+        path = _path(text, effort)
+        return path is not None and _read(path) is not None
 
 
-def _path(text: str, effort: int) -> Path:
+def _path(text: str, effort: int) -> Path | None:
     maker = llvmlite.__version__, llvm.get_process_triple(), _processor(), effort
     key = hashlib.sha256(f"{maker}{text}".encode())
-    folder = os.environ.get(CACHE_SETTING) or user_cache_path("croupier", appauthor=False)
-    return Path(folder, f"{key.hexdigest()}.o")
+    folder = os.environ.get(CACHE_SETTING) or _usual_folder()
+    return None if folder is None else Path(folder, f"{key.hexdigest()}.o")
+
+
+@cache
+def _usual_folder() -> Path | None:
+    """With no home, platformdirs raises or, in older versions, leaves a `~` in the path."""
+    with suppress(RuntimeError):
+        if (folder := user_cache_path("croupier", appauthor=False)).is_absolute():
+            return folder
+    logging.getLogger("croupier").warning(
+        "note: there is no home folder, so compiled code is not kept; set %s to a folder",
+        CACHE_SETTING,
+    )
+    return None
 
 
 def _compile(text: str, effort: int) -> bytes:

@@ -85,3 +85,44 @@ def test_without_llvmlite(choice, code, words):
     )
     assert done.returncode == code
     assert words in done.stdout + done.stderr
+
+
+DENIED = """
+import llvmlite.binding as llvm
+def denied(): raise OSError(13, "cannot allocate executable memory")
+llvm.check_jit_execution = denied
+llvm.create_mcjit_compiler = lambda *_: os.abort()
+"""
+HOMELESS = """
+import pwd
+for name in "HOME", "XDG_CACHE_HOME", "CROUPIER_CACHE": os.environ.pop(name, None)
+pwd.getpwuid = {}.__getitem__
+"""
+OLD = "import llvmlite; llvmlite.__version__ = '0.44.0'"
+
+
+@pytest.mark.parametrize(
+    ("machine", "choice", "code", "words"),
+    [
+        (DENIED, "auto", 0, "does not allow executable memory"),
+        (DENIED, "native", 2, "does not allow executable memory"),
+        (OLD, "auto", 0, "llvmlite 0.44.0 is too old"),
+        ("sys.modules['llvmlite.binding'] = None", "auto", 0, "llvmlite cannot be loaded"),
+        (HOMELESS, "native", 0, "no home folder"),
+    ],
+    ids=["denied", "denied, but asked for", "old", "broken", "homeless"],
+)
+def test_a_machine_that_falls_short_is_told_of_in_one_line(machine, choice, code, words, tmp_path):
+    pytest.importorskip("llvmlite")
+    pytest.importorskip("pwd")
+    script = f"import os, sys\n{machine}\nfrom croupier.cli import main; main()"
+    done = subprocess.run(
+        [sys.executable, "-c", script, "simulate", "kuhn_poker", "--games", "3000"],
+        env=os.environ | {"CROUPIER_EXECUTOR": choice},
+        cwd=tmp_path,
+        capture_output=True,
+        text=True,
+    )
+    (line,) = done.stderr.splitlines()
+    assert (done.returncode, words in line, "3,000 games" in done.stdout) == (code, True, not code)
+    assert list(tmp_path.iterdir()) == []
