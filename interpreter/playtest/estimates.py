@@ -14,6 +14,8 @@ from ..values import Json
 
 _RISK = 0.05
 _Z = NormalDist().inv_cdf(1 - _RISK / 2)
+# Student's t at that risk, from one degree of freedom up to where its expansion is good enough.
+_STUDENT = (12.7062, 4.3027, 3.1824, 2.7764, 2.5706, 2.4469, 2.3646, 2.3060, 2.2622, 2.2281)
 
 
 @frozen
@@ -62,11 +64,18 @@ def rate(hits: Fraction | int, trials: int) -> Estimate | None:
     return Estimate(share, (low, high))
 
 
+def _student(freedom: int) -> float:
+    """Past the table, the first terms of its expansion about the normal one are within 0.0002."""
+    if freedom <= len(_STUDENT):
+        return _STUDENT[freedom - 1]
+    first = (_Z**3 + _Z) / 4
+    second = (5 * _Z**5 + 16 * _Z**3 + 3 * _Z) / 96
+    third = (3 * _Z**7 + 19 * _Z**5 + 17 * _Z**3 - 15 * _Z) / 384
+    return _Z + first / freedom + second / freedom**2 + third / freedom**3
+
+
 def _around(value: float, variance: Fraction, count: int, probed: int) -> Estimate:
-    """Student's interval, by the first terms of its expansion about the normal one."""
-    freedom = probed - 1
-    t = _Z + (_Z**3 + _Z) / (4 * freedom) + (5 * _Z**5 + 16 * _Z**3 + 3 * _Z) / (96 * freedom**2)
-    reach = t * sqrt(variance / count)
+    reach = _student(probed - 1) * sqrt(variance / count)
     return Estimate(value, (value - reach, value + reach))
 
 
