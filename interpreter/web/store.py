@@ -1,6 +1,7 @@
 """Tables on disk: how each began, and a journal that every change reaches before anybody hears.
 
 A journal grows by whole lines. A last line that a crash has cut short was never confirmed.
+A new table's journal is empty, so the file `started` tells it from one that has lost its lines.
 """
 
 import json
@@ -10,6 +11,7 @@ import secrets
 import shutil
 import sqlite3
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from attrs import asdict, frozen
@@ -60,6 +62,10 @@ class Record:
         path = self.folder / "journal.jsonl"
         try:
             whole, end, torn = path.read_bytes().rpartition(b"\n")
+            if whole.strip():
+                self._mark_started()
+            elif (self.folder / "started").exists():
+                raise DataError(printable(f"{path}: its moves are gone, though play had started"))
             if torn:
                 os.truncate(path, len(whole + end))
         except OSError as error:
@@ -85,6 +91,12 @@ class Record:
                     raise
         except OSError as error:
             raise DataError(printable(f"{self.folder}: cannot be written: {error}")) from None
+        self._mark_started()
+
+    def _mark_started(self) -> None:
+        """Only after a line is on disk, and so a failure here must not undo that change."""
+        with suppress(OSError):
+            (self.folder / "started").touch()
 
 
 class Store:

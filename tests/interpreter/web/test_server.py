@@ -329,3 +329,24 @@ def test_a_closed_table_writes_nothing_into_the_next(cheer, tmp_path):
 
     asyncio.run(play())
     assert (tmp_path / "tables" / "1" / "journal.jsonl").read_text() == ""
+
+
+@pytest.mark.parametrize("left", [b"", b"\n", b'{"mov', bytes(40)])
+def test_an_emptied_journal_is_a_damaged_table(left, cheer, tmp_path, caplog):
+    async def states():
+        store, staff = Store(tmp_path / "tables"), Staff(Roster(), ThreadPoolExecutor(1), 0)
+        house = House(str(tmp_path / cheer), (), store, staff)
+        request = Field("", {"seats": [{"kind": "human"}] * 3})
+        link = (await house.open_table(request))["seats"][0]["link"]
+        await house.open_table(request)
+        table, seat = await house.seat_of(link)
+        await table.submit(seat, 0, table.game.parse("sing").id)
+        await table.close()
+        journal.write_bytes(left)
+        again = House(str(tmp_path / cheer), (), store, staff)
+        return {each["name"]: each["state"] for each in await again.summaries()}
+
+    journal = tmp_path / "tables" / "1" / "journal.jsonl"
+    assert asyncio.run(states()) == {"1": "broken", "2": "playing"}
+    assert "journal.jsonl: its moves are gone" in caplog.text
+    assert journal.read_bytes() == left
