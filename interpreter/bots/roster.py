@@ -1,13 +1,14 @@
 """The kinds of bot: those that are built in, with their budgets, and a user's own."""
 
 import hashlib
+import importlib
 import math
+import os
+import pkgutil
 import re
-import runpy
 import traceback
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from pkgutil import resolve_name
 from random import Random
 from typing import Protocol, runtime_checkable
 
@@ -17,6 +18,7 @@ from ...dsl.diagnostics import CroupierError, printable, suggestion
 from ..errors import IllegalMove, UsageError
 from ..game import Game, Handle, checked_seed
 from ..values import Move
+from . import imports
 from .mcts import MctsBot
 
 DEFAULT_BOT = "mcts"
@@ -28,6 +30,7 @@ _SECONDS_LIMIT = 600
 _TABLE_SECONDS = 1.0
 _BUDGET = re.compile(r"mcts=(?:(?P<iterations>\d{1,9})|(?P<seconds>\d{1,9}(?:\.\d{1,9})?)s)")
 _RESERVED = ("human", "bot", "random", "mcts")
+_NOT_THEIRS = ("<", imports.__file__, pkgutil.__file__, os.path.dirname(importlib.__file__))
 
 
 @runtime_checkable
@@ -126,7 +129,7 @@ class Roster:
 def _loaded(place: str) -> Bot:
     source, _, name = place.rpartition(":")
     with _blamed(f"--bot: `{place}`"):
-        found = runpy.run_path(source).get(name) if source.endswith(".py") else resolve_name(place)
+        found = imports.imported(source, name)
         made = found() if isinstance(found, type) else found
     if not isinstance(made, Bot):
         raise BotError(f"--bot: `{place}` is no class or object with a method `choose`")
@@ -142,7 +145,7 @@ def _blamed(who: str) -> Iterator[None]:
         frames = traceback.extract_tb(error.__traceback__)[2:]
         if isinstance(error, IllegalMove) and frames[0].name == "parse":
             raise BotError(f"{who} made an illegal move: {error}") from None
-        frames = [frame for frame in frames if not frame.filename.startswith("<")]
+        frames = [frame for frame in frames if not frame.filename.startswith(_NOT_THEIRS)]
         own = [frame for frame in frames if frame.filename == frames[0].filename]
         where = f" at {own[-1].filename}:{own[-1].lineno}" if own else ""
         raise BotError(f"{who} failed{where}: {type(error).__name__}: {error}") from error

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from functools import lru_cache
 from threading import Lock
 from time import perf_counter
+from uuid import uuid4
 
 from distributed import Client, Future, wait
 
@@ -48,13 +49,13 @@ def _explained(tallies: Iterator[Tally]) -> Iterator[Tally]:
 
 def _play_on(client: Client, packed: bytes, games: int) -> Iterator[Tally]:
     threads, counted = sum(client.nthreads().values()) or 1, perf_counter()
-    batches = Batches(games, 2 * threads, _BATCH_SECONDS)
+    batches, run = Batches(games, 2 * threads, _BATCH_SECONDS), uuid4().hex
     busy: dict[Future[tuple[Tally, float]], range] = {}
     while True:
         if perf_counter() > counted + _RECOUNT_SECONDS:
             threads, counted = sum(client.nthreads().values()) or 1, perf_counter()
         while len(busy) < 2 * threads and (batch := batches.take()):
-            busy[client.submit(_play, packed, batch.start, batch.stop, pure=False)] = batch
+            busy[client.submit(_play, packed, run, batch.start, batch.stop, pure=False)] = batch
         if not busy:
             break
         with client.as_current():
@@ -65,13 +66,14 @@ def _play_on(client: Client, packed: bytes, games: int) -> Iterator[Tally]:
             yield from batches.in_order(batch, tally)
 
 
-def _play(packed: bytes, start: int, stop: int) -> tuple[Tally, float]:
+def _play(packed: bytes, run: str, start: int, stop: int) -> tuple[Tally, float]:
     with _ONE_AT_A_TIME:
-        match, started = _unpacked(packed), perf_counter()
+        match, started = _unpacked(packed, run), perf_counter()
         return match.play(range(start, stop)), perf_counter() - started
 
 
 @lru_cache(4)
-def _unpacked(packed: bytes) -> Match:
+def _unpacked(packed: bytes, run: str) -> Match:
+    """Once for each `run`: a worker outlives it, and the file of a bot may change meanwhile."""
     match: Match = pickle.loads(packed)
     return match

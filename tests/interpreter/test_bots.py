@@ -111,3 +111,23 @@ def test_a_users_bot_is_blamed_plainly(tmp_path, place, cause):
 def test_a_hint(tmp_path):
     typed = "mark 1 1\nmark 2 1\nmark 1 2\nmark 2 2\nhint\n"
     assert "Try: mark 1 3" in play(tmp_path, "--seats", "human,human", typed=typed).stdout
+
+
+BESIDE = """
+from taste import PLACE
+
+class Picky:
+    def choose(self, handle):
+        return handle.moves()[PLACE]
+"""
+
+
+def test_each_bot_imports_the_files_beside_it(tmp_path):
+    for folder, place in ("one", 0), ("two", -1):
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / "bot.py").write_text(BESIDE)
+        (tmp_path / folder / "taste.py").write_text(f"PLACE = {place}")
+    bots = "--bot a=one/bot.py:Picky --bot b=two/bot.py:Picky --seats a,b --save s.json"
+    assert play(tmp_path, *bots.split()).returncode == 0
+    moves = [str(move) for _, move in croupier.resume(tmp_path / "s.json").history]
+    assert moves == ["mark 1 1", "mark 3 3", "mark 1 2", "mark 3 2", "mark 1 3"]

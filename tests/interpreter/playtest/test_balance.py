@@ -288,3 +288,28 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_report(tmp_path):
                 worker.kill()
                 worker.wait()
     assert found == expected
+
+
+EDITED = """
+from {name}_taste import PLACE
+class Picky:
+    def choose(self, handle):
+        return handle.moves()[{place}]
+"""
+
+
+@pytest.mark.parametrize(("name", "source"), [("filed", "filed.py"), ("named", "named")])
+def test_a_worker_plays_a_bot_as_it_is_now(name, source, tmp_path, monkeypatch):
+    distributed = pytest.importorskip("distributed")
+    monkeypatch.setattr(sys, "path", [*sys.path, *[str(tmp_path)] * (name == source)])
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+    line = f"prize.rules --games 4 --bot own={source}:Picky --seats own,own"
+    local = {"host": "127.0.0.1", "dashboard_address": None, "protocol": "tcp://"}
+    unseen = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
+    local |= {"scheduler_kwargs": unseen, "worker_dashboard_address": "127.0.0.1:0"}
+    with distributed.LocalCluster(n_workers=1, **local) as cluster:
+        # The first move takes the prize, and the last gives it away.
+        for place, taste, wins in ("PLACE", 0, [1, 0]), ("PLACE", -1, [0, 1]), ("0", -1, [1, 0]):
+            Path(f"{name}.py").write_text(EDITED.format(name=name, place=place))
+            Path(f"{name}_taste.py").write_text(f"PLACE = {taste}")
+            assert report(f"{line} --scheduler {cluster.scheduler_address}")["win_rate"] == wins
