@@ -1,5 +1,6 @@
 """The answer to each request about one file, in the protocol's types."""
 
+from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
 
@@ -44,8 +45,11 @@ LEGEND = lsp.SemanticTokensLegend(
 
 @frozen(slots=False)
 class Answers:
+    """`uris` are the editor's own names for its open files, which need not be on any disk."""
+
     document: Document
     positions: Positions
+    uris: Mapping[Path, str]
 
     @cached_property
     def _analysis(self) -> Analysis:
@@ -145,7 +149,9 @@ class Answers:
         return self.positions.place(self.document.source, position)
 
     def _location(self, span: Span) -> lsp.Location:
-        return lsp.Location(Path(span.source.name).absolute().as_uri(), self.positions.range(span))
+        path = Path(span.source.name)
+        uri = self.uris.get(path) or path.absolute().as_uri()
+        return lsp.Location(uri, self.positions.range(span))
 
 
 def _colour(mention: Mention) -> str | None:

@@ -1,6 +1,8 @@
 """Speaks the Language Server Protocol on standard input and output."""
 
 import asyncio
+import re
+import sys
 from importlib.metadata import version
 from pathlib import Path
 
@@ -27,13 +29,16 @@ class _Server(LanguageServer):
         self._opener = opener
         self._answers: dict[str, Answers] = {}
         self._checking: asyncio.Task[None] | None = None
+        self.was_shut_down = self.was_cut_short = False
 
     def about(self, file: lsp.TextDocumentIdentifier) -> Answers:
         if file.uri not in self._answers:
-            texts = {_path(it.uri): it.source for it in self.workspace.text_documents.values()}
+            files = self.workspace.text_documents.values()
+            texts = {_path(it.uri): it.source for it in files}
+            uris = {_path(it.uri): it.uri for it in files}
             marked = {path for path, text in texts.items() if text.startswith("\ufeff")}
             positions = Positions(self.workspace.position_encoding or "utf-16", marked)
-            self._answers[file.uri] = Answers(self._opener(_path(file.uri), texts), positions)
+            self._answers[file.uri] = Answers(self._opener(_path(file.uri), texts), positions, uris)
         return self._answers[file.uri]
 
     def line_end(self, file: lsp.TextDocumentIdentifier) -> str:
@@ -58,12 +63,21 @@ class _Server(LanguageServer):
 
 
 def _path(uri: str) -> Path:
-    """A buffer that has never been saved has no path, but still needs a name."""
-    return Path(to_fs_path(uri) or uri)
+    """A buffer that has never been saved may have no path, but still needs a name."""
+    return Path(to_fs_path(re.sub("^untitled:(?=/)", "file:", uri)) or uri)
 
 
-def serve(opener: Opener) -> None:
+def serve(opener: Opener) -> bool:
+    """Whether it ended well: by the protocol, an `exit` with no `shutdown` before it does not."""
     server = _Server(opener)
+
+    @server.feature(lsp.SHUTDOWN)
+    def shut_down(params: None) -> None:
+        server.was_shut_down = True
+
+    @server.feature(lsp.EXIT)
+    def leave(params: None) -> None:
+        server.was_cut_short = not server.was_shut_down
 
     @server.feature(lsp.TEXT_DOCUMENT_DID_OPEN)
     @server.feature(lsp.TEXT_DOCUMENT_DID_CHANGE)
@@ -101,4 +115,7 @@ def serve(opener: Opener) -> None:
     def colours(params: lsp.SemanticTokensParams) -> lsp.SemanticTokens:
         return server.about(params.text_document).colours()
 
-    server.start_io()
+    # pygls closes the stream that it is given, and standard output is yet to be flushed.
+    with open(sys.stdout.fileno(), "wb", closefd=False) as output:
+        server.start_io(stdout=output)
+    return not server.was_cut_short

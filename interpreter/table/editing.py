@@ -6,7 +6,7 @@ from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 
-from ...dsl.diagnostics import Diagnostic, RulesError
+from ...dsl.diagnostics import CroupierError, Diagnostic, RulesError
 from ...dsl.parser import parse
 from ...dsl.server.documents import Document
 from ...dsl.source import Source, Span
@@ -22,7 +22,8 @@ def serve() -> None:
         raise UsageError("the language server needs pygls: pip install 'pygls>=3'")
     from ...dsl.server import protocol
 
-    protocol.serve(open_document)
+    if not protocol.serve(open_document):
+        raise CroupierError("the editor sent `exit` with no `shutdown` before it")
 
 
 class _OpenShelf(Shelf):
@@ -31,6 +32,7 @@ class _OpenShelf(Shelf):
     def __init__(self, texts: Mapping[Path, str]) -> None:
         super().__init__()
         self._texts = {os.path.realpath(path): text for path, text in texts.items()}
+        self._open = list(texts)
 
     def read(self, path: Path) -> Source:
         text = self._texts.get(os.path.realpath(path))
@@ -40,11 +42,26 @@ class _OpenShelf(Shelf):
             raise DataError(f"{path}: the file is larger than the limit of {SOURCE_LIMIT:,} bytes")
         return Source(str(path), plain_lines(text))
 
+    def _beside(self, source: Source, name: str) -> Path | None:
+        """An open file need not have been saved. Any is beside a buffer that has no folder."""
+        folder = Path(source.name).parent
+        for path in self._open:
+            if path.name == name and (
+                not folder.is_absolute()
+                or os.path.realpath(path.parent) == os.path.realpath(folder) == _real_folder(path)
+            ):
+                return path
+        return super()._beside(source, name)
+
     def find_readable(self, extending: Source, name: str) -> Source | None:
         try:
             return self.find(extending, name)
         except DataError:
             return None
+
+
+def _real_folder(path: Path) -> str:
+    return os.path.dirname(os.path.realpath(path))
 
 
 def open_document(path: Path, texts: Mapping[Path, str]) -> Document:

@@ -1,7 +1,9 @@
 """`croupier lsp` as a process, through pygls's client."""
 
 import asyncio
+import json
 import re
+import subprocess
 import sys
 from collections import defaultdict
 from pathlib import Path
@@ -209,6 +211,38 @@ def test_an_unsaved_error_shows_in_the_file_that_extends_it(editor):
     [error] = editor.errors("game.rules")
     assert error.range.start.line == 1
     assert error.message.startswith(f"base.rules:{line_of('do deal') + 1}: ")
+
+
+@pytest.mark.parametrize("name", ["untitled:Untitled-1", "untitled:/nowhere/a.rules", "new.rules"])
+def test_a_definition_in_an_unsaved_buffer_is_in_that_buffer(editor, name):
+    found = editor.type(at("do de‸al"), name).definition()
+    assert (found.uri, found.range.start.line) == (editor.file.uri, line_of("effect deal"))
+
+
+@pytest.mark.parametrize("name", ["game.rules", "untitled:Untitled-1"])
+def test_extends_finds_a_buffer_that_was_never_saved(editor, name):
+    base = editor.type(BASE, "fresh.rules").file.uri
+    assert editor.type('game "More"\nextends "fr‸esh"\n', name).errors() == []
+    assert editor.definition().uri == base
+
+
+def test_extends_does_not_find_a_buffer_of_another_folder(editor):
+    editor.type(BASE, "other/fresh.rules")
+    [error] = editor.type('game "More"\nextends "fresh"\n').errors()
+    assert "no ruleset called `fresh`" in error.message
+
+
+@pytest.mark.parametrize(("shutdowns", "code"), [(1, 0), (0, 1)])
+def test_exit_is_clean_after_a_shutdown(shutdowns, code):
+    messages = [{"id": 1, "method": "initialize", "params": {"capabilities": {}}}]
+    messages += [{"id": 2, "method": "shutdown"}] * shutdowns + [{"method": "exit"}]
+    bodies = [json.dumps({"jsonrpc": "2.0", **message}) for message in messages]
+    done = subprocess.run(
+        [sys.executable, "-c", "from croupier.cli import main; main()", "lsp"],
+        input="".join(f"Content-Length: {len(it)}\r\n\r\n{it}" for it in bodies).encode(),
+        capture_output=True,
+    )
+    assert (done.returncode, len(done.stderr.splitlines())) == (code, code)
 
 
 @pytest.mark.parametrize(
