@@ -128,8 +128,10 @@ class _Failure:
     def explanations(self) -> Iterator[Diagnostic]:
         """The most telling first."""
         yield from self._wrong_sign()
+        yield from self._listed_kinds()
         yield from self._plain_english()
         yield from self._wrong_word()
+        yield from self._wrong_attribute()
         yield from self._missing_do()
         yield from self._reserved_word()
         yield from self._wrong_place()
@@ -172,8 +174,48 @@ class _Failure:
             message = f"`{found.text}` does not give a value"
             yield Diagnostic(found.span, "wrong-equals", message, "write `=`")
 
+    def _wrong_attribute(self) -> Iterator[Diagnostic]:
+        first, found = self.tokens[0], self.tokens[self.index]
+        starters = self.automaton.expected()
+        if "instead" in starters and "phase" not in starters and self._reads_as_attributes():
+            message = "copies and attributes cannot stand on a line under their card"
+            hint = "put them after the card's colon, as in `card Name: 4 copies, points 2`"
+            yield Diagnostic(first.span, "misplaced", message, hint)
+        signs = [n for n in range(self.index) if self.tokens[n].text in (",", ":")]
+        name = signs[-1] + 1 if signs else self.index
+        if name == self.index or self.tokens[name].kind != "word" or not self._is_attribute(name):
+            return
+        if found.kind == "string" and name == self.index - 1:
+            hint = "it holds a number, a truth or an `enum` value; text goes in the card's label"
+            yield Diagnostic(found.span, "syntax", "an attribute cannot be text", hint)
+        if found.kind in ("word", "number") and self._reach(self.index, 0, "+") > self.index:
+            word = self.tokens[name].text[:40]
+            hint = "give each value an attribute, with commas between, as in `red 1, blue 2`"
+            yield Diagnostic(found.span, "syntax", f"the attribute `{word}` takes one value", hint)
+
+    def _reads_as_attributes(self) -> bool:
+        """Of a line under a card: `2 copies`, `points 5`, `points: 5` or `wild, rare`."""
+        first, second, *rest = self.tokens
+        if first.kind != "word" or first.text in self.automaton.expected():
+            return first.kind == "number"
+        if second.text in (":", "="):
+            return self.index <= 3 and rest[0].kind in ("number", "string")
+        return self.index == 1 and not self._mends(1, 0, ":")
+
     def _is_attribute(self, index: int) -> bool:
         return "ATTRIBUTE" in self._expected_at(index)
+
+    def _listed_kinds(self) -> Iterator[Diagnostic]:
+        texts = [token.text for token in self.tokens]
+        start = self._starts[-1]
+        if texts[start] != "move" or "from" not in texts[start:]:
+            return
+        end = texts.index("from", start)
+        first = next((n for n in range(start + 2, end) if texts[n] == "["), None)
+        if first and texts[end - 1] == "]" and self._mends(first, end - first, "x"):
+            message = "`move ... from` takes one kind or tag, not a list"
+            hint = "give those cards a tag, or move each kind on a line of its own"
+            yield Diagnostic(self.tokens[first].span, "syntax", message, hint)
 
     def _plain_english(self) -> Iterator[Diagnostic]:
         """Phrases that a rulebook would use, and that come close to ours."""

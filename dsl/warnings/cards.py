@@ -3,6 +3,7 @@
 A set of cards is a mask of their declarations, so that each condition is read once for them all.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -11,11 +12,12 @@ from .. import syntax as s
 from ..checked import Builtin, Local, Trait
 from ..diagnostics import Diagnostic
 from ..types import Basic
-from .outline import Outline, warning
+from .outline import Outline, Part, reached, warning
 
 _ALL = -1
 _DEEPEST = 6
 _STOCK = (Builtin("box"), Builtin("cards"))
+_FILE_NAME = re.compile(r".+\.(csv|tsv|xlsx?|ods|json|txt)\s*", re.IGNORECASE)
 
 
 def warnings(outline: Outline) -> Iterator[Diagnostic]:
@@ -28,20 +30,84 @@ def warnings(outline: Outline) -> Iterator[Diagnostic]:
         and action.parameters
         and checked.types[action.parameters[0].name] is Basic.CARD
     ]
-    dealing = {deal.kind for deal in outline.every(s.Deal) if _is_stock(outline, deal.origin)}
-    named = {checked.meanings[name] for name in outline.every(s.Name) if name not in dealing}
+    uses = _Uses(outline, [checked.actions[name] for name in completed])
     for place, card in enumerate(checked.cards):
         name = card.name.text
-        if not dealt >> place & 1:
+        label = card.labels[0].template if card.labels else ""
+        if label and (name == "from" or _FILE_NAME.fullmatch(label)):
+            message = f"this reads no file: it declares a card called `{name}`, with this label"
+            yield warning(card.labels[0], "card-file", message, "declare each card in the rules")
+        elif not dealt >> place & 1:
             message = f"no rule takes `{name}` out of the box"
             yield warning(card.name, "undealt-card", message, "move it from `box` to a zone")
-        elif completed and card not in named and _is_blank(card):
-            message = f"`{name}` has no `{completed[0]}` block, and no rule names it"
-            yield warning(card.name, "unplayable-card", message, "so it can do nothing")
+        elif completed and uses.is_stranded(card):
+            action = completed[0]
+            message = (
+                f"`{name}` can never be played: other cards have a `{action}` block,"
+                f" and so `{action}` takes only cards that have one"
+            )
+            yield warning(card.name, "unplayable-card", message, f"give it `{action}: nothing`")
 
 
-def _is_blank(card: d.Card) -> bool:
-    return not (card.blocks or card.triggers or card.attributes or card.generators or card.sights)
+def _traits(card: d.Card) -> set[str]:
+    named: list[d.Card | s.Binder | d.Attribute] = [card, *card.generators, *card.attributes]
+    return {each.name.text for each in named}
+
+
+class _Uses:
+    """What the rules ask of cards, where some `actions` are completed by the cards' own blocks."""
+
+    def __init__(self, outline: Outline, actions: list[d.Action]) -> None:
+        self._outline = outline
+        self._meanings = meanings = outline.checked.meanings
+        played = {Local(action.parameters[0].name) for action in actions}
+        passed_on = self._passed_on(played)
+        dealing = {deal.kind for deal in outline.every(s.Deal) if _is_stock(outline, deal.origin)}
+        # The names, tags and attributes that are asked of a card being played, and all other uses.
+        self._in_play: set[str] = set()
+        self._elsewhere: set[str] = set()
+        for member in outline.every(s.Member):
+            if meanings.get(member.owner) in passed_on:
+                self._in_play.add(member.name.text)
+            if meanings.get(member.owner) not in played:
+                self._elsewhere.add(member.name.text)
+        for name in outline.every(s.Name):
+            if name not in dealing and isinstance(meanings[name], d.Card | Trait):
+                self._elsewhere.add(name.text)
+        playable = [card for card in outline.checked.cards if card.blocks]
+        self._of_playable = {trait for card in playable for trait in _traits(card)}
+        choices = [each.binder for each in outline.every(s.Chooses)]
+        choices += (binder for each in outline.every(d.Action) for binder in each.parameters)
+        self._has_other_choices = any(
+            outline.checked.types[binder.name] in (Basic.CARD, Basic.KIND)
+            for binder in choices
+            if Local(binder.name) not in played
+        )
+
+    def _passed_on(self, played: set[Local]) -> set[Local]:
+        """Those, and the parameters of the definitions that they are given to."""
+        links: dict[Part, list[Part]] = defaultdict(list)
+        for call in self._outline.every(s.Call):
+            if isinstance(define := self._meanings.get(call), d.Define):
+                for arg, parameter in zip(call.args, define.parameters, strict=False):
+                    if isinstance(given := self._meanings.get(arg), Local):
+                        links[given.word].append(parameter.name)
+        found = reached((local.word for local in played), links)
+        return {Local(word) for word in found if isinstance(word, s.Word)}
+
+    def is_stranded(self, card: d.Card) -> bool:
+        """Whether a card with no block is good for nothing, or is plainly meant to be played."""
+        if card.blocks or card.triggers or card.sights:
+            return False
+        traits = _traits(card)
+        # A tag is as often asked for in order to refuse a card.
+        tags = {card.name.text, *(it.name.text for it in card.attributes if it.value is None)}
+        asked = (traits - tags) & self._in_play
+        return (
+            not traits & self._elsewhere
+            or bool(asked - self._of_playable)
+            or (bool(asked) and not self._has_other_choices)
+        )
 
 
 def _is_stock(outline: Outline, e: s.Node) -> bool:

@@ -153,3 +153,41 @@ def test_a_planted_mistake_is_reported_at_its_line(case):
     except croupier.RulesError as error:
         found = error.diagnostics
     assert [each.line for each in found if each.code == code] == [text.count("\n", 0, place) + 1]
+
+
+SHED = """game "Shed"
+players 2
+cards Number "{{n}}" for n in 1..3: 2 copies, points n, cost 1
+card Skip: 2 copies, points 20, cost 2
+    play: score me: 1
+each player:
+    zone hand: seen by me
+define worth(card) = {worth}
+action play(card in me.hand): score me: {gain}
+action rest{rest}: nothing
+phase playing:
+    move all cards to player 0's hand
+    turns until turns_played == 8: choose play, rest
+winner: highest {end}
+"""
+HELD = "sum(worth(c) for c in me.hand)"
+PICKED = "(card in me.hand)"
+
+
+@pytest.mark.parametrize(
+    ("gain", "worth", "end", "rest", "warned"),
+    [
+        ("1", "0", "me.score", "", True),
+        ("card.n", "0", "me.score", PICKED, True),
+        ("card.n", "card.points", HELD, PICKED, True),
+        ("worth(card)", "card.points", HELD, "", True),
+        # Like a treasure, it counts where it lies, or another action takes it.
+        ("1", "card.points", HELD, "", False),
+        ("count(me.hand, Number)", "0", "me.score", "", False),
+        ("card.cost", "card.points", HELD, PICKED, False),
+    ],
+)
+def test_cards_that_lack_the_block_which_others_have(gain, worth, end, rest, warned):
+    rules = croupier.loads(SHED.format(gain=gain, worth=worth, end=end, rest=rest))
+    found = [each.message for each in rules.warnings if each.code == "unplayable-card"]
+    assert ["`Number`" in it and "`play` block" in it for it in found] == [True] * warned
