@@ -62,6 +62,7 @@ class Notice(Enum):
     SAVE_TO_FOLDER = "--save: {path} is a folder"
     NO_FOLDER = "--save: there is no folder {path}"
     KEEPS_OTHER_FILE = "{path} exists and is not a save; choose another name"
+    KEEPS_NO_POSITION = "{path} exists and is not a position; choose another name"
     ENDLESS = (
         "{title} has not ended after {moves} moves by bots; can its rules always reach an end?"
     )

@@ -12,7 +12,7 @@ from ..values import Area, Card, Hidden, Result, Value, View, ZoneRef, ZoneView
 from .wording import Holes, Line, Wording, can_fill, fill, joined, line, plain
 
 _SHORT_PILE = 4
-_SHORT_LABEL = 3
+_FEW_COPIES = 3
 _WIDEST_GRID = 50
 
 
@@ -194,11 +194,12 @@ class Board:
         )
 
     def _sorted(self, cards: Sequence[Card]) -> Line:
-        """In alphabetical order, with the copies of a long name counted."""
+        """In alphabetical order, with copies counted, though `2, 2` reads better than `2 ×2`."""
         parts = []
         for name, run in groupby(sorted(map(self.wording.value, cards), key=_natural)):
             copies = len(list(run))
-            counted = copies > 1 and len(plain(name)) > _SHORT_LABEL
+            bare = len(plain(name)) == 1 or plain(name).isdigit()
+            counted = copies > (_FEW_COPIES if bare else 1)
             parts += [name + line(f" ×{copies}")] if counted else [name] * copies
         return joined(parts)
 
@@ -211,7 +212,7 @@ def standings(wording: Wording, result: Result) -> list[Row]:
     for seat in sorted(range(len(result.ranks)), key=result.ranks.__getitem__):
         content = wording.phrase("score", points=result.scores[seat])
         parts = [(name, points) for name, points in result.score_parts[seat].items() if name]
-        if parts:
+        if parts and [name for name, _ in parts] != ["other"]:
             breakdown = ", ".join(f"{wording.name(name)}: {points}" for name, points in parts)
             content += line(f"  ({breakdown})", "quiet")
         rows.append(Row(wording.badged(seat), content, seat in result.winners))

@@ -88,7 +88,7 @@ class DebugSitting(Sitting):
                 case Command("undo"):
                     if self._undo(self._last_human()):
                         raise _Replaced
-                case Command(name) as command if name == "save" or name in _COMMANDS:
+                case Command(name) as command if name in ("save", "position", *_COMMANDS):
                     self._obey(command)
                 case _ if text:
                     self._say(f"Here you can type {', '.join(_COMMANDS)}, undo, save or exit.")

@@ -8,12 +8,14 @@ from attrs import define, field, frozen
 from ..errors import AmbiguousMove, IllegalMove
 from ..game import Game
 from ..values import Move, View
-from .board import Board, Row
+from ..words import words
+from .board import Board
 from .drawing import Drawing
 from .menu import Menu, menu_of, written
 from .narration import question
 from .screen import Screen
-from .wording import Line, Wording, fill, joined, line, plain
+from .topics import Topics
+from .wording import Line, Wording, joined, line, plain
 
 PASS = "pass"
 
@@ -36,16 +38,17 @@ def command_in(
     word, _, argument = " ".join(text.split(maxsplit=1)).partition(" ")
     word = word.casefold()
     actions = {it for move in moves for it in (move.action, *wording.texts("names", move.action))}
-    if word in map(str.casefold, actions):
+    said = words(text)
+    if any(name and said[: len(name)] == name for name in map(words, actions)):
         return None
     # Where `quit` is a move, typing it at the wrong moment must not end the sitting.
     if word == "/quit" or (word == "quit" and word not in wording.rules.checked.actions):
         return Command("exit")
     if word.removeprefix("/") in extra:
         return Command(word.removeprefix("/"), argument)
-    for name, words in wording.entries["commands"].items():
-        typed = word.removeprefix("/") in map(str.casefold, (name, *words))
-        if typed and (not argument or name in ("help", "save")):
+    for name, others in wording.entries["commands"].items():
+        typed = word.removeprefix("/") in map(str.casefold, (name, *others))
+        if typed and (not argument or name in ("help", "save", "position")):
             return Command(name, argument)
     return None
 
@@ -153,8 +156,8 @@ class Dialogue:
             except AmbiguousMove:
                 raise
             except IllegalMove as error:
-                words = {word.casefold() for word in self._action_words()}
-                if not any(text.casefold().startswith(word) for word in words):
+                starts = {word.casefold() for word in self._action_words()}
+                if not any(text.casefold().startswith(word) for word in starts):
                     raise error from None
         return self.game.parse(text, aliases=aliases)
 
@@ -200,27 +203,21 @@ class Dialogue:
             self.screen.say(wording.phrase("enter_passes"), style="dim")
 
     def _help(self, topic: str) -> None:
-        wording = self.wording
-        rows = [
-            Row(line(wording.name(name), "card"), fill(texts, {}))
-            for name, texts in wording.entries["help"].items()
-            if topic.casefold() in " ".join([name, *wording.texts("names", name)]).casefold()
-            or topic.casefold() in wording.name(name).casefold()
-        ]
+        wording, topics = self.wording, Topics(self.wording, self.extra_commands)
+        rows = topics.about(topic) if topic else topics.rows(commands=False)
+        if topic and not rows:
+            self._refuse(topics.unknown(topic))
+            return
         self.screen.gap()
         self.screen.rows(rows)
         self.screen.gap()
-        if topic and rows:
+        if topic:
             return
         examples = [written(wording, entry.moves[0]) for entry in self._menus[0].entries]
         key = "help_menu" if self._numbered else "help_typed"
         self.screen.say(
             wording.phrase(key, moves=joined(examples[: 1 if self._numbered else _EXAMPLES]))
         )
-        commands = wording.entries["commands"].items()
-        self.screen.rows(
-            [Row(line(it[0]), wording.phrase(f"help_{name}")) for name, it in commands],
-            [Row(line(name), line(purpose)) for name, purpose in self.extra_commands.items()],
-        )
+        self.screen.rows(topics.rows(commands=True))
         self.screen.gap()
         self._show_question()

@@ -15,6 +15,7 @@ from rich.cells import cell_len
 from ..values import Area, Card, Hidden, SeatRef, Value, View, ZoneRef, ZoneView, to_text
 from .board import Board
 from .look import Box, Place, Style
+from .places import boxes_of
 from .wording import Line, Piece, Wording, joined, line, plain
 
 _CELL = 4
@@ -61,12 +62,13 @@ class Drawing:
     # The board
 
     def _board(self) -> list[Line]:
-        boxes = [box for place in self._look.places for box in place.boxes]
+        spots = [spot for place in self._look.places for spot in self._spots(place)]
+        boxes = [spot.box for spot in spots]
         width = _CELL * max((box.columns.stop for box in boxes), default=0)
         if not boxes or width > self._width:
             return []
         rows: list[dict[int, Line]] = [{} for _ in range(max(box.rows.stop for box in boxes))]
-        for spot in (spot for place in self._look.places for spot in self._spots(place)):
+        for spot in spots:
             lines = [self._square(spot)] if len(spot.box.cells) == 1 else self._box(spot)
             for row, text in zip(spot.box.rows, lines, strict=True):
                 rows[row][spot.box.columns.start] = text
@@ -92,10 +94,10 @@ class Drawing:
             contents = list(zip(indices, values, strict=True))
         else:
             contents = [((), area.variables[name])]
-        for box, (index, content) in zip(place.boxes, contents, strict=False):
-            yield _Spot(
-                box, ZoneRef(name, owner, index), style, None if vacant else content, vacant
-            )
+        for box, (index, content) in zip(boxes_of(self._wording, place), contents, strict=False):
+            if box is not None:
+                ref = ZoneRef(name, owner, index)
+                yield _Spot(box, ref, style, None if vacant else content, vacant)
 
     def _area(self, owner: int | None) -> Area:
         return self._view if owner is None else self._view.players[owner]
@@ -115,7 +117,10 @@ class Drawing:
         index = ",".join(map(str, spot.ref.index))
         label = ground(f"{index:>2}" if index else " ")
         tokens = self._tokens(spot.content)
-        if tokens is None or _width(held := joined(tokens, "")) > _CELL:
+        held = joined(tokens or (), "")
+        if tokens and _width(held) > _CELL:
+            held = joined(_counted(tokens), "")
+        if tokens is None or _width(held) > _CELL:
             options = [label + line("…", "token"), line("…", "token")]
         else:
             self._count(spot)
@@ -129,7 +134,7 @@ class Drawing:
         width, height = _CELL * len(spot.box.columns), len(spot.box.rows)
         title = self._title(spot, width - 6)
         if height < _FRAMED:
-            heading = title + line("  ") if spot.content not in (None, ()) else ()
+            heading = title + line("  ") if title and spot.content not in (None, ()) else ()
             body = self._filling(spot, width - _width(heading), height)
             indents = [heading, *[line(" " * _width(heading))] * (height - 1)]
             return [indent + text for indent, text in zip(indents, body, strict=True)]
@@ -137,12 +142,16 @@ class Drawing:
         def frame(text: str) -> Line:
             return line(text, "plain", spot.style.colour)
 
-        heading = line(" ") + title + line(" ") if title else ()
+        index = line(",".join(map(str, spot.ref.index)))
+        heading = frame("─") + line(" ") + title + line(" ") if title else index
+        heading = heading if _width(heading) <= width - 2 else ()
+        # A box of one column has no room for a margin inside its frame.
+        room = max(width - 4, 2)
         return [
-            frame("╭─") + heading + frame("─" * (width - 3 - _width(heading)) + "╮"),
+            frame("╭") + heading + frame("─" * (width - 2 - _width(heading)) + "╮"),
             *(
-                frame("│ ") + _centred(text, width - 4) + frame(" │")
-                for text in self._filling(spot, width - 4, height - 2)
+                frame("│") + _centred(text, width - 2) + frame("│")
+                for text in self._filling(spot, room, height - 2)
             ),
             frame(f"╰{'─' * (width - 2)}╯"),
         ]
@@ -164,19 +173,28 @@ class Drawing:
         return line("> " * on_turn, "turn") + self._wording.badged(seat)
 
     def _filling(self, spot: _Spot, width: int, height: int) -> list[Line]:
+        for lines in self._layouts(spot, width):
+            if len(lines) <= height and all(_width(text) <= width for text in lines):
+                self._count(spot)
+                break
+        else:
+            lines = [line("…")]
+        above = (height - len(lines)) // 2 if len(spot.box.rows) >= _FRAMED else 0
+        return [*[()] * above, *lines, *[()] * (height - above - len(lines))]
+
+    def _layouts(self, spot: _Spot, width: int) -> Iterator[list[Line]]:
+        """Ways to write what lies in a box, each tighter than the one before."""
         content = spot.content
         if isinstance(content, ZoneView):
             loose = self._tokens(content) if len(content.cards) <= _MOST_LOOSE else None
             words = _words(self._words.contents(content)) if loose is None else loose
         else:
             words = [] if content is None else _words(self._wording.shown(spot.ref.name, content))
-        lines = _wrapped(words, width)
-        if len(lines) <= height and all(_width(text) <= width for text in lines):
-            self._count(spot)
-        else:
-            lines = [line("…")]
-        above = (height - len(lines)) // 2 if len(spot.box.rows) >= _FRAMED else 0
-        return [*[()] * above, *lines, *[()] * (height - above - len(lines))]
+        yield _wrapped(words, width)
+        if tokens := self._tokens(content):
+            yield _wrapped(tokens, width, gap="")
+            yield _wrapped(_counted(tokens), width)
+            yield [(piece,) for run in _counted(tokens, sign="") for piece in run]
 
     def _count(self, spot: _Spot) -> None:
         if not spot.vacant:
@@ -288,11 +306,17 @@ def _words(text: Line) -> list[Line]:
     return [item + comma for item in items[:-1]] + items[-1:]
 
 
-def _wrapped(words: Sequence[Line], width: int) -> list[Line]:
+def _counted(tokens: Sequence[Line], sign: str = "×") -> list[Line]:
+    """Each run of equal symbols as one, with its length."""
+    runs = ((token, len(list(run))) for token, run in groupby(tokens))
+    return [token + line(f"{sign}{copies}" * (copies > 1)) for token, copies in runs]
+
+
+def _wrapped(words: Sequence[Line], width: int, gap: str = " ") -> list[Line]:
     lines: list[Line] = []
     for word in words:
-        if lines and _width(lines[-1]) + 1 + _width(word) <= width:
-            lines[-1] += line(" ") + word
+        if lines and _width(lines[-1]) + len(gap) + _width(word) <= width:
+            lines[-1] += line(gap) + word
         else:
             lines.append(word)
     return lines

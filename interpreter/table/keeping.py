@@ -1,5 +1,6 @@
-"""Where a sitting saves its game, without ever replacing a file that is not its own."""
+"""Where a sitting writes its game, without ever replacing a file that is not its own."""
 
+import json
 import os
 import re
 import shlex
@@ -8,8 +9,10 @@ from pathlib import Path
 
 from ...dsl.diagnostics import CroupierError
 from ..errors import DataError, UsageError
+from ..files import read_json, write_text
 from ..game import Game
 from ..notices import Notice
+from ..positions import is_position
 from ..saves import resume
 from .seating import Request
 from .wording import DEFAULT_LANGUAGE
@@ -27,7 +30,7 @@ class Keeper:
     def save(self, game: Game, typed: str = "") -> Path:
         """Save to the file that a player has typed, or else to the sitting's own."""
         if typed:
-            path = Path(os.path.expanduser(typed.strip("\"'")))
+            path = _typed_path(typed)
             if path != self._file and os.path.lexists(path) and not _is_save(path):
                 raise DataError(Notice.KEEPS_OTHER_FILE(path=str(path)))
         else:
@@ -35,6 +38,14 @@ class Keeper:
         game.save(path)
         if not self.asked_for:
             self._file = path
+        return path
+
+    def write_position(self, game: Game, typed: str = "") -> Path:
+        """Write the position of a game at the start of a turn, to a typed file or a new one."""
+        path = _typed_path(typed) if typed else self._free_name("position")
+        if os.path.lexists(path) and not _is_position(path):
+            raise DataError(Notice.KEEPS_NO_POSITION(path=str(path)))
+        write_text(path, json.dumps(game.position(), ensure_ascii=False, indent=1) + "\n")
         return path
 
     def rescue(self, game: Game) -> Path:
@@ -65,8 +76,8 @@ class Keeper:
         ours = re.fullmatch(rf"{re.escape(self._name)}(-\d+)?\.save\.json", loaded.name)
         return loaded if ours and _is_save(loaded) else None
 
-    def _free_name(self) -> Path:
-        names = (f"{self._name}{f'-{n}' if n > 1 else ''}.save.json" for n in count(1))
+    def _free_name(self, kind: str = "save") -> Path:
+        names = (f"{self._name}{f'-{n}' if n > 1 else ''}.{kind}.json" for n in count(1))
         return Path(next(name for name in names if not os.path.lexists(name)))
 
 
@@ -76,6 +87,17 @@ def _check_target(path: Path) -> None:
         raise UsageError(Notice.SAVE_TO_FOLDER(path=str(path)))
     if not os.path.isdir(path.parent):
         raise UsageError(Notice.NO_FOLDER(path=str(path.parent)))
+
+
+def _typed_path(typed: str) -> Path:
+    return Path(os.path.expanduser(typed.strip("\"'")))
+
+
+def _is_position(path: Path) -> bool:
+    try:
+        return os.path.isfile(path) and is_position(read_json(path))
+    except DataError:
+        return False
 
 
 def _is_save(path: Path) -> bool:

@@ -9,9 +9,15 @@ COLOURS = (
     *("purple", "pink", "brown", "black", "grey", "white"),
 )
 MANNERS = ("text", "dice", "hidden")
+SYMBOL_RULE = "a symbol is 1 or 2 printable characters"
 
 # A row and a column, from 0 at the top left.
 Cell = tuple[int, int]
+
+
+def is_symbol(text: str) -> bool:
+    """Whether the text meets `SYMBOL_RULE`."""
+    return 0 < len(text) <= 2 and text.isprintable()
 
 
 @frozen
@@ -74,6 +80,34 @@ class Look:
         if place.side is None or style.colour:
             return style
         return evolve(style, colour=self.sides[place.side].colour)
+
+    def with_symbols(self, symbols: Mapping[str, str]) -> "Look":
+        """The same look, with a language's symbols for the things of these names."""
+
+        def restyled(name: str, style: Style) -> Style:
+            return evolve(style, symbol=symbols.get(name, style.symbol))
+
+        def each(styles: Mapping[str, Style]) -> dict[str, Style]:
+            return {name: restyled(name, style) for name, style in styles.items()}
+
+        return evolve(
+            self,
+            cards=each(self.cards),
+            values=each(self.values),
+            zones=each(self.zones),
+            sides=each(self.sides),
+            marks=tuple(evolve(it, style=restyled(it.name, it.style)) for it in self.marks),
+        )
+
+    def styled(self) -> set[str]:
+        """The names of all that has a style."""
+        return {
+            *self.cards,
+            *self.values,
+            *self.zones,
+            *self.sides,
+            *(it.name for it in self.marks),
+        }
 
     def seat(self, seat: int, players: int) -> Style:
         sides = self.seated(players)

@@ -18,7 +18,7 @@ from ...dsl import syntax as t
 from ...dsl.diagnostics import Diagnostic, suggestion
 from ...dsl.types import Named
 from ..ruleset import Ruleset
-from .look import COLOURS, MANNERS, Box, Cell, Look, Mark, Place, Style
+from .look import COLOURS, MANNERS, SYMBOL_RULE, Box, Cell, Look, Mark, Place, Style, is_symbol
 from .toml_file import KeyPath, Keys, parse
 
 FORMAT = 1
@@ -28,7 +28,6 @@ _ROWS = 40
 _MOST_NAMED = 24
 _MOST_ERRORS = 100
 _DEEPEST = 5
-_LONGEST_SYMBOL = 2
 _STYLE = ("colour", "symbol", "icon")
 _SECTIONS = ("cards", "values", "zones", "show", "mat", "places", "marks", "sides", "seating")
 _CELLS = re.compile(r"([A-Z]+)([0-9]{1,9})(?:([-:])([A-Z]+)([0-9]{1,9}))?")
@@ -275,8 +274,8 @@ def _colour(entry: _Entry) -> str:
 
 def _symbol(entry: _Entry) -> str:
     symbol = entry.text()
-    if not 0 < len(symbol) <= _LONGEST_SYMBOL or not symbol.isprintable():
-        raise _Fault("value", f"a symbol is 1 or {_LONGEST_SYMBOL} printable characters")
+    if not is_symbol(symbol):
+        raise _Fault("value", SYMBOL_RULE)
     return symbol
 
 

@@ -5,7 +5,10 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from ..values import Card, Event, Hidden, Move, Value, View, ZoneRef
-from .wording import Holes, Line, Wording, fill, joined, line
+from .translation import holes_in
+from .wording import Holes, Line, Wording, fill, fitting, joined, line
+
+_BOX = ZoneRef("box")
 
 
 def spoken(wording: Wording, action: Event) -> Line:
@@ -36,6 +39,14 @@ class Narrator:
         self._turn: int | None = None
         # From the start of a phase to its first turn or decision, cards are only being laid out.
         self._dealing = True
+        self._begun = False
+        layout = wording.variant.layout
+        # Where it depends on the moment who sees a zone, one of the table's is taken to be open.
+        self._open = {
+            it.ref
+            for it in layout.zones
+            if it.viewers == layout.everyone or (it.viewers is None and it.ref.owner is None)
+        } - {_BOX}
         # The card named by the latest move, whose way to the table needs no second sentence.
         self._announced: Card | None = None
         self._actions: dict[tuple[int | None, str], Event] = {}
@@ -52,8 +63,13 @@ class Narrator:
         for route, run in groupby(events, _route):
             if route is None:
                 yield from map(self._event, run)
-            elif not self._dealing:
+            elif not self._dealing or self._is_news(*route):
                 yield self._movement(*route, [event.values["card"] for event in run])
+
+    def _is_news(self, source: ZoneRef, target: ZoneRef) -> bool:
+        """Cards that are laid out in the open may be gone again before the table is next shown."""
+        unpacking = source == _BOX and not self._begun
+        return not unpacking and not self._open.isdisjoint((source, target))
 
     def _event(self, event: Event) -> Line:
         self._follow(event)
@@ -62,8 +78,10 @@ class Narrator:
         if self._dealing and event.kind in ("gathered", "shuffled"):
             return ()
         subject = self._subject(event)
+        # A roll with no seat is the table's own.
+        seat = self._turn if event.seat is None and event.kind != "rolled" else event.seat
         holes = {
-            "player": self._player(self._turn if event.seat is None else event.seat),
+            "player": self._player(seat),
             "name": line(self._wording.name(event.name)) or None,
             **self._holes(event, subject),
         }
@@ -85,6 +103,7 @@ class Narrator:
                 cards = (it for it in event.values.values() if isinstance(it, Card))
                 self._announced = next(cards, None)
                 self._actions[event.seat, event.name] = event
+        self._begun |= not self._dealing
 
     def _subject(self, event: Event) -> Event:
         """A cancellation is about the move that it cancels."""
@@ -117,7 +136,7 @@ class Narrator:
             return ()
         wording, first = self._wording, cards[0]
         holes = {
-            "player": self._player(self._turn),
+            "player": None if self._dealing else self._player(self._turn),
             "card": self._seen(first) if len(cards) == 1 else None,
             "cards": wording.cards(cards),
             "count": line(len(cards)),
@@ -133,7 +152,11 @@ class Narrator:
 
     def _told(self, kind: str, words: list[str], holes: Holes) -> Line:
         keys = (" ".join([kind, *words[:length]]) for length in range(len(words), -1, -1))
-        return fill(self._wording.texts("told", *keys), holes)
+        templates = self._wording.texts("told", *keys)
+        if holes["player"] is None and "player" in holes_in(fitting(templates, holes)):
+            # A game's own sentence is often written for somebody's turn, and this is nobody's.
+            templates = self._wording.engine["told"][kind]
+        return fill(templates, holes)
 
     def _player(self, seat: int | None) -> Line | None:
         return None if seat is None else self._wording.player(seat)

@@ -194,11 +194,24 @@ class Sitting:
         if command.name == "exit":
             raise _Leaving
         try:
-            path = self._keeper.save(self._game, command.argument)
+            if command.name == "position":
+                self._write_position(command.argument)
+            else:
+                path = self._keeper.save(self._game, command.argument)
+                self._screen.say(self._wording.phrase("saved", file=str(path)))
         except DataError as error:
             self._screen.say(self._wording.notice(cause_of(error)), style="red")
-        else:
-            self._screen.say(self._wording.phrase("saved", file=str(path)))
+
+    def _write_position(self, typed: str) -> None:
+        wording, start = self._wording, _latest_turn_start(self._game)
+        if start is None:
+            self._screen.say(wording.phrase("no_position"), style="red")
+            return
+        path = self._keeper.write_position(start, typed)
+        self._screen.say(wording.phrase("position_written", file=str(path)))
+        if start is not self._game:
+            player = wording.player(start.view(None).turn)
+            self._screen.say(wording.phrase("position_earlier", player=player))
 
     def _undo(self, seat: int) -> bool:
         history = self._game.history
@@ -257,7 +270,7 @@ class Sitting:
         while True:
             text = self._screen.ask(prompt)
             match command_in(text, wording):
-                case Command("save" | "exit") as command:
+                case Command("save" | "position" | "exit") as command:
                     self._obey(command)
                 case Command("table"):
                     show_table(self._screen, wording, self._game.view(None), whole=True)
@@ -316,6 +329,17 @@ class Sitting:
         except DataError as error:
             self._failed_save = error
             return self._keeper.rescue(self._game)
+
+
+def _latest_turn_start(game: Game) -> Game | None:
+    """The game itself at the start of a turn, or else as it was at the last one."""
+    if game.at_turn_start:
+        return game
+    replay, latest = game.rewind(0), None
+    for _, move in game.history:
+        latest = replay.copy() if replay.at_turn_start else latest
+        replay.play(move)
+    return latest
 
 
 def _forced_pass(game: Game) -> Move | None:

@@ -18,6 +18,7 @@ from ...dsl.source import Source
 from ..notation import REASONS
 from ..notices import Notice
 from ..ruleset import Ruleset
+from .look import SYMBOL_RULE, is_symbol
 from .look_file import read_look
 from .toml_file import Keys, parse
 
@@ -26,7 +27,7 @@ Translation = Mapping[str, Mapping[str, tuple[str, ...]]]
 
 FORMAT = 1
 SECTIONS = (
-    *("names", "messages", "told", "prompts", "help"),
+    *("names", "symbols", "messages", "told", "prompts", "help"),
     *("phrases", "notices", "commands", "table"),
 )
 HOLE = re.compile(r"\{\{|\}\}|\{([^{}]*)\}")
@@ -118,6 +119,8 @@ def _texts(value: object) -> tuple[str, ...]:
 
 def _entry(section: str, key: str, value: object, rules: Ruleset) -> tuple[str, ...]:
     texts = _texts(value)
+    if section == "symbols":
+        return (_symbol(key, texts, rules),)
     holes = _holes_for(section, key, rules)
     if holes is None:
         if section != "table" and not all(text.strip() for text in texts):
@@ -130,6 +133,14 @@ def _entry(section: str, key: str, value: object, rules: Ruleset) -> tuple[str, 
         hint = suggestion(hole, holes) or f"it may have {listed}"
         raise _Fault("hole", f"nothing fills `{{{hole}}}` here", hint)
     return texts
+
+
+def _symbol(key: str, texts: tuple[str, ...], rules: Ruleset) -> str:
+    _require(key, read_look(rules)[0].styled(), "the look has no style for")
+    symbol = unicodedata.normalize("NFC", texts[0]).strip()
+    if len(texts) > 1 or not is_symbol(symbol):
+        raise _Fault("value", SYMBOL_RULE)
+    return symbol
 
 
 def _holes_for(section: str, key: str, rules: Ruleset) -> Collection[str] | None:

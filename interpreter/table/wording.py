@@ -11,6 +11,7 @@ from ..notices import Detail, Notice, Said
 from ..options import Setting, settings
 from ..ruleset import Ruleset
 from ..values import Card, Hidden, Message, Player, SeatRef, Value, ZoneRef, to_text
+from ..variant import Variant
 from .look import Look, Style
 from .look_file import read_look
 from .translation import (
@@ -59,11 +60,14 @@ def can_fill(template: str, holes: Holes) -> bool:
     return all(holes.get(name) is not None for name in holes_in(template))
 
 
+def fitting(templates: Sequence[str], holes: Holes) -> str:
+    """The first template whose holes all have a value, or else the last."""
+    return next((one for one in templates if can_fill(one, holes)), "".join(templates[-1:]))
+
+
 def fill(templates: Sequence[str], holes: Holes) -> Line:
-    """The first template whose holes all have a value, or else the last, with `?` for the rest."""
-    if not templates:
-        return ()
-    template = next((one for one in templates if can_fill(one, holes)), templates[-1])
+    """The fitting template, with `?` for the holes that have no value."""
+    template = fitting(templates, holes)
     pieces: list[Piece] = []
     done = 0
     for hole in HOLE.finditer(template):
@@ -92,12 +96,16 @@ def translated(
 
 @frozen
 class Wording:
-    """The engine's words overlaid with a ruleset's, and its look. `warnings` are about both."""
+    """The engine's words overlaid with a ruleset's, and its look. `warnings` are about both.
+
+    `engine` holds the engine's words alone.
+    """
 
     rules: Ruleset
     entries: Translation
     warnings: tuple[str, ...]
     look: Look
+    engine: Translation
     players: tuple[Player, ...] = ()
     options: Mapping[str, Setting] | None = None
 
@@ -105,6 +113,11 @@ class Wording:
         self, players: Iterable[Player], options: Mapping[str, Setting] | None = None
     ) -> "Wording":
         return evolve(self, players=tuple(players), options=options)
+
+    @property
+    def variant(self) -> Variant:
+        """The rules for these players and options."""
+        return self.rules.variant(len(self.players), settings(self.rules.options, self.options))
 
     def hides(self, name: str) -> bool:
         """Whether the look or the translation keeps a zone or variable off the table."""
@@ -115,7 +128,7 @@ class Wording:
         declared = next(it for it in self.rules.checked.variables if it.name.text == variable)
         if not declared.indices:
             return []
-        variant = self.rules.variant(len(self.players), settings(self.rules.options, self.options))
+        variant = self.variant
         return [
             [variant.value(axis.type, axis.low + step) for step in range(axis.size)]
             for axis in variant.layout.variables[declared].dimensions
@@ -238,7 +251,9 @@ def wording_for(rules: Ruleset, language: str = DEFAULT_LANGUAGE) -> Wording:
         translation, diagnostics = read_translation(source, rules)
         layers.append(translation)
         warnings += (str(evolve(found, severity="warning")) for found in diagnostics)
-    return Wording(rules, _overlaid(layers), tuple(warnings), look)
+    entries = _overlaid(layers)
+    look = look.with_symbols({name: texts[0] for name, texts in entries["symbols"].items()})
+    return Wording(rules, entries, tuple(warnings), look, layers[0])
 
 
 def engine_entries(language: str) -> Translation:

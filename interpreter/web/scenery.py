@@ -12,6 +12,7 @@ from attrs import evolve
 
 from ..table.board import tells
 from ..table.look import Box, Place, Style
+from ..table.places import boxes_of
 from ..table.wording import Wording, fill, plain
 from ..values import Area, Card, Hidden, Json, SeatRef, Value, View, ZoneRef, ZoneView
 
@@ -42,7 +43,7 @@ class Scenery:
         tracked = any(len(place.boxes) > 1 for place in look.places)
         places = [place for place in look.places if tracked and _is_of_zones(place, view)]
         squares = [square for place in places for square in self._squares(place, view)]
-        boxes = [box for place in places for box in place.boxes]
+        boxes = [box for place in places for box in boxes_of(wording, place) if box is not None]
         self.board: Json = None
         if boxes:
             rows, columns = max(b.rows.stop for b in boxes), max(b.columns.stop for b in boxes)
@@ -57,7 +58,9 @@ class Scenery:
             vacant = place.side not in self._sides
             area = view.players[0 if vacant else self._sides.index(place.side)]
         zones = [it.zone for it in area.zones.values() if it.zone.name == place.name]
-        for box, zone in zip(place.boxes, zones, strict=False):
+        for box, zone in zip(boxes_of(self._wording, place), zones, strict=False):
+            if box is None:
+                continue
             mark = marks.get(box.cells[0]) if len(box.cells) == 1 else None
             sign = (mark.style if mark else style).symbol
             if not vacant:
