@@ -74,6 +74,7 @@ def test_every_mix_has_one_survivor_at_every_player_count(mix):
         result = finish(rules.new_game(players, seed=players, options=options), players).result
         assert len(result.winners) == 1
         assert len(result.eliminated) == players - 1
+        assert sorted(result.payoffs) == [-1] * (players - 1) + [players - 1]
 
 
 def test_the_order_of_the_expansions_changes_nothing():
@@ -147,3 +148,21 @@ def test_a_save_in_the_middle_of_altering_the_future_resumes(tmp_path):
     resumed = croupier.resume(tmp_path / "game.json")
     assert [str(move) for move in resumed.moves()] == [str(move) for move in game.moves()]
     assert given_to(finish(resumed, 1), 1) == given_to(finish(game, 1), 1)
+
+
+@pytest.mark.parametrize(
+    ("deck", "payoffs", "winners"),
+    [
+        ("ImplodingKitten ExplodingKitten Skip", (1, 1), (0, 1)),
+        ("Skip ExplodingKitten", (-1, -1), ()),
+    ],
+)
+def test_partners_are_paid_alike(deck, payoffs, winners):
+    game = play(table(["Skip", "Skip"], deck, options={"cooperative": True}), "draw")
+    close_windows(game)
+    assert (game.result.payoffs, game.result.winners) == (payoffs, winners)
+
+
+def test_the_cooperative_game_is_for_two():
+    with pytest.raises(croupier.UsageError, match="for 2 players"):
+        rules_of(ALL).new_game(3, options={"cooperative": True})
