@@ -8,9 +8,9 @@ from itertools import islice, product
 from ...dsl import declarations as d
 from ...dsl import syntax as t
 from ...dsl.diagnostics import CroupierError
-from ..lowering.layout import Layout
 from ..options import Setting
 from ..ruleset import Ruleset
+from ..variant import Variant
 from .look import Box, Place
 from .wording import Wording
 
@@ -26,7 +26,7 @@ def boxes_of(wording: Wording, place: Place) -> Sequence[Box | None]:
 
     A look that was written for 4 by 4 keeps `2,1` in its second row when the game has 3 by 3.
     """
-    here = _indices(wording.variant.layout, place.name)
+    here = _indices(wording.variant, place.name)
     written_for = here
     if len(here) != len(place.boxes) and len(here[0]) > 1:
         sizes = _sizes(wording.rules, place.name, len(place.boxes))
@@ -37,7 +37,8 @@ def boxes_of(wording: Wording, place: Place) -> Sequence[Box | None]:
     return [boxes.get(index) for index in here]
 
 
-def _indices(layout: Layout, name: str) -> list[Index]:
+def _indices(variant: Variant, name: str) -> list[Index]:
+    layout = variant.layout
     for variable in layout.variables.values():
         if variable.name == name and variable.declaration.scope != "card":
             axes = (range(it.low, it.low + it.size) for it in variable.dimensions)
@@ -51,7 +52,7 @@ def _sizes(rules: Ruleset, name: str, wanted: int) -> list[list[Index]]:
     sizes = []
     for players, options in islice(_other_games(rules), _SIZES_TRIED):
         with suppress(CroupierError):
-            sizes.append(_indices(rules.variant(players, options).layout, name))
+            sizes.append(_indices(rules.variant(players, options), name))
             if len(sizes[-1]) == wanted:
                 break
     return sizes

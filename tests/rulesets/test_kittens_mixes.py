@@ -160,7 +160,7 @@ def test_a_save_in_the_middle_of_altering_the_future_resumes(tmp_path):
 def test_partners_are_paid_alike(deck, payoffs, winners):
     game = play(table(["Skip", "Skip"], deck, options={"cooperative": True}), "draw")
     close_windows(game)
-    assert (game.result.payoffs, game.result.winners) == (payoffs, winners)
+    assert (game.result.payoffs, game.result.winners, game.result.turns) == (payoffs, winners, 1)
 
 
 def test_the_cooperative_game_is_for_two():
