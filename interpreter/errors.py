@@ -77,3 +77,7 @@ class RuleFault(CroupierError):
 
 class EndlessGame(RuleFault):
     """A game between bots has gone on for longer than any that can end."""
+
+
+class StepsFault(RuleFault):
+    """The rules have used up their steps between two decisions."""

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from attrs import evolve, frozen
 
 from . import notation, positions, sampling, views
-from .errors import UsageError
+from .errors import RuleFault, UsageError
 from .files import checked_path
 from .history import Step
 from .machine import instructions
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from .ruleset import Ruleset
 
 _SEED_LIMIT = 2**64
+_HISTORY_LIMIT = 16_000_000
 
 
 def checked_seed(seed: int | None) -> int:
@@ -118,7 +119,10 @@ class Game:
     def _advance(self, move: Move, answer: State) -> None:
         moment = self._moment
         following = Moment(moment.variant, moment.state, answer, moment.mode)
-        step = Step(self._step, moment.seat, move, following.halt.events)
+        step = Step(self._step, moment.seat, move, following.halt.events, answer)
+        if step.told > _HISTORY_LIMIT:
+            where = (moment.decision or self.rules.checked.players).span
+            raise RuleFault("too much has happened in this game to keep a record of it", where)
         self._moment, self._step = following, step
 
     def view(self, seat: int | None) -> View:
@@ -151,15 +155,15 @@ class Game:
 
     @property
     def history(self) -> list[tuple[int | None, Move]]:
-        return self._step.moves()
+        return [(seat, move) for seat, move, _ in self._step.moves()]
 
     def rewind(self, length: int) -> Game:
-        first, history = self._first("rewound"), self.history
+        first, history = self._first("rewound"), self._step.moves()
         if not isinstance(plain(length), int) or not 0 <= length <= len(history):
             raise UsageError(f"the game can be rewound to between 0 and {len(history)} moves")
         game = Game(self._opening, first)
-        for _, move in history[:length]:
-            game.play(move)
+        for _, move, answer in history[:length]:
+            game._advance(move, answer)
         return game
 
     @property
@@ -218,6 +222,20 @@ def reopened(
         warnings=game.warnings if warnings is None else warnings,
     )
     return Game(opening, game._moment, game._step)
+
+
+def play_stored(game: Game, text: str) -> None:
+    """Makes a move of a save or a journal, which may be a stray `done`."""
+    moment = game._moment
+    stray = moment.stray_answer() if text == "done" else None
+    if stray is None or any(str(move) == text for move in moment.moves()):
+        game.play(text)
+    else:
+        game._advance(moment.variant.moves[moment.variant.forms_called[text][0].first_id], stray)
+
+
+def answers_of(game: Game) -> list[tuple[int | None, Move, State]]:
+    return game._step.moves()
 
 
 def pick_for(game: Game, number: int) -> None:

@@ -9,7 +9,8 @@ from attrs import define
 from ..dsl.source import Span
 from ..dsl.types import Basic, Many, Type
 from .lowering.layout import NONE
-from .lowering.sites import Happening, Item, Mark, Site
+from .lowering.sites import Exhausted, Happening, Item, Mark, Site
+from .machine.instructions import State
 from .values import Event, Hidden, Message, Move, SeatRef, Value
 from .variant import Variant
 
@@ -43,6 +44,10 @@ def _sited(variant: Variant, events: RawEvents) -> Iterator[tuple[Site, RawEvent
 def marks(variant: Variant, events: RawEvents) -> list[Span]:
     """What traced rules have run, in order."""
     return [site.span for site, _ in _sited(variant, events) if isinstance(site, Mark)]
+
+
+def has_exhausted_choice(variant: Variant, events: RawEvents) -> bool:
+    return any(isinstance(site, Exhausted) for site, _ in _sited(variant, events))
 
 
 def records(variant: Variant, events: RawEvents) -> list[Record]:
@@ -131,11 +136,18 @@ def event_of(variant: Variant, record: Record, seat: int | None) -> Event:
 class Step:
     """One move and the events that followed it. Copies of a game share their earlier steps."""
 
-    __slots__ = ("_seen", "events", "move", "parent", "seat")
+    __slots__ = ("_seen", "answer", "events", "move", "parent", "seat", "told")
 
     def __init__(
-        self, parent: Step | None, seat: int | None, move: Move | None, events: RawEvents
+        self,
+        parent: Step | None,
+        seat: int | None,
+        move: Move | None,
+        events: RawEvents,
+        answer: State | None = None,
     ) -> None:
+        self.answer = answer
+        self.told: int = len(events) + (0 if parent is None else parent.told)
         self.parent = parent
         self.seat = seat
         self.move = move
@@ -152,12 +164,12 @@ class Step:
     def is_sample(self) -> bool:
         return self.move is None and self.parent is not None
 
-    def moves(self) -> list[tuple[int | None, Move]]:
-        """Back to the start, or to where the game was sampled."""
+    def moves(self) -> list[tuple[int | None, Move, State]]:
+        """Each with its seat and answer, from the start or from where the game was sampled."""
         found = []
         step: Step | None = self
-        while step is not None and step.move is not None:
-            found.append((step.seat, step.move))
+        while step is not None and step.move is not None and step.answer is not None:
+            found.append((step.seat, step.move, step.answer))
             step = step.parent
         return found[::-1]
 

@@ -95,8 +95,8 @@ def _answer(game: Game, e: t.Expr) -> str:
     question = Question(e, game.view(None).turn if game.seat is None else game.seat)
     options = {name: it.encoded(game.options[name]) for name, it in rules.options.items()}
     variant = Variant(lower(checked, layout.players, options, layout.surplus, [question]))
-    # A probe is lowered last, so it changes nothing of the layout but the room for the stack.
-    state = moment.state + variant.blank()[len(moment.state) :]
+    # A probe is lowered last, so it changes nothing of the layout.
+    state = moment.state
     events = variant.run(state, variant.program.probes[question]).events
     (told,) = history.records(variant, events)[-1].fields
     of, raws = checked.types[e], [each.raw for each in told]

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from copy import copy
 
 from ..dsl.types import Basic
+from . import history
 from .errors import UsageError
 from .lowering.sites import Decision, Pick
 from .machine.instructions import AGAIN, OFFER_LIMIT, Cue, Mode, Op, State, answer
@@ -64,6 +65,16 @@ class Moment:
         if known is not move and known != move:
             return None
         return self.halt.offers[first + 1 : first + variant.stride]
+
+    def stray_answer(self) -> State | None:
+        """For a `done` that is not legal here, but that a save of format 1 may hold.
+
+        The first release went on offering the `done` of an exhausted `up to` choice at the next
+        decision. It answered with zeros, which a choice took for its first value or card.
+        """
+        if self.seat is None or not history.has_exhausted_choice(self.variant, self.halt.events):
+            return None
+        return answer(*[0] * (self.variant.stride - 1))
 
     def outcomes(self) -> list[tuple[Move, int, float]]:
         """Each different outcome of chance, an answer that gives it, and its probability."""

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from attrs import frozen
 
 from .errors import IllegalMove, RuleFault
-from .game import Game, moment_of, opening_of, reopened
+from .game import Game, answers_of, moment_of, opening_of, play_stored, reopened
 from .machine import generator
 from .machine.instructions import Mode, answer
 from .moment import Moment
@@ -64,15 +64,13 @@ def _restarted(game: Game, rules: Ruleset, kept_options: Collection[str], chance
 
 
 def _with_chance(moment: Moment, game: Game) -> Iterator[tuple[int | None, Move]]:
-    state, moves = generator.signed(game.seed), deque(game.history)
+    state, moves = generator.signed(game.seed), deque(answers_of(game))
     while moment.pick is not None or moves:
         if moment.pick is None:
-            seat, move = moves.popleft()
-            cue = moment.answer_for(move)
+            seat, move, cue = moves.popleft()
         else:
             state, pick = generator.pick(state, moment.halt.a)
             seat, move, cue = None, moment.outcome(pick), answer(pick)
-        assert cue is not None
         yield seat, move
         moment = Moment(moment.variant, moment.state, cue, moment.mode)
 
@@ -93,7 +91,7 @@ def _replay(game: Game, history: History) -> Replay:
             return Replay(game, made, len(moves), (seat, move, why))
         before = game.copy()
         try:
-            game.play(spelled_out(move))
+            play_stored(game, spelled_out(move))
             length = _settle(game, outcomes[made + 1], length + 1)
         except (IllegalMove, RuleFault) as error:
             return Replay(before, made, len(moves), (seat, move, error))

@@ -9,7 +9,7 @@ from pathlib import Path
 from ..dsl.diagnostics import CroupierError, RulesError, printable
 from .errors import DataError, UsageError
 from .files import JSON_LIMIT, checked_path, plain_lines, read_json, write_text
-from .game import Game, Opening, reopened
+from .game import Game, Opening, play_stored, reopened
 from .machine.instructions import Mode
 from .notation import spelled_out
 from .notices import Notice, Said, at, cause_of
@@ -152,7 +152,7 @@ def _replayed(data: Json) -> Game:
     game = _opened(save, _rules(save, files))
     for number, text in enumerate(moves):
         with _within(Notice.UNPLAYABLE(key=f"moves[{number}]", move=text[:80])):
-            game.play(text)
+            play_stored(game, text)
     return game
 
 

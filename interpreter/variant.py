@@ -11,17 +11,34 @@ from importlib.util import find_spec
 from attrs import evolve, frozen
 
 from ..dsl.types import Basic, Type
-from .errors import EndlessGame, RuleFault, UsageError
+from .errors import EndlessGame, RuleFault, StepsFault, UsageError
 from .lowering.layout import BOX, NONE, Region
 from .lowering.planning import plain_value
 from .lowering.program import Program
-from .lowering.sites import CallSite, Check, Decision, Form, Slot
+from .lowering.sites import CallSite, Check, Decision, Form, Pick, Slot
 from .machine.executor import Endless, Executor, Pace
-from .machine.instructions import PLAYOUT_LIMIT, Cue, Halt, MachineFault, Mode, State, blank_state
+from .machine.instructions import (
+    BUDGET,
+    PLAYOUT_LIMIT,
+    Cue,
+    Halt,
+    MachineFault,
+    Mode,
+    OutOfSteps,
+    State,
+    blank_state,
+)
 from .values import Card, Hidden, Move, SeatRef, Value, ZoneView, to_text
 from .words import folded
 
 EXECUTOR_SETTING = "CROUPIER_EXECUTOR"
+
+_ENDLESS = "this goes on too long without a decision: is it an endless loop?"
+_COSTLY = (
+    f"this is too costly: the rules take over {BUDGET:,} steps between two decisions,"
+    " and most go here, in some {} rounds"
+)
+_CHATTY = "too much happens between two decisions: too many cards move, or messages are told"
 
 
 def chosen_executor() -> str:
@@ -85,7 +102,7 @@ class Variant:
     @cached_property
     def _blank(self) -> State:
         layout, memory = self.layout, self.layout.memory
-        state = blank_state(self.program.code.size)
+        state = blank_state(self.program.code.scratch)
         state[memory.clockwise.start] = True
         state[memory.pending.start] = NONE
         kinds = [number for number, kind in enumerate(layout.kinds) for _ in range(kind.copies)]
@@ -157,16 +174,22 @@ class Variant:
         return EndlessGame(message, decision.span)
 
     def _explained(self, fault: MachineFault) -> RuleFault:
-        check, *calls = (self.program.sites[site] for site in (fault.site, *fault.calls))
-        assert isinstance(check, Check)
-        message = check.message
-        for of, raw in zip(check.types, fault.values, strict=False):
-            shown = to_text(self.value(of, raw))
-            message = message.replace("{}", f"`{shown}`" if of is Basic.ZONE else shown, 1)
+        site, *calls = (self.program.sites[site] for site in (fault.site, *fault.calls))
         chain = [call for call in calls if isinstance(call, CallSite) and call.span]
-        span = check.span or chain.pop(0).span
+        assert not isinstance(site, Decision | Pick)
+        span = site.span or chain.pop(0).span
         assert span is not None
-        return RuleFault(message, span, [call.span for call in chain if call.shown and call.span])
+        shown = [call.span for call in chain if call.shown and call.span]
+        if isinstance(fault, OutOfSteps):
+            times = f"{fault.times:,}"
+            return StepsFault(_ENDLESS if fault.endless else _COSTLY.format(times), span, shown)
+        if not isinstance(site, Check):
+            return RuleFault(_CHATTY, span, shown)
+        message = site.message
+        for of, raw in zip(site.types, fault.values, strict=False):
+            value = to_text(self.value(of, raw))
+            message = message.replace("{}", f"`{value}`" if of is Basic.ZONE else value, 1)
+        return RuleFault(message, span, shown)
 
     def value(self, of: Type, raw: int) -> Value:
         """Anything but a card, whose number means nothing without a state."""

@@ -12,7 +12,6 @@ from ...dsl.types import Type
 from ..machine.instructions import (
     LARGEST,
     OFFER_LIMIT,
-    OVERDRAFT,
     SMALLEST,
     Instruction,
     Mode,
@@ -23,9 +22,8 @@ from ..machine.linker import Draft
 from .assembly import Assembly
 from .layout import Region
 from .operands import Val, Var
-from .sites import CallSite, Check, Site
+from .sites import CallSite, Check, Mark, Site, Toll
 
-_ENDLESS = "this goes on too long without a decision: is it an endless loop?"
 _OUT_OF_BOUNDS = "this reaches outside the state of the game"
 # A loop that cannot run more often than this pays for all its steps before it starts.
 _PREPAID = 4096
@@ -180,6 +178,8 @@ class Builder:
     @contextmanager
     def loop(self, *, endless: bool = False) -> Iterator[Exit]:
         """Repeats until it is left. Only a loop that may be `endless` is blamed for being so."""
+        if endless:
+            self._add(Op.STEP, [0], y=True, site=self._assembly.site(Toll(self.span, True)))
         with self._repeat() as end, self._paid(self.val(1), endless=endless):
             yield end
 
@@ -218,7 +218,8 @@ class Builder:
     def _paid(self, times: Val, *, endless: bool) -> Iterator[None]:
         """Charges the budget for the code within, whose size is only known afterwards."""
         position, charged = len(self._code), self._reachable
-        self._add(Op.STEP, [times], y=0 if endless else -OVERDRAFT, site=self.check(_ENDLESS))
+        site = self._assembly.site(Toll(self.span, endless))
+        self._add(Op.STEP, [times], y=endless, site=site)
         outer, self._cost = self._cost, 2
         yield
         if charged:
@@ -273,6 +274,11 @@ class Builder:
     def emit(self, site: Site, *args: Val | int) -> None:
         self._cost += _EVENT_COST
         self._add(Op.EMIT, args, site=self._assembly.site(site))
+
+    def mark(self, span: Span) -> None:
+        """It costs no steps, so that traced rules get as far as others."""
+        self._add(Op.EMIT, x=True, site=self._assembly.site(Mark(span)))
+        self._cost -= self._reachable
 
     def pick(self, site: Site, count: Val, origin: Val | int) -> Val:
         """A number below `count`, which is at least 1. A pick among one is no pick."""

@@ -16,7 +16,7 @@ from .operands import Val
 from .sites import Form, Pick, Slot
 from .unit import Scope
 
-_RANGE_LIMIT = 1_000_000
+_RANGE_LIMIT = 20_000_000
 
 
 @frozen
@@ -163,6 +163,7 @@ def taken(s: Scope, binder: t.Binder, chooser: t.Expr | None, slot: Slot, answer
                     collector.add(card)
             held = collector.finish()
             site = Pick("pick", Basic.CARD, True)
+            s.keep_held()
             index = b.pick(site, held.length, held.start + s.memory.held.start)
             return lists.of_held(s, held).item(index)
 

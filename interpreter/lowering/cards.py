@@ -1,6 +1,7 @@
 """The statements that move, shuffle and show cards."""
 
 from collections.abc import Callable
+from typing import assert_never
 
 from ...dsl import syntax as t
 from ...dsl.checked import Local
@@ -23,9 +24,12 @@ def handle(s: Scope, statement: t.Move | t.Deal | t.Gather | t.Shuffle | t.Show)
         case t.Gather():
             library.gather(s.unit, s.b, expressions.needed(s, statement.zone), s.frame.free)
         case t.Shuffle():
+            s.keep_held()
             library.shuffle(s.unit, s.b, expressions.needed(s, statement.zone))
         case t.Show():
             _show(s, statement)
+        case _:
+            assert_never(statement)
 
 
 class _Target:
@@ -110,6 +114,7 @@ def _deal(s: Scope, deal: t.Deal, target: _Target) -> None:
 
 def random_slot(s: Scope, zone: Val) -> Val:
     origin = library.start(s.unit, s.b, zone) + s.memory.slots.start
+    s.keep_held()
     return s.b.pick(Pick("pick", Basic.CARD, True), library.size(s.unit, s.b, zone), origin)
 
 

@@ -8,7 +8,7 @@ from ..machine.instructions import AGAIN, Mode
 from . import candidates, cards, expressions, library, lists, sight, statements, telling
 from .builder import Exit
 from .operands import Val
-from .sites import Decision, Pick
+from .sites import Decision, Exhausted, Pick
 from .unit import Scope
 
 
@@ -20,12 +20,14 @@ def decide(
     list_moves: Callable[[], Val],
     no_moves: Callable[[], None],
 ) -> list[Val]:
-    """Asks a seat for a move. `no_moves` must not come back."""
+    """Asks a seat for a move. `list_moves` offers none if it gives false; `no_moves` must not
+    come back."""
     with s.b.if_(s.b.mode(Mode.WATCHED)):
         s.b.store(s.memory.shown, 1, 0)
     with s.b.loop() as answered:
         with s.b.if_(list_moves().negated()):
             no_moves()
+        s.keep_held()
         answer = s.b.decide(site, seat, width)
         answered.leave_if(answer[0].ne(AGAIN))
     s.b.store(s.memory.fresh, 0, False)
@@ -63,7 +65,11 @@ def _choose_one(s: Scope, choice: t.Chooses, seat: Val, first: Val, end: Exit) -
             b.offer(move_id, [1, candidate.answer], repeats=candidate.repeats)
             found.set(True)
         if choice.up_to:
-            b.offer(unit.forms["done"].first_id, [0, 0], repeats=False)
+            with b.if_(found) as branches:
+                b.offer(unit.forms["done"].first_id, [0, 0], repeats=False)
+                branches.otherwise()
+                with b.if_(b.mode(Mode.WATCHED)):
+                    b.emit(Exhausted(b.span))
         return found
 
     site = Decision(choice.span, (name, "done") if choice.up_to else (name,))
@@ -134,4 +140,5 @@ def _picked(s: Scope, statement: t.Chance, nothing: Callable[[], None]) -> Val:
         site, origin = Pick(statement.verb, of, True), held.start + s.memory.held.start
     with b.if_(items.length.eq(0)):
         nothing()
+    s.keep_held()
     return items.item(b.pick(site, items.length, origin))

@@ -1,6 +1,7 @@
 """Expressions that give one value."""
 
 from collections.abc import Sequence
+from typing import assert_never
 
 from attrs import evolve
 
@@ -67,7 +68,10 @@ def _evaluate(s: Scope, e: t.Expr) -> Val:
             )
         case t.Can():
             return menus.possible(s, e.what)
-    raise AssertionError(e)
+        case t.Range() | t.ListOf() | t.Comprehension():
+            raise AssertionError(f"{e.span} is a list")
+        case _:
+            assert_never(e)
 
 
 def _named(s: Scope, e: t.Name | t.Member | t.Call) -> Val:
@@ -115,7 +119,9 @@ def _builtin(s: Scope, name: str) -> Val:
             return s.b.val(BOX)
         case "clockwise" if not s.unit.reverses:
             return s.b.val(True)
-    return s.b.load(getattr(s.memory, name))
+        case "clockwise" | "turn" | "turns_played":
+            return s.b.load(getattr(s.memory, name))
+    raise AssertionError(name)
 
 
 def _member(s: Scope, owner: t.Expr, name: str) -> Val:
@@ -138,10 +144,12 @@ def _member(s: Scope, owner: t.Expr, name: str) -> Val:
             return owner_of(s, value)
         case "index":
             return _first_index(s, value)
-    count = library.size(s.unit, b, value)
-    b.fault_if(count.eq(0), f"{{}} is empty, so it has no {name} card", (value, Basic.ZONE))
-    slot = count - 1 if name == "top" else 0
-    return b.load(s.memory.slots, library.start(s.unit, b, value) + slot)
+        case "top" | "bottom":
+            count = library.size(s.unit, b, value)
+            b.fault_if(count.eq(0), f"{{}} is empty, so it has no {name} card", (value, Basic.ZONE))
+            slot = count - 1 if name == "top" else 0
+            return b.load(s.memory.slots, library.start(s.unit, b, value) + slot)
+    raise AssertionError(name)
 
 
 def is_out(s: Scope, seat: Val) -> Val:

@@ -1,6 +1,7 @@
 """Phases, turns and the end of the game. Each starts with an empty stack."""
 
 from collections.abc import Sequence
+from typing import assert_never
 
 from attrs import evolve
 
@@ -36,6 +37,7 @@ def _close_turn(s: Scope) -> None:
     b.store(memory.in_turn, 0, False)
     b.store(memory.fresh, 0, False)
     b.store(memory.pending, 0, NONE)
+    b.store(memory.held_top, 0, 0)
 
 
 def _phase(unit: Unit, number: int) -> Draft:
@@ -123,7 +125,7 @@ def leave(s: Scope, statement: t.End | t.GoTo) -> None:
         b.go_to(_phase(unit, len(phases)))
     elif statement.what == "phase":
         _by_phase(s, {number: _phase(unit, number + 1) for number in range(len(phases))})
-    else:
+    elif statement.what == "turn":
         b.fault_if(b.load(s.memory.in_turn).negated(), "there is no turn to end here")
         if statement.next_player is None:
             following = lists.seat_from(s, b.load(s.memory.turn), b.val(1))
@@ -131,6 +133,8 @@ def leave(s: Scope, statement: t.End | t.GoTo) -> None:
             following = expressions.needed(s, statement.next_player)
         b.store(s.memory.next_turn, 0, following)
         _by_phase(s, {n: turns(unit, n) for n, phase in enumerate(phases) if phase.turns})
+    else:
+        assert_never(statement.what)
 
 
 def _by_phase(s: Scope, functions: dict[int, Draft]) -> None:

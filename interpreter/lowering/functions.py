@@ -28,9 +28,10 @@ def apply(s: Scope, name: str, args: Sequence[t.Expr]) -> Val:
             return _single_out(s, name, args[0])
         case "next":
             return _next(s, expressions.needed(s, args[0]))
-    assert name == "abs"
-    value = expressions.evaluate(s, args[0])
-    return value.greatest(0 - value).within(0, max(-value.low, value.high))
+        case "abs":
+            value = expressions.evaluate(s, args[0])
+            return value.greatest(0 - value).within(0, max(-value.low, value.high))
+    raise AssertionError(name)
 
 
 def _count(s: Scope, e: t.Expr, kinds: t.Expr | None = None) -> Val:

@@ -57,7 +57,8 @@ def _record(s: Scope) -> Val:
 
 
 def pending_member(s: Scope, name: str) -> Val:
-    place, of = (PENDING_EVENT, Basic.EVENT) if name == "action" else (PENDING_PLAYER, Basic.PLAYER)
+    members = {"action": (PENDING_EVENT, Basic.EVENT), "player": (PENDING_PLAYER, Basic.PLAYER)}
+    place, of = members[name]
     return s.b.load(s.memory.held, _record(s) + place).within(*s.unit.bounds(of))
 
 

@@ -21,6 +21,11 @@ NONE = -1
 # A card's kind, and then its variables.
 Identity = tuple[int, ...]
 
+LIST_LIMIT = 4000
+# Held values from SPARE on serve the rules of sight, which any move of a card may run.
+SPARE = 25 * LIST_LIMIT
+HELD = 35 * LIST_LIMIT
+
 BOX = 0
 # Holds the surplus copies of a position, once all cards have been gathered.
 VOID = 1
@@ -130,6 +135,7 @@ class Variable:
 class Memory:
     """The parts of the state that every game has."""
 
+    held_top: Region  # how many held values are in use at a halt
     phase: Region
     turn: Region
     next_turn: Region  # where the search for the next player starts
@@ -202,11 +208,6 @@ class Layout:
         for address, card in enumerate(cards, self.memory.slots.start + self.zones[zone].start):
             state[address] = card
             state[self.memory.where.start + card] = zone
-
-    @property
-    def spare(self) -> int:
-        """Held values from here on serve code that runs beside the game: sight, notes, probes."""
-        return self.memory.held.size * 3 // 4
 
     def bit(self, seat: int | None) -> int:
         return 1 << (self.players if seat is None else seat)

@@ -14,15 +14,12 @@ from ...dsl import syntax as t
 from ...dsl.checked import Builtin, Everything, Local, Trait
 from ...dsl.types import Basic, Type, item_type
 from . import expressions, functions, library, variables
-from .layout import NONE
+from .layout import LIST_LIMIT, NONE, SPARE
 from .operands import Val
 from .unit import Held, Scope
 
-_TOO_MANY = "the lists that are in use here are too long or nested too deeply"
-
-
-def length_limit(cards: int) -> int:
-    return max(300, 2 * cards)
+_TOO_LONG = f"this list would have more than {LIST_LIMIT:,} items"
+_TOO_MANY = "too many long lists are in use here at once"
 
 
 @frozen
@@ -221,8 +218,7 @@ def reserve(s: Scope, words: Val | int) -> Val:
 
 def _ceiling(s: Scope) -> Val:
     """The game's own lists must stay clear of the spare ones."""
-    spare = s.unit.layout.spare
-    return s.b.select(s.frame.free < spare, lambda: spare - 1, lambda: s.memory.held.size)
+    return s.b.select(s.frame.free < SPARE, lambda: SPARE - 1, lambda: s.memory.held.size)
 
 
 class Collector:
@@ -231,17 +227,16 @@ class Collector:
     def __init__(self, s: Scope) -> None:
         self._s = s
         self._start = s.frame.free
-        self._limit = length_limit(s.unit.layout.cards)
-        self._length = s.b.variable(0, 0, self._limit)
+        self._length = s.b.variable(0, 0, LIST_LIMIT)
         self._ceiling = _ceiling(s)
         self._outer = max(s.b.repetitions, 1)
         self._most = 0
         self._bounds: list[int] = []
         room, self._give_room = s.b.later()
-        s.frame.free = (self._start + room.within(0, self._limit)).least(self._ceiling - 1)
+        s.frame.free = (self._start + room.within(0, LIST_LIMIT)).least(self._ceiling - 1)
 
     def so_far(self) -> Held:
-        length = self._length.within(0, self._most or self._limit)
+        length = self._length.within(0, self._most or LIST_LIMIT)
         return Held(self._start, length, min(self._bounds or [0]), max(self._bounds or [0]))
 
     def add(self, item: Val, *, once: bool = False) -> None:
@@ -253,12 +248,13 @@ class Collector:
                 with of_held(self._s, self.so_far()).each() as earlier:
                     skip.leave_if(earlier.eq(item))
             address = self._start + self._length
-            b.fault_if((address >= self._ceiling) | self._length.eq(self._limit), _TOO_MANY)
+            b.fault_if(self._length.eq(LIST_LIMIT), _TOO_LONG)
+            b.fault_if(address >= self._ceiling, _TOO_MANY)
             b.store(self._s.memory.held, address, item)
             self._length.set(self._length + 1)
 
     def finish(self) -> Held:
-        self._give_room(min(self._most, self._limit))
+        self._give_room(min(self._most, LIST_LIMIT))
         held = self.so_far()
         self._s.frame.free = (self._start + held.length).within(0, self._s.memory.held.size)
         return held

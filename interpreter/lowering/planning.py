@@ -10,14 +10,27 @@ from attrs import evolve
 from ...dsl import declarations as d
 from ...dsl import syntax as t
 from ...dsl.types import Basic, Many, Named, Type
-from ..machine.instructions import HEADER, LARGEST, SMALLEST
+from ..machine.instructions import HEADER, HELD_TOP, LARGEST, SMALLEST
 from ..machine.linker import Draft
 from ..values import Message, SeatRef, Value, ZoneRef, to_text
 from ..words import folded
 from . import expressions, lists, sight
 from .assembly import Refused
 from .builder import Builder
-from .layout import NONE, Dimension, Kind, Layout, Memory, Region, Variable, Zone, ZoneGroup
+from .layout import (
+    HELD,
+    LIST_LIMIT,
+    NONE,
+    SPARE,
+    Dimension,
+    Kind,
+    Layout,
+    Memory,
+    Region,
+    Variable,
+    Zone,
+    ZoneGroup,
+)
 from .operands import Val
 from .unit import Frame, NotConstant, Scope, Unit
 
@@ -129,7 +142,7 @@ def plan(unit: Unit, surplus: Sequence[int]) -> Layout:
     variables = {
         variable: _plan_variable(unit, space, variable) for variable in unit.checked.variables
     }
-    memory = evolve(memory, held=space.take(4 * lists.length_limit(cards)))
+    memory = evolve(memory, held=space.take(HELD))
     return Layout(
         unit.players,
         kinds,
@@ -297,6 +310,7 @@ class _Space:
 def _plan_memory(unit: Unit, space: _Space, zones: Sequence[Zone]) -> Memory:
     players, cards, kinds = unit.players, unit.totals[Basic.CARD], unit.totals[Basic.KIND]
     return Memory(
+        held_top=Region(HELD_TOP, 1, 0, SPARE),
         phase=space.take(1, 0, len(unit.phases) - 1),
         turn=space.take(1, 0, players - 1),
         next_turn=space.take(1, 0, players - 1),
@@ -330,7 +344,7 @@ def _plan_variable(unit: Unit, space: _Space, variable: d.Variable) -> Variable:
     capacity = None
     if isinstance(variable.type, t.ListType) and variable.type.most is not None:
         capacity = _at_least(unit, variable.type.most, 1)
-        _limit(variable.name, capacity, lists.length_limit(unit.totals[Basic.CARD]), "list items")
+        _limit(variable.name, capacity, LIST_LIMIT, "list items")
     owners = {"player": unit.players, "card": unit.totals[Basic.CARD]}.get(variable.scope, 1)
     each = prod(dimension.size for dimension in dimensions) if capacity is None else capacity + 1
     _limit(variable.name, space.end + owners * each, STATE_LIMIT, "numbers of state")

@@ -8,7 +8,7 @@ from ...dsl.checked import Builtin
 from ...dsl.types import Basic
 from . import expressions, library, lists
 from .builder import Builder
-from .layout import NONE
+from .layout import NONE, SPARE
 from .operands import Val
 from .unit import Scope, Unit
 
@@ -57,7 +57,7 @@ def viewers(unit: Unit, b: Builder, zone: Val) -> Val:
 
     def changing() -> Val:
         function = unit.routine("viewers", unit.checked.players.span, 1, write)
-        return b.call(function, unit.layout.spare, NONE, zone)
+        return b.call(function, SPARE, NONE, zone)
 
     return b.select(fixed.eq(NONE), changing, lambda: fixed).within(0, unit.everyone)
 
@@ -84,7 +84,7 @@ def exposed_to(unit: Unit, b: Builder, card: Val) -> Val:
     if not exposes_cards(unit):
         return b.val(0)
     function = unit.routine("exposed", unit.checked.players.span, 1, write)
-    return b.call(function, unit.layout.spare, NONE, card).within(0, unit.everyone)
+    return b.call(function, SPARE, NONE, card).within(0, unit.everyone)
 
 
 def seeing(unit: Unit, b: Builder, card: Val) -> Val:

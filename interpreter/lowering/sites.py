@@ -29,6 +29,14 @@ class CallSite(Check):
 
 
 @frozen
+class Toll:
+    """A loop or function that is charged steps. The library's have no span."""
+
+    span: Span | None
+    may_be_endless: bool
+
+
+@frozen
 class Happening:
     """An event. Its arguments are an audience, a seat, and a value and audience for each field.
 
@@ -36,6 +44,7 @@ class Happening:
     audience at the site `Item`. A refusal's first `depth` fields are the labels that it refuses.
     """
 
+    span: Span | None
     kind: str
     name: str = ""
     fields: tuple[tuple[str, Type], ...] = ()
@@ -47,7 +56,14 @@ class Happening:
 
 @frozen
 class Item:
-    pass
+    span: Span | None
+
+
+@frozen
+class Exhausted:
+    """An `up to` choice had nothing left. See `Moment.stray_answer`."""
+
+    span: Span | None
 
 
 @frozen
@@ -75,7 +91,7 @@ class Pick:
     stored: bool
 
 
-Site = Check | Happening | Item | Mark | Decision | Pick
+Site = Check | Toll | Happening | Item | Exhausted | Mark | Decision | Pick
 
 
 @frozen

@@ -1,5 +1,7 @@
 """Blocks and their statements."""
 
+from typing import assert_never
+
 from attrs import evolve
 
 from ...dsl import syntax as t
@@ -76,11 +78,25 @@ def _statement(s: Scope, statement: t.Statement) -> None:
                 telling.emit(s.unit, b, "eliminated", seat=seat)
         case t.End() | t.GoTo():
             flow.leave(s, statement)
-        case t.Simple(verb="cancel"):
+        case t.Simple():
+            _simple(s, statement)
+        case t.Let() | t.Broken():
+            raise AssertionError(statement)
+        case _:
+            assert_never(statement)
+
+
+def _simple(s: Scope, statement: t.Simple) -> None:
+    match statement.verb:
+        case "cancel":
             happenings.cancel(s)
-        case t.Simple(verb="stop"):
+        case "stop":
             assert s.stop is not None
             s.stop.leave()
+        case "nothing":
+            pass
+        case _:
+            assert_never(statement.verb)
 
 
 def _loop(s: Scope, loop: t.For | t.While | t.Repeat) -> None:
@@ -92,14 +108,16 @@ def _loop(s: Scope, loop: t.For | t.While | t.Repeat) -> None:
             with items.each() as item:
                 s.names[binder.name] = item
                 block(s, loop.body)
-        case t.Repeat(times=times) if times is not None:
-            with s.b.count(expressions.evaluate(s, times)):
+        case t.Repeat() if loop.times is not None:
+            with s.b.count(expressions.evaluate(s, loop.times)):
                 block(s, loop.body)
-        case _:
+        case t.While() | t.Repeat():
             with s.b.loop(endless=True) as end:
                 if isinstance(loop, t.While):
                     end.leave_unless(expressions.evaluate(s, loop.condition))
                 block(s, loop.body)
+        case _:
+            assert_never(loop)
 
 
 def _score(s: Scope, score: t.Score) -> None:

@@ -46,7 +46,7 @@ def emit(
     secret: bool = False,
 ) -> None:
     typed = tuple((field.name, field.type) for field in fields)
-    site = Happening(kind, name, typed, template, depth, tuple(placed), secret)
+    site = Happening(b.span, kind, name, typed, template, depth, tuple(placed), secret)
     with b.if_(b.mode(Mode.WATCHED)):
         args: list[Val | int] = [unit.everyone if audience is None else audience, seat]
         for field in fields:
@@ -54,7 +54,7 @@ def emit(
                 assert isinstance(field.type, Many)
                 with b.count(field.value.length) as index:
                     item = b.load(unit.layout.memory.held, field.value.start + index)
-                    b.emit(Item(), *_told(unit, b, field.type.item, item, field.audience))
+                    b.emit(Item(b.span), *_told(unit, b, field.type.item, item, field.audience))
                 args += [field.value.length, unit.everyone]
             else:
                 args += _told(unit, b, field.type, field.value, field.audience)

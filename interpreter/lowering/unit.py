@@ -18,9 +18,9 @@ from ..machine.instructions import LARGEST, SMALLEST
 from ..machine.linker import Draft
 from .assembly import Assembly, Refused
 from .builder import Builder, Exit
-from .layout import NONE, Layout, Memory, ZoneGroup
+from .layout import LIST_LIMIT, NONE, Layout, Memory, ZoneGroup
 from .operands import Val
-from .sites import Form, Mark, Slot
+from .sites import Form, Slot
 
 _MOVE_ID_LIMIT = 10**12
 
@@ -176,7 +176,7 @@ class Unit:
         """A function that the host calls while the game is halted."""
 
         def beside(s: Scope) -> None:
-            s.frame.free = s.b.val(self.layout.spare)
+            s.frame.free = s.b.load(s.memory.held_top)
             write(s.acting(s.b.load(s.memory.turn)))
 
         return self.entry(key, span, beside)
@@ -251,7 +251,7 @@ class Scope:
 
     def mark(self, node: t.Node) -> None:
         if self.unit.traced:
-            self.b.emit(Mark(node.span))
+            self.b.mark(node.span)
 
     def acting(self, me: Val) -> Scope:
         return evolve(self, me=me)
@@ -273,6 +273,10 @@ class Scope:
         yield
         self.frame.free = free
 
+    def keep_held(self) -> None:
+        """Comes before whatever may halt: only the held values that are in use outlast a halt."""
+        self.b.store(self.memory.held_top, 0, self.frame.free)
+
     def call(self, function: Draft, args: Sequence[Binding] = (), *, shown: bool = False) -> Val:
         words: list[Val] = []
         for arg in args:
@@ -284,7 +288,11 @@ class Scope:
         rest = iter(words)
         size = self.memory.held.size
         return [
-            Held(next(rest).within(0, size), next(rest).within(0, size), *self.unit.bounds(of.item))
+            Held(
+                next(rest).within(0, size),
+                next(rest).within(0, LIST_LIMIT),
+                *self.unit.bounds(of.item),
+            )
             if isinstance(of, Many)
             else next(rest).within(*self.unit.bounds(of))
             for of in types

@@ -4,6 +4,9 @@ A game's whole state is one flat array of 64-bit integers. While code runs, its 
 the executor. When it halts, each active call writes the registers that it still needs to the
 stack at the end of the array, followed by the number of its `Point`. To resume is to pop one
 frame and go on from its point, and again whenever the function that it belongs to returns.
+
+Code runs in a workspace, which has room for long lists and a deep stack. A halted state is packed:
+the fixed words, then the held values that are in use, then the stack.
 """
 
 from __future__ import annotations
@@ -25,14 +28,16 @@ LARGEST = 2**63 - 1
 # The words of the state that the machine itself uses.
 GENERATOR = 0
 STACK_TOP = 1
-HEADER = 2
+HELD_TOP = 2
+HEADER = 3
 
 STACK_LIMIT = 1024
 OFFER_LIMIT = 10_000
 PLAYOUT_LIMIT = 100_000
-BUDGET = 4_000_000
-# A loop that is sure to end may overdraw the budget, so that the endless one around it is blamed.
-OVERDRAFT = 1_000_000
+BUDGET = 5_000_000
+# Words of events in one run, and how often one run records an event that is `sparing`.
+EVENT_LIMIT = 300_000
+SPARING_LIMIT = 20
 
 # As the answer to a decision: list the moves once more.
 AGAIN = -1
@@ -58,14 +63,14 @@ class Op(enum.IntEnum):
     MODE = enum.auto()  # r = whether the run has Mode x
     JUMP = enum.auto()  # to x
     BRANCH = enum.auto()  # to x if (a != 0) == y
-    STEP = enum.auto()  # budget -= a * x; a fault if it is then below y
+    STEP = enum.auto()  # budget -= a * x; y: of a loop that may be endless, which a = 0 enters
     CALL = enum.auto()  # r = function x of the arguments
     RETURN = enum.auto()  # a
     GOTO = enum.auto()  # empty the stack and run function x
     PICK = enum.auto()  # r = a uniform pick below a; b tells the host what the outcomes are
     OFFER = enum.auto()  # list the move with id a; if x, only if it is not listed yet
     DECIDE = enum.auto()  # seat a takes a listed move; the results are what follows its id
-    EMIT = enum.auto()  # an event of the arguments
+    EMIT = enum.auto()  # an event of the arguments; sparing if x
     FAULT = enum.auto()
     FINISH = enum.auto()
 
@@ -128,10 +133,8 @@ class Function:
 
 @frozen
 class Code:
-    """A linked program. The stack runs from `stack` to `size`, the end of the state.
-
-    Words from `scratch` on mean nothing while the stack is empty. `stride` is how many words a
-    listed move takes.
+    """A linked program. In the workspace, held values start at `scratch`, and the stack runs from
+    `stack` to `size`. `stride` is how many words a listed move takes.
     """
 
     functions: tuple[Function, ...]
@@ -141,6 +144,7 @@ class Code:
     stack: int
     size: int
     stride: int
+    sparing: int  # the sites of sparing events are below this
 
 
 class Halt(NamedTuple):
@@ -167,6 +171,15 @@ class MachineFault(Exception):
         self.site = site
         self.values = args
         self.calls = calls
+
+
+class OutOfSteps(MachineFault):
+    """The budget is spent, most of all at `site`, which was passed so many `times`."""
+
+    def __init__(self, site: int, calls: Sequence[int], times: int, *, endless: bool) -> None:
+        super().__init__(site, (), calls)
+        self.times = times
+        self.endless = endless
 
 
 def answer(*words: int) -> State:

@@ -50,7 +50,10 @@ def link(drafts: Sequence[Draft], constants: Sequence[int], scratch: int, stack:
     size = stack + STACK_LIMIT + 3 * widest
     offers = (each for draft in drafts for each in draft.code if each.op is Op.OFFER)
     stride = max((len(offer.args) for offer in offers), default=2)
-    return Code(tuple(functions), tuple(points), tuple(constants), scratch, stack, size, stride)
+    events = (each for draft in drafts for each in draft.code if each.op is Op.EMIT)
+    sparing = max((event.site + 1 for event in events if event.x), default=0)
+    parts = tuple(functions), tuple(points), tuple(constants)
+    return Code(*parts, scratch, stack, size, stride, sparing)
 
 
 def reaching(

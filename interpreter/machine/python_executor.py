@@ -5,16 +5,21 @@ Constants are given registers of their own, so that every operand is read in the
 """
 
 from array import array
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from . import generator
+from .expenses import Expenses
 from .instructions import (
     BUDGET,
+    EVENT_LIMIT,
     GENERATOR,
+    HELD_TOP,
     LARGEST,
     OFFER_LIMIT,
     SMALLEST,
+    SPARING_LIMIT,
     STACK_LIMIT,
     STACK_TOP,
     Code,
@@ -28,6 +33,7 @@ from .instructions import (
     Register,
     State,
 )
+from .workspace import workspace
 
 # op, result, a, b, x, y
 _Step = tuple[int, int, int, int, int, int]
@@ -51,7 +57,7 @@ class PythonExecutor:
 
     def run(self, state: State, cue: Cue, mode: int) -> Halt:
         """Runs on a copy of `state`. A function that is started leaves the stack beneath it."""
-        state = state[:]
+        state = self._unpacked(state)
         if isinstance(cue, int):
             routine = self._routine(cue)
             return self._run(state, routine, routine.registers[:], 0, mode, state[STACK_TOP])
@@ -59,6 +65,17 @@ class PythonExecutor:
         for result, value in zip(routine.function.code[position].results, cue, strict=False):
             registers[result.number] = value
         return self._run(state, routine, registers, position + 1, mode, 0)
+
+    def _unpacked(self, packed: State) -> State:
+        code, depth = self._code, packed[STACK_TOP]
+        state, cut = workspace("state", code.size), len(packed) - depth
+        state[:cut], state[code.stack : code.stack + depth] = packed[:cut], packed[cut:]
+        return state
+
+    def _packed(self, state: State) -> State:
+        code = self._code
+        stack = state[code.stack : code.stack + state[STACK_TOP]]
+        return state[: code.scratch + state[HELD_TOP]] + stack
 
     def _routine(self, number: int) -> _Routine:
         if number not in self._routines:
@@ -108,14 +125,13 @@ class PythonExecutor:
         state[start : start + len(words)] = array("q", words)
         state[STACK_TOP] += len(words)
 
-    def _fault(self, state: State, frames: Sequence[_Frame], floor: int) -> MachineFault:
-        """The fault of the instruction at which the last of `frames` stands."""
-        chain = list(reversed(frames))
+    def _calls(self, state: State, callers: Sequence[_Frame], floor: int) -> list[int]:
+        """The sites of the active calls, the nearest first."""
+        chain, top = list(reversed(callers)), state[STACK_TOP]
         while state[STACK_TOP] > floor:
             chain.append(self._pop(state))
-        sites = [routine.function.code[position].site for routine, _, position in chain]
-        routine, registers, position = chain[0]
-        return MachineFault(sites[0], [registers[a] for a in routine.args[position]], sites[1:])
+        state[STACK_TOP] = top
+        return [routine.function.code[position].site for routine, _, position in chain]
 
     def _run(
         self, state: State, routine: _Routine, r: list[int], position: int, mode: int, floor: int
@@ -130,7 +146,8 @@ class PythonExecutor:
         offers, events, stride = array("q"), array("q"), self._code.stride
         listed: set[int] = set()
         depth = state[STACK_TOP]
-        budget = BUDGET
+        budget, spared = BUDGET, Counter[int]()
+        expenses = Expenses(lambda: self._calls(state, callers, floor))
         while True:
             op, result, a, b, x, y = steps[position]
             position += 1
@@ -163,8 +180,12 @@ class PythonExecutor:
                 state[x + r[a]] = r[b]
             elif op == STEP:
                 budget -= r[a] * x
-                if budget < y:
-                    break
+                # Nearly all runs are short, and need no accounts.
+                if budget < _UNACCOUNTED:
+                    site = routine.function.code[position - 1].site
+                    expenses.spend(site, r[a], x, y)
+                    if budget < 0:
+                        raise expenses.blame(site)
             elif op in (SUB, MUL):
                 r[result] = value = r[a] - r[b] if op == SUB else r[a] * r[b]
                 if not SMALLEST <= value <= LARGEST:
@@ -193,7 +214,7 @@ class PythonExecutor:
                 elif state[STACK_TOP] > floor:
                     routine, r, position = self._pop(state)
                 else:
-                    return Halt(op, -1, value, 0, state, offers, events)
+                    return Halt(op, -1, value, 0, self._packed(state), offers, events)
                 steps = routine.steps
                 _, result, _, _, _, y = steps[position]
                 r[result] = value
@@ -207,8 +228,15 @@ class PythonExecutor:
                     args = [r[arg] for arg in routine.args[position - 1]]
                     offers.extend(args + [0] * (stride - len(args)))
             elif op == EMIT:
-                args = [r[arg] for arg in routine.args[position - 1]]
-                events.extend([routine.function.code[position - 1].site, len(args), *args])
+                site = routine.function.code[position - 1].site
+                spared[site] += x
+                if spared[site] <= SPARING_LIMIT:
+                    args = [r[arg] for arg in routine.args[position - 1]]
+                    events.extend([site, len(args), *args])
+                    if len(events) > EVENT_LIMIT:
+                        if expenses.endless():
+                            raise expenses.blame(site)
+                        break
             elif op == DIV:
                 r[result] = r[a] // r[b]
             elif op == MOD:
@@ -219,7 +247,7 @@ class PythonExecutor:
                 callers.clear()
                 state[STACK_TOP] = depth = 0
                 if flags & Mode.PAUSING:
-                    return Halt(op, -1, x, 0, state, offers, events)
+                    return Halt(op, -1, x, 0, self._packed(state), offers, events)
             elif op == PICK and not flags & Mode.ASKING:
                 state[GENERATOR], r[result] = generator.pick(state[GENERATOR], r[a])
             elif op == FAULT:
@@ -229,8 +257,11 @@ class PythonExecutor:
                 if halt.op is not Op.FINISH:
                     self._push(state, [*callers, (routine, r, position - 1)])
                 first, second = [*(r[arg] for arg in routine.args[position - 1]), 0, 0][:2]
-                return Halt(op, halt.site, first, second, state, offers, events)
-        raise self._fault(state, [*callers, (routine, r, position - 1)], floor)
+                return Halt(op, halt.site, first, second, self._packed(state), offers, events)
+        site = routine.function.code[position - 1].site
+        args = [r[arg] for arg in routine.args[position - 1]]
+        raise MachineFault(site, args, self._calls(state, callers, floor))
 
 
+_UNACCOUNTED = BUDGET - BUDGET // 100
 _OPS = tuple(map(int, Op))

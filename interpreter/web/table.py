@@ -17,7 +17,7 @@ from attrs import frozen
 from ...dsl.diagnostics import CroupierError
 from ..bots import DEFAULT_BOT, Roster
 from ..errors import DataError, IllegalMove, RuleFault
-from ..game import Game
+from ..game import Game, play_stored
 from ..notation import spelled_out
 from ..table.seating import HUMAN, bot_kind
 from ..table.wording import Wording, wording_for
@@ -74,7 +74,7 @@ class Table:
                 answers.append((seat, found["answer"]))
             for move in found["moves"].items() if "moves" in found else ():
                 try:
-                    self.game.play(move.text())
+                    play_stored(self.game, move.text())
                 except (IllegalMove, RuleFault) as error:
                     move.refuse(f"this cannot be played: {error}")
                 made, answers = made + 1, []
@@ -82,8 +82,11 @@ class Table:
         for seat, answer in answers:
             if current.window is None or seat not in current.asked:
                 answer.refuse("no window asks this seat")
+            asked, text = current.asked[seat], answer.text()
+            # In a window, a stray `done` of the first release did what `pass` does.
+            stray = text == "done" and text not in map(str, asked.moves())
             try:
-                current.answers[seat] = current.asked[seat].parse(answer.text())
+                current.answers[seat] = asked.parse(PASS if stray else text)
             except IllegalMove as error:
                 answer.refuse(f"this cannot be played: {error}")
         return current

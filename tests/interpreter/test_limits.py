@@ -4,6 +4,7 @@ import pytest
 
 import croupier
 from croupier import RuleFault, RulesError
+from croupier.interpreter.scenarios import run_scenarios
 
 REST = """
 game "Limits"
@@ -32,6 +33,14 @@ phase main:
 """
 
 
+# The `while` goes round three times, and is not to blame.
+COSTLY = """define slow(a: number) = sum(a % b for b in 1..3000)
+phase p:
+    while n < 3:
+        n += min(1, sum(slow(a) for a in 1..100))
+"""
+
+
 def doubling(first, times):
     lines = [f"define d{n + 1} = d{n} + d{n}\n" for n in range(times)]
     return "".join([*lines, f"define d0 = {first}\n"])
@@ -43,8 +52,10 @@ def doubling(first, times):
         ("phase p:\n    n = 1\n    while n > 0: n = 1", [3], "endless loop"),
         ("phase p: n = 1\nphase q: go to p", [1, 2], "endless loop"),
         ("phase p:\n    turns: n = 1", [2], "endless loop"),
-        ("phase p:\n  for a in 1..9999:\n    for b in 1..9999: n = a", [2, 3], "endless loop"),
-        (doubling("n", 26) + "phase p: n = d26", range(1, 29), "endless loop"),
+        ("phase p:\n  for a in 1..9999:\n    for b in 1..9999: n = a", [3], "too costly"),
+        (doubling("n", 26) + "phase p: n = d26", range(1, 29), "too costly"),
+        (COSTLY, [1], "too costly"),
+        ("phase p: let xs = [a for a in 1..4001]", [1], "more than 4,000 items"),
         ("phase p: do f\neffect f: do f", [2], "nested too deeply"),
         ("phase p: do f\neffect f: nothing\nafter f: do f", [3], "nested too deeply"),
         (
@@ -53,7 +64,7 @@ def doubling(first, times):
             "more than 10,000 moves",
         ),
     ],
-    ids=["while", "phases", "turns", "nested", "definitions", "effect", "trigger", "moves"],
+    ids=lambda value: value[-24:] if isinstance(value, str) else "",
 )
 def test_play_that_runs_away(text, lines, message):
     rules = croupier.loads(text + REST)
@@ -91,3 +102,40 @@ def test_a_big_game_runs(players, gather):
     assert len(game.moves()) == 1000 // players
     game.play(game.moves()[0])
     assert game.rules.from_position(game.position()).moves() == game.moves()
+
+
+def test_a_list_holds_the_points_of_a_large_board():
+    points = "let points = [r * c for r in 1..60 for c in 1..60]"
+    text = f"phase p:\n    {points}\n    as player 0: choose wait\n    n = sum(points)"
+    game = croupier.loads(text + REST).new_game()
+    game.play("wait")
+    assert game.view(0).variables["n"] == (60 * 61 // 2) ** 2
+
+
+def test_a_scenario_has_as_much_room_for_lists_as_an_action():
+    rules = croupier.loads(
+        "define big(a: number) = [b for b in 1..1000 where b < a]\n"
+        "define size(xs: list of number, ys: list of number) = count(xs) + count(ys)\n"
+        "phase p: n = 1" + REST + 'scenario "room": expect size(big(900), big(901)) == 1799'
+    )
+    assert [outcome.failure for outcome in run_scenarios(rules)] == [None]
+
+
+def test_the_events_of_a_move_are_bounded(executor):
+    with pytest.raises(RuleFault, match="too much happens") as caught:
+        croupier.loads('phase p:\n    repeat 100000 times: say "x"' + REST).new_game()
+    assert caught.value.line == 2
+
+
+def test_the_record_of_a_game_is_bounded(monkeypatch):
+    pytest.importorskip("llvmlite")
+    monkeypatch.setenv("CROUPIER_EXECUTOR", "native")
+    game = croupier.loads('after wait:\n    repeat 50000 times: say "x"' + REST).new_game()
+    with pytest.raises(RuleFault, match="to keep a record"):
+        for _ in range(100):
+            game.play("wait")
+
+
+def test_traced_rules_get_as_far_as_others():
+    rules = croupier.loads("phase p:\n    repeat 300000 times: n += 1" + REST).traced
+    assert rules.new_game().view(0).variables["n"] == 300_000

@@ -2,14 +2,13 @@
 
 import enum
 
-from ..instructions import OFFER_LIMIT, Code
+from ..instructions import EVENT_LIMIT, OFFER_LIMIT, Code
 
-# The first six words tell of a halt, and are read in one slice.
-OP, SITE, FIRST, SECOND, OFFERED, EMITTED = range(6)
-MODE, C_STACK, POLICY, DECISIONS, FUEL, STUCK = range(6, 12)
-ANSWER = 12
+# The first seven words tell of a halt, and are read in one slice.
+OP, SITE, FIRST, SECOND, OFFERED, EMITTED, LENGTH = range(7)
+MODE, C_STACK, POLICY, DECISIONS, FUEL, STUCK = range(7, 13)
+ANSWER = 13
 
-EVENT_ROOM = 1 << 16
 # Steps after which a batch of playouts comes back, so that Ctrl-C is seen.
 BATCH_FUEL = 200_000_000
 C_STACK_ROOM = 1 << 18
@@ -31,5 +30,10 @@ def events(code: Code) -> int:
     return offers(code) + (OFFER_LIMIT + 1) * code.stride
 
 
+def spared(code: Code) -> int:
+    """By site, how often a sparing event has come up."""
+    return events(code) + EVENT_LIMIT
+
+
 def size(code: Code) -> int:
-    return events(code) + EVENT_ROOM
+    return spared(code) + code.sparing

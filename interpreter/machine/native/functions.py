@@ -10,10 +10,12 @@ from collections.abc import Sequence
 
 from ..instructions import (
     BUDGET,
+    EVENT_LIMIT,
     GENERATOR,
     OFFER_LIMIT,
     PLAYOUT_LIMIT,
     SMALLEST,
+    SPARING_LIMIT,
     STACK_LIMIT,
     STACK_TOP,
     Code,
@@ -170,7 +172,7 @@ class Translator:
             case Op.STEP:
                 budget = w.op("sub", w.get("budget"), w.op("mul", args[0], each.x))
                 w.set("budget", budget)
-                self._require(w.test("sge", budget, each.y))
+                self._require(w.test("sge", budget, 0))
             case Op.CALL:
                 self._call(position, each, args)
             case Op.RETURN:
@@ -188,7 +190,7 @@ class Translator:
             case Op.PICK:
                 self._pick(position, each, args)
             case Op.EMIT:
-                self._emit([each.site, len(args), *args])
+                self._emit([each.site, len(args), *args], sparing=bool(each.x))
             case _:
                 self._give(each.results[0], self._value(each, args))
 
@@ -325,13 +327,20 @@ class Translator:
         for result in each.results[stride - 1 :]:
             self._give(result, 0)
 
-    def _emit(self, words: list[Term]) -> None:
+    def _emit(self, words: list[Term], *, sparing: bool) -> None:
         w = self._w
         if self._playing:
             return
+        done = w.name()
+        if sparing:
+            times = w.op("add", w.load("%context", c.spared(self._code), words[0]), 1)
+            w.store(times, "%context", c.spared(self._code), words[0])
+            w.jump_if(w.test("sgt", times, SPARING_LIMIT), done)
         used = w.load("%context", c.EMITTED)
         end = w.op("add", used, len(words))
-        self._require(w.test("ule", end, c.EVENT_ROOM))
+        self._require(w.test("ule", end, EVENT_LIMIT))
         for place, word in enumerate(words):
             w.store(word, "%context", c.events(self._code), w.op("add", used, place))
         w.store(end, "%context", c.EMITTED)
+        w.jump(done)
+        w.label(done)

@@ -1,6 +1,6 @@
 """The two LLVM modules of a program: one for single runs and one for playouts."""
 
-from ..instructions import BUDGET, GENERATOR, STACK_TOP, Code, Mode, Op
+from ..instructions import BUDGET, GENERATOR, HELD_TOP, STACK_TOP, Code, Mode, Op
 from . import context as c
 from .context import Status
 from .functions import Translator, call, reachable
@@ -74,7 +74,7 @@ def _entries(code: Code) -> list[int]:
 
 
 def stepping(code: Code) -> str:
-    """`run(state, context, function or -1, mode)` gives whether it has left a halt to be read."""
+    """`run` takes a function or -1, and gives whether it has left a halt, with its state packed."""
     w, entries = Writer(), _entries(code)
     written = _write_functions(w, code, entries, playing=False)
     for name, words in (
@@ -83,12 +83,20 @@ def stepping(code: Code) -> str:
     ):
         listed = ", ".join(f"i64 {word}" for word in words)
         w.line(f"@{name} = internal constant [{len(words)} x i64] [{listed}]")
-    w.line("define i64 @run(ptr %state, ptr %context, i64 %function, i64 %mode) nounwind {")
+    w.line(
+        "define i64 @run(ptr %state, ptr %context, ptr %packed, i64 %function, i64 %mode)"
+        " nounwind {"
+    )
     for local, term in ("value", "%function"), ("budget", BUDGET), ("status", 0), ("point", -1):
         w.local(local, term)
     _enter(w)
     for field, word in (c.MODE, "%mode"), (c.OFFERED, 0), (c.EMITTED, 0):
         w.store(word, "%context", field)
+    w.clear(w.address("%context", c.spared(code)), code.sparing)
+    fixed = w.op("add", w.load("%packed", HELD_TOP), code.scratch)
+    w.copy("%state", "%packed", fixed)
+    stack = w.address("%state", code.stack)
+    w.copy(stack, w.address("%packed", 0, fixed), w.load("%packed", STACK_TOP))
     resuming = w.test("slt", "%function", 0)
     floor = w.select(resuming, 0, w.load("%state", STACK_TOP))
     w.jump_if(resuming, "pop")
@@ -106,6 +114,13 @@ def stepping(code: Code) -> str:
     numbers = sorted({*entries, *(number for number in written if code.functions[number].halts)})
     _write_calls(w, code, numbers, w.load("%state", STACK_TOP), w.get("point"))
     _write_endings(w, floor)
+    fixed, depth = (
+        w.op("add", w.load("%state", HELD_TOP), code.scratch),
+        w.load("%state", STACK_TOP),
+    )
+    w.copy(w.address("%state", 0, fixed), stack, depth)
+    w.store(w.op("add", fixed, depth), "%context", c.LENGTH)
+    w.line("ret i64 1\ntrouble:\nret i64 0\n}")
     return w.text()
 
 
@@ -128,7 +143,7 @@ def _write_endings(w: Writer, floor: str) -> None:
     halt(Op.GOTO, value)
     w.label("finished")
     halt(Op.FINISH, 0)
-    w.line("halted:\nret i64 1\ntrouble:\nret i64 0\n}")
+    w.label("halted")
 
 
 def playing(code: Code) -> str:

@@ -1,10 +1,10 @@
 """Calls compiled code."""
 
-import threading
 from ctypes import CFUNCTYPE, PYFUNCTYPE, c_int64, c_void_p
 
 from .. import generator
 from ..instructions import Code, Cue, Halt, State, blank_state
+from ..workspace import workspace
 from . import context as c
 from . import modules
 from .compiling import Compiled, is_cached
@@ -15,34 +15,28 @@ _STEPPING_EFFORT = 0
 _PLAYING_EFFORT = 2
 
 
-class _Context(threading.local):
-    def __init__(self, code: Code) -> None:
-        words = blank_state(c.size(code))
-        self.own = words, words.buffer_info()[0]
-
-
 class Stepper:
     def __init__(self, code: Code) -> None:
         self._compiled = Compiled(modules.stepping(code), effort=_STEPPING_EFFORT)
-        self._run = PYFUNCTYPE(c_int64, c_void_p, c_void_p, c_int64, c_int64)(
-            self._compiled.address
-        )
-        self._context = _Context(code)
+        signature = PYFUNCTYPE(c_int64, c_void_p, c_void_p, c_void_p, c_int64, c_int64)
+        self._run = signature(self._compiled.address)
+        self._sizes = code.size, c.size(code)
         self._offers, self._events = c.offers(code), c.events(code)
 
     def run(self, state: State, cue: Cue, mode: int) -> Halt | None:
         """As `Executor.run`, or None if it is for Python to do."""
-        state, (words, address) = state[:], self._context.own
+        work, words = workspace("state", self._sizes[0]), workspace("context", self._sizes[1])
         if not isinstance(cue, int):
             words[c.ANSWER : c.ANSWER + len(cue)] = cue
             cue = -1
-        if not self._run(state.buffer_info()[0], address, cue, mode):
+        arrays = work.buffer_info()[0], words.buffer_info()[0], state.buffer_info()[0]
+        if not self._run(*arrays, cue, mode):
             return None
-        op, site, a, b, offered, emitted = words[: c.MODE]
+        op, site, a, b, offered, emitted, length = words[: c.MODE]
         offers, events = self._offers, self._events
         offered, emitted = offers + offered, events + emitted
         return tuple.__new__(
-            Halt, (op, site, a, b, state, words[offers:offered], words[events:emitted])
+            Halt, (op, site, a, b, work[:length], words[offers:offered], words[events:emitted])
         )
 
 
@@ -55,7 +49,7 @@ class Player:
         words = [c_int64] * 4
         signature = CFUNCTYPE(c_int64, c_void_p, c_void_p, c_void_p, *words, c_void_p, *words[:2])
         self._run = signature(self._compiled.address)
-        self._context = _Context(code)
+        self._code = code
 
     @staticmethod
     def is_cached(code: Code) -> bool:
@@ -65,12 +59,12 @@ class Player:
         self, start: State, function: int, seed: int, games: range, kept: range
     ) -> tuple[State, bool]:
         """The rows of the first of these games, and whether the next is for Python to play."""
-        words, address = self._context.own
-        count, state = min(len(games), _WORDS_A_CALL // (1 + len(kept)) + 1), start[:]
+        state, words = workspace("state", self._code.size), workspace("context", c.size(self._code))
+        count = min(len(games), _WORDS_A_CALL // (1 + len(kept)) + 1)
         rows = blank_state(count * (1 + len(kept)))
         done = self._run(
             state.buffer_info()[0],
-            address,
+            words.buffer_info()[0],
             start.buffer_info()[0],
             function,
             generator.signed(seed),

@@ -9,7 +9,8 @@ declare {i64, i1} @llvm.sadd.with.overflow.i64(i64, i64)
 declare {i64, i1} @llvm.ssub.with.overflow.i64(i64, i64)
 declare {i64, i1} @llvm.smul.with.overflow.i64(i64, i64)
 declare ptr @llvm.frameaddress.p0(i32)
-declare void @llvm.memcpy.p0.p0.i64(ptr, ptr, i64, i1)
+declare void @llvm.memmove.p0.p0.i64(ptr, ptr, i64, i1)
+declare void @llvm.memset.p0.i64(ptr, i8, i64, i1)
 !0 = !{!"branch_weights", i32 1, i32 100000}
 !1 = !{!"words"}
 """
@@ -94,7 +95,11 @@ class Writer:
 
     def copy(self, to: str, start: str, words: Term) -> None:
         size = self.op("mul", words, 8)
-        self.line(f"call void @llvm.memcpy.p0.p0.i64(ptr {to}, ptr {start}, i64 {size}, i1 0)")
+        self.line(f"call void @llvm.memmove.p0.p0.i64(ptr {to}, ptr {start}, i64 {size}, i1 0)")
+
+    def clear(self, start: str, words: Term) -> None:
+        size = self.op("mul", words, 8)
+        self.line(f"call void @llvm.memset.p0.i64(ptr {start}, i8 0, i64 {size}, i1 0)")
 
     def stack_address(self) -> str:
         return self.let(f"ptrtoint ptr {self.let('call ptr @llvm.frameaddress.p0(i32 0)')} to i64")

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import croupier
 from croupier.interpreter.game import moment_of
-from croupier.interpreter.machine.instructions import HEADER, Op
+from croupier.interpreter.machine.instructions import HELD_TOP, Op
 
 CONSTRUCTS = sorted((Path(__file__).parents[1] / "lowering" / "constructs").glob("*.rules"))
 MOVES = 50
@@ -79,10 +79,10 @@ def test_playouts_are_equal(name, on_both, python_runs):
 def test_the_regions_of_the_state_do_not_overlap(name):
     """LLVM is promised that accesses from different starts never meet."""
     code = croupier.load(name).usual.program.code
-    ends = {0: HEADER, code.stack: code.size}
+    ends = {0: HELD_TOP, code.stack: code.size}
     for each in (each for function in code.functions for each in function.code):
         if each.op in (Op.LOAD, Op.STORE) and each.y:
-            assert HEADER <= each.x < code.stack
+            assert HELD_TOP <= each.x < code.stack
             ends[each.x] = max(ends.get(each.x, 0), each.x + each.y)
     assert all(ends[start] <= following for start, following in pairwise(sorted(ends)))
 
@@ -120,13 +120,13 @@ winner: highest me.score
 """
 
 
-def test_a_move_may_have_more_events_than_native_code_has_room_for(on_both, python_runs):
+def test_native_code_has_room_for_a_move_with_many_events(on_both, python_runs):
     python, native = on_both(lambda: croupier.loads(CHATTY).new_game(seed=0))
-    for move, fits in ("talk 1", True), ("talk 2", False), ("talk 1", True):
+    for move in "talk 1", "talk 2", "talk 1":
         python.play(move)
         python_runs.clear()
         native.play(move)
-        assert (not python_runs) == fits
+        assert not python_runs
         assert laid_bare(native) == laid_bare(python)
     assert sum(event.kind == "said" for event in native.events(None)) == 1000 + 16_000 + 1000
 
