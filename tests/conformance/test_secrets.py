@@ -5,6 +5,10 @@ from itertools import pairwise
 from random import Random
 
 import croupier
+from croupier.dsl import syntax
+from croupier.dsl.types import Basic
+from croupier.interpreter.game import moment_of
+from croupier.interpreter.inspecting import fired
 from croupier.interpreter.values import Card, Hidden
 
 from .matches import Match, for_every_match, play_on, play_out, seats_of
@@ -82,6 +86,54 @@ def test_a_card_that_moves_out_of_sight_is_not_named(match):
                 known.setdefault(values["to"], set()).add(card.name)
 
 
+@for_every_match
+def test_what_the_rules_keep_private_reaches_its_audience_alone(match):
+    """What was private is read from the text of the statements that ran, not from the events."""
+    last = match.trail()[-1]
+    rules, seats = last.rules.traced, seats_of(last)
+    nodes = {node.span: node for rule in _rules_of(rules.checked) for node in syntax.walk(rule)}
+    game = rules.new_game(last.players, seed=last.seed, options=last.options)
+    for _, move in last.history:
+        asked, actor = nodes.get(moment_of(game).decision.span), game.seat
+        told = [len(game.events(seat)) for seat in seats]
+        game.play(move)
+        heard = {seat: game.events(seat, since=n) for seat, n in zip(seats, told, strict=True)}
+        if getattr(asked, "secretly", False) and move.action != "done":
+            assert {seat for seat in seats if _tells(heard[seat][0])} <= {actor}, move
+        ran = [nodes.get(span) for span in fired(game)]
+        for kind, of in ("shown", syntax.Show), ("said", syntax.Say), ("rolled", syntax.Chance):
+            statements = [node for node in ran if isinstance(node, of)]
+            audiences = [_audience(rules.checked, node, len(seats)) for node in statements]
+            hearers = [s for s in seats for e in heard[s] if e.kind == kind and _tells(e)]
+            assert len(hearers) <= sum(audiences), move
+            assert None not in hearers or len(seats) in audiences, move
+
+
+def _rules_of(checked):
+    hooks = (hook.rule for hook in checked.hooks)
+    return [
+        *checked.actions.values(),
+        *checked.effects.values(),
+        *checked.phases,
+        *checked.cards,
+        *hooks,
+    ]
+
+
+def _tells(event):
+    values = event.values.get("cards") or event.values.values()
+    return event.kind == "said" or not any(isinstance(value, Hidden) for value in values)
+
+
+def _audience(checked, statement, everybody):
+    """How many may hear of a statement at most, counting a spectator."""
+    if isinstance(statement, syntax.Chance):
+        return 1 if statement.secretly else everybody
+    if statement.audience is None:
+        return everybody
+    return 1 if checked.types[statement.audience] is Basic.PLAYER else everybody - 1
+
+
 def _names(cards):
     return {card.name for card in cards if isinstance(card, Card)}
 
@@ -148,13 +200,17 @@ def _twins(match):
             except croupier.DataError as error:
                 assert "the rules cannot go on" in str(error)  # an `always` forbids this one
                 continue
-            # The rules themselves may tell of a changed card, as when a turn starts with a draw.
-            if _announced(game, seat) == _announced(other, seat):
+            if _starts_quietly(game) and _notes(game, seat) == _notes(other, seat):
                 yield seat, game, other
 
 
-def _announced(game, seat):
-    return game.seat, game.events(seat), [area.notes for _, area in areas_of(game.view(seat))]
+def _starts_quietly(game):
+    """Whether the rules do nothing that could tell of a changed card, such as drawing it."""
+    return {event.kind for event in game.events(None)} <= {"phase", "turn", "window"}
+
+
+def _notes(game, seat):
+    return [area.notes for _, area in areas_of(game.view(seat))]
 
 
 def _changed(position, game, seat, random):
