@@ -12,7 +12,7 @@ from time import perf_counter
 
 from ...dsl.diagnostics import CroupierError
 from .matches import Match
-from .tally import Tally
+from .tally import FIRST_GAMES, Tally
 
 # Long enough to hide the cost of a message, and short enough for a lively progress bar.
 _BATCH_SECONDS = 0.05
@@ -35,6 +35,8 @@ class Batches:
 
     def take(self) -> range:
         size = min(self._size, len(self._left) // self._jobs + 1)
+        if self._left.start < FIRST_GAMES:  # so that a hopeless run always ends at the same game
+            size = 1
         batch, self._left = self._left[:size], self._left[size:]
         return batch
 

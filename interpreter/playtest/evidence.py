@@ -1,7 +1,7 @@
 """What a playtest has found, and the scenarios that show it."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence, Set
 from contextlib import suppress
 
 from attrs import evolve, frozen
@@ -10,14 +10,15 @@ from ...dsl import declarations as d
 from ...dsl import syntax as t
 from ...dsl.diagnostics import Diagnostic, RulesError
 from ...dsl.source import Span
-from ..errors import RuleFault
-from ..game import Game, moment_of
+from ..errors import RuleFault, StepsFault
+from ..game import Game, moment_of, opening_of
 from ..ruleset import Ruleset
 from ..scenarios.coverage import Coverage, rule_nodes
 from ..scenarios.running import Outcome
 from ..scenarios.scripts import Script, outcomes, written
 from ..values import Move
-from .shrinking import Costly, Scripts, Showing, shrunk
+from .clock import Clock, Costly
+from .shrinking import Scripts, Showing, shrunk
 
 _PASSES_IMPLIED = 100
 _CALLS_SHOWN = 4
@@ -72,17 +73,17 @@ def refusals(rules: Ruleset) -> frozenset[Span]:
     return frozenset(n.span for n in rule_nodes(rules.checked) if isinstance(n, d.Require))
 
 
-def is_loop(fault: RuleFault) -> bool:
-    """Whether it spent the whole budget of steps, which is slow to repeat."""
-    return "without a decision" in fault.message
+def forgetful(game: Game) -> Game:
+    """The game without its past, which in traced rules is large, and counts against a limit."""
+    return Game(opening_of(game), moment_of(game))
 
 
-def fault_finding(fault: RuleFault, scripts: Sequence[Script]) -> Finding:
+def fault_finding(fault: RuleFault, scripts: Sequence[Script], clock: Clock) -> Finding:
     """`scripts` all lead to the fault in the game that had it; the shortest comes first."""
     finding = _described(fault)
     for script in scripts:
-        attempt = _FaultAttempt(script.rules, fault)
-        if not is_loop(fault):
+        attempt = _FaultAttempt(script.rules, fault, clock)
+        if not isinstance(fault, StepsFault):  # which is slow to repeat
             showing = None
             with suppress(Costly):
                 showing = attempt((script,))
@@ -97,7 +98,7 @@ def fault_finding(fault: RuleFault, scripts: Sequence[Script]) -> Finding:
 def _described(fault: RuleFault) -> Finding:
     lines = dict.fromkeys(_line(call, fault.span) for call in fault.calls)
     hint = f"reached from {', '.join(list(lines)[:_CALLS_SHOWN])}" if lines else ""
-    code = "endless-loop" if is_loop(fault) else "rule-fault"
+    code = "endless-loop" if "an endless loop" in fault.message else "rule-fault"
     if fault.message.startswith("this should always hold"):
         code = "broken-always"
     elif fault.message.endswith("has no legal move here"):
@@ -112,7 +113,7 @@ def _line(span: Span, beside: Span) -> str:
 def _fault_scenario(fault: RuleFault, script: Script) -> str:
     def fails(ran: list[Outcome]) -> bool:
         # A loop that rolls never spends its budget in a scenario, where each roll is a halt.
-        looping = is_loop(fault) and "passes and picks" in (ran[0].failure or "")
+        looping = isinstance(fault, StepsFault) and "passes and picks" in (ran[0].failure or "")
         return ran[0].span == fault.span or looping
 
     title = f"line {fault.line} does not fail"
@@ -126,8 +127,9 @@ def _fault_scenario(fault: RuleFault, script: Script) -> str:
 class _FaultAttempt:
     """Plays those moves of a script that are still legal, with the passes that they need."""
 
-    def __init__(self, rules: Ruleset, fault: RuleFault) -> None:
+    def __init__(self, rules: Ruleset, fault: RuleFault, clock: Clock) -> None:
         self._fault = fault
+        self._clock = clock
         self._refusals = refusals(rules)
 
     def __call__(self, scripts: Scripts) -> Showing | None:
@@ -135,34 +137,35 @@ class _FaultAttempt:
         made, coverage = list[Move](), Coverage(script.rules)
         try:
             coverage.add(game := script.begin())
-            for move in self._moves(game, script.moves):
-                made.append(move)
-                game.play(move)
-                coverage.add(game)
+            for wanted in (*script.moves, None):
+                for move in self._moves(game := forgetful(game), wanted):
+                    self._clock.check()
+                    made.append(move)
+                    game.play(move)
+                    coverage.add(game)
         except RuleFault as fault:
             if fault.args == self._fault.args:
                 statements = frozenset(coverage.marks() - self._refusals)
                 return Showing((evolve(script, moves=tuple(made)),), statements)
-            if is_loop(fault):
+            if isinstance(fault, StepsFault):
                 raise Costly from None
         return None
 
     @staticmethod
-    def _moves(game: Game, wanted: Sequence[Move]) -> Iterable[Move]:
-        for move in (*wanted, None):
-            for _ in range(_PASSES_IMPLIED):
-                if move is not None and is_legal(game, move):
-                    yield move
-                    break
-                if (passing := implied_pass(game)) is None:
-                    break
-                yield passing
+    def _moves(game: Game, move: Move | None) -> Iterable[Move]:
+        for _ in range(_PASSES_IMPLIED):
+            if move is not None and is_legal(game, move):
+                yield move
+                break
+            if (passing := implied_pass(game)) is None:
+                break
+            yield passing
 
 
-def endless_finding(late: Game, marks: Sequence[Span], script: Script, moves: int) -> Finding:
-    """`marks` are what the end of a game ran, and `script` is its last turn."""
+def endless_finding(late: Game, ran: Set[Span], script: Script, moves: int) -> Finding:
+    """`ran` is what the end of a game ran, and `script` is its last turn."""
     nodes = list(rule_nodes(late.rules.checked))
-    span, ran = _blamed(late, nodes, marks), set(marks)
+    span = _blamed(late, nodes, ran)
     exits = [n.span for n in nodes if isinstance(n, t.End) and n.what == "game"]
     unused = ", ".join(_line(each, span) for each in exits if each not in ran)
     hint = f"it does not come to the `end game` of {unused}" if unused else "can this ever stop?"
@@ -173,10 +176,10 @@ def endless_finding(late: Game, marks: Sequence[Span], script: Script, moves: in
     return Finding(span, "endless-game", message, hint, "warning", text)
 
 
-def _blamed(late: Game, nodes: Sequence[t.Node], marks: Sequence[Span]) -> Span:
+def _blamed(late: Game, nodes: Sequence[t.Node], ran: Set[Span]) -> Span:
     """The outermost loop that still goes round: of phases, of turns, or within a turn."""
     phases = {phase.name.text: phase for phase in late.rules.checked.phases}
-    order, ran, decision = list(phases), set(marks), moment_of(late).decision
+    order, decision = list(phases), moment_of(late).decision
     jumps = [node for node in nodes if isinstance(node, t.GoTo) and node.span in ran]
     if jumps:
         return min(jumps, key=lambda jump: order.index(jump.phase.text)).span

@@ -6,14 +6,13 @@ from contextlib import suppress
 from itertools import count
 from math import inf
 from random import Random
-from time import monotonic
 
 from attrs import Factory, define, evolve, frozen
 
 from ...dsl.diagnostics import Diagnostic, RulesError
 from ...dsl.source import Span
 from .. import history, sampling
-from ..errors import RuleFault, UsageError
+from ..errors import RuleFault, StepsFault, UsageError
 from ..game import Game, checked_seed, moment_of
 from ..options import Option, Setting
 from ..ruleset import Ruleset
@@ -21,10 +20,10 @@ from ..scenarios.coverage import Coverage, Gap
 from ..scenarios.scripts import Script
 from ..scenarios.situations import opens_turn, seed_of, situation_of
 from ..values import Move, to_text
-from .evidence import endless_finding, fault_finding, is_loop
+from .clock import Clock, Costly
+from .evidence import endless_finding, fault_finding, forgetful
 from .leaks import Comparer
 from .policies import random_policy
-from .shrinking import Costly
 
 _SECONDS = 5.0
 ENDLESS_MOVES = 20_000
@@ -32,6 +31,10 @@ ENDLESS_MOVES = 20_000
 # A way of playing that never ends a game must not be taken for rules that cannot.
 _MOVES_A_POLICY = 250
 _LAST_MOVES = 1000
+# A game that outlasts the time is watched for so long, to see what goes round. It is reported if
+# it has so many times the moves of any that ended.
+_LAST_SECONDS = 0.3
+_TIMES_THE_LONGEST = 10
 _SETUPS = 8
 # After one game of each setup, it has so many in a row: enough to be worth compiling.
 _GAMES_IN_A_ROW = 50
@@ -65,10 +68,11 @@ class Report:
 
 
 def playtest(rules: Ruleset, effort: Effort) -> Report:
-    deadline, seed = monotonic() + (effort.seconds or _SECONDS), checked_seed(effort.seed or 0)
-    search = _Search(rules.traced, _setups(rules, Random(seed)))
+    clock = Clock(None if effort.games else effort.seconds or _SECONDS)
+    seed = checked_seed(effort.seed or 0)
+    search = _Search(rules.traced, _setups(rules, Random(seed)), clock)
     for number in count():
-        spent = monotonic() > deadline if effort.games is None else number >= effort.games
+        spent = clock.is_up if effort.games is None else number >= effort.games
         if (number and spent) or not search.play(Random(f"{seed} {number}")):
             break
     findings = sorted(search.findings.values(), key=lambda found: (found.file, found.line))
@@ -123,7 +127,7 @@ class _Match:
     opened: Game | None = None
     first: int = 0
     stretches: dict[tuple[Span, str], _Stretch] = Factory(dict)
-    last_marks: list[Span] = Factory(list)
+    last_marks: set[Span] = Factory(set)
 
     def last_turn(self) -> Script:
         return self.part(_Stretch(self.opened, self.first, len(self.made)))
@@ -141,13 +145,17 @@ class _Match:
 
 
 class _Search:
-    def __init__(self, rules: Ruleset, setups: list[tuple[int, Mapping[str, Setting]]]) -> None:
+    def __init__(
+        self, rules: Ruleset, setups: list[tuple[int, Mapping[str, Setting]]], clock: Clock
+    ) -> None:
         self.findings: dict[tuple[str, Span], Diagnostic] = {}
         self.coverage = Coverage(rules)
         self.games = self.moves = 0
         self._rules = rules
         self._setups = setups
-        self._comparer = Comparer(rules)
+        self._clock = clock
+        self._longest = 0
+        self._comparer = Comparer(rules, clock)
         self._compared = Counter[tuple[Span, str]]()
         self._limit = ENDLESS_MOVES
 
@@ -155,16 +163,19 @@ class _Search:
         """Plays one game, and gives whether more are worth playing."""
         match = _Match(self._script(random))
         self.games += 1
+        self._clock.begin_game()
         try:
             game = self._play(match, random)
         except RuleFault as fault:
             if ("fault", fault.span) not in self.findings:
                 scripts = [match.last_turn(), *[match.whole()] * (match.opened is not None)]
-                self.findings["fault", fault.span] = fault_finding(fault, scripts)
-            if is_loop(fault):
+                self.findings["fault", fault.span] = fault_finding(fault, scripts, self._clock)
+            if isinstance(fault, StepsFault):
                 return False
         else:
-            if not game.over and self._limit == ENDLESS_MOVES:
+            if game.over:
+                self._longest = max(self._longest, len(match.made))
+            elif self._limit == ENDLESS_MOVES:
                 self._report_endless(match, game)
         self.moves += len(match.made)
         with suppress(Costly):
@@ -204,17 +215,26 @@ class _Search:
             seen[key := (decision.span, move.action)] += 1
             if random.random() * seen[key] < 1 and number - match.first < _LONGEST_COMPARISON:
                 match.stretches[key] = _Stretch(match.opened, match.first, number + 1)
-            game.play(move)
+            (game := forgetful(game)).play(move)
             self.coverage.add(game)
-            if number >= ENDLESS_MOVES - _LAST_MOVES:
+            if number >= ENDLESS_MOVES - _LAST_MOVES or self._clock.game_overruns():
                 moment = moment_of(game)
-                match.last_marks += history.marks(moment.variant, moment.halt.events)
+                match.last_marks.update(history.marks(moment.variant, moment.halt.events))
+                if self._clock.game_overruns(by=_LAST_SECONDS):
+                    break
         return game
 
     def _report_endless(self, match: _Match, game: Game) -> None:
-        end = min(len(match.made), match.first + _COMPARISONS_A_GAME)
+        moves = len(match.made)
+        timed_out = moves < ENDLESS_MOVES
+        if timed_out and moves <= _TIMES_THE_LONGEST * self._longest:
+            return
+        end = min(moves, match.first + (1 if timed_out else _COMPARISONS_A_GAME))
         script = match.part(_Stretch(match.opened, match.first, end))
-        found = endless_finding(game, match.last_marks, script, ENDLESS_MOVES)
+        found = endless_finding(game, match.last_marks, script, moves)
+        if timed_out:
+            told = f"{found.message}, and the time is up: if it is just long, give more --seconds"
+            found = evolve(found, message=told)
         self.findings[found.code, found.span] = found
         self._limit = _LAST_MOVES
 

@@ -14,14 +14,15 @@ from ...dsl import declarations as d
 from ...dsl import syntax as t
 from ...dsl.source import Span
 from .. import history
-from ..errors import RuleFault
+from ..errors import RuleFault, StepsFault
 from ..game import Game, moment_of
 from ..ruleset import Ruleset
 from ..scenarios.coverage import Coverage, rule_nodes
 from ..scenarios.scripts import move_text, written
 from ..values import Event, Move
-from .evidence import Finding, is_legal, is_loop, refusals, verified
-from .shrinking import Costly, Scripts, Showing, shrunk
+from .clock import Clock, Costly
+from .evidence import Finding, is_legal, refusals, verified
+from .shrinking import Scripts, Showing, shrunk
 
 _TELLING = ("said", "shown", "eliminated", "scored")
 
@@ -39,7 +40,8 @@ class Leak:
 
 
 class Comparer:
-    def __init__(self, rules: Ruleset) -> None:
+    def __init__(self, rules: Ruleset, clock: Clock) -> None:
+        self._clock = clock
         self._rules = rules
         self._nodes = list(rule_nodes(rules.checked))
         self._refusals = refusals(rules)
@@ -51,6 +53,7 @@ class Comparer:
         try:
             games = [script.begin() for script in scripts]
             while not any(game.over for game in games):
+                self._clock.check()
                 for game in games:
                     coverage.add(game)
                 verdict = self._verdict(games, seat)
@@ -70,7 +73,7 @@ class Comparer:
                 for game, move in zip(games, made[-1], strict=True):
                     game.play(move)
         except RuleFault as fault:
-            if is_loop(fault):
+            if isinstance(fault, StepsFault):
                 raise Costly from None
         return None
 

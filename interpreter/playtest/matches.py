@@ -9,7 +9,7 @@ from attrs import evolve, frozen
 
 from ...dsl.source import Source
 from ..bots import BotError, Roster
-from ..errors import EndlessGame, RuleFault
+from ..errors import EndlessGame, RuleFault, StepsFault
 from ..game import Game
 from ..notation import spelled_out
 from ..options import Setting
@@ -17,7 +17,7 @@ from ..playouts import Outcomes, Pace, Series, check_length, game_seed, uniform_
 from ..ruleset import Ruleset
 from ..sources import Shelf, stem
 from ..values import Card, Move, Player
-from .tally import FAILURES_KEPT, Failure, Habits, Tally, Usable
+from .tally import FAILURES_KEPT, FIRST_GAMES, Failure, Habits, Tally, Usable
 
 RANDOM = "random"
 
@@ -87,6 +87,7 @@ class Match:
             faults=Counter(map(_place, faults.values())),
             failures=tuple(Failure(n, str(faults[n])) for n in list(faults)[:FAILURES_KEPT]),
             endless=any(isinstance(fault, EndlessGame) for fault in faults.values()),
+            exhausted=sum(map(_exhausts, faults, faults.values())),
         )
 
     def opened(self, number: int) -> Game:
@@ -113,8 +114,12 @@ class Match:
         except (RuleFault, BotError) as error:
             moves = tuple(map(spelled_out, made))
             failure = Failure(number, str(error), moves, spelled_out(move) if move else None)
-            endless = isinstance(error, EndlessGame)
-            return Tally(faults={_place(error): 1}, failures=(failure,), endless=endless)
+            return Tally(
+                faults={_place(error): 1},
+                failures=(failure,),
+                endless=isinstance(error, EndlessGame),
+                exhausted=int(_exhausts(number, error)),
+            )
         tally = Tally.of(_outcomes(game, len(made), self._series.parts), self.terms.seated(number))
         return evolve(tally, habits=Habits.of_game(len(made), choices, used, game.result.winners))
 
@@ -123,6 +128,10 @@ class Match:
             return uniform_moves(self.terms.seed, number)
         kinds = self.terms.seated(number)
         return lambda game: self._roster.choose(kinds[game.seat or 0], game, len(made))
+
+
+def _exhausts(number: int, error: RuleFault | BotError) -> bool:
+    return number < FIRST_GAMES and isinstance(error, StepsFault)
 
 
 def _place(error: RuleFault | BotError) -> str:

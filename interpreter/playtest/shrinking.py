@@ -13,6 +13,7 @@ from attrs import evolve, frozen
 from ...dsl.source import Span
 from ..scenarios.scripts import Script
 from ..scenarios.situations import Situation, is_allowed
+from .clock import Costly
 
 _Key = TypeVar("_Key")
 _Value = TypeVar("_Value")
@@ -30,10 +31,6 @@ class Showing:
 
     scripts: Scripts
     statements: frozenset[Span]
-
-
-class Costly(Exception):
-    """Shrinking is not worth going on with."""
 
 
 def shrunk(showing: Showing, attempt: Callable[[Scripts], Showing | None]) -> Scripts:

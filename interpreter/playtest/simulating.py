@@ -25,7 +25,7 @@ from ..values import to_text
 from . import batches, faults, report, tables
 from .matches import RANDOM, Match, Terms
 from .report import Report
-from .tally import Habits, Tally
+from .tally import Tally
 
 GAME_LIMIT = 10**15
 VARIANT_LIMIT = 24
@@ -157,30 +157,33 @@ def _kinds(request: Request, rules: Ruleset, roster: Roster) -> tuple[str, ...]:
 
 def _played(request: Request, match: Match) -> tuple[Tally, float, BaseException | None]:
     """The games so far, the seconds that they took, and what stopped them, if anything did."""
-    total, seconds, sample = Tally(), 0.0, Habits()
+    total, seconds, sample = Tally(), 0.0, Tally()
     stop: BaseException | None = None
     try:
+        started = perf_counter()
         sample = _sample(request, match) if match.terms.all_random else sample
+        if sample.is_hopeless:  # the playouts would only repeat these games
+            return sample, perf_counter() - started, None
         with _crew(request, match) as play, _progress(request.games) as advance:
             started = perf_counter()
             for tally in play(request.games):
                 total, seconds = total + tally, perf_counter() - started
                 advance(tally.played)
-                if tally.endless:
+                if total.is_hopeless:
                     break
     except (KeyboardInterrupt, CroupierError) as error:
         stop = error
-    return evolve(total, habits=total.habits + sample), seconds, stop
+    return evolve(total, habits=total.habits + sample.habits), seconds, stop
 
 
-def _sample(request: Request, match: Match) -> Habits:
+def _sample(request: Request, match: Match) -> Tally:
     """Playouts keep no moves, so the first of them are gone through again, move by move."""
     total, asked = Tally(), request.sample
     for number in range(min(request.games, _SAMPLE_GAMES if asked is None else asked)):
         total += match.stepped(number)
-        if total.endless or (asked is None and total.decisions.total >= _SAMPLE_DECISIONS):
+        if total.is_hopeless or (asked is None and total.decisions.total >= _SAMPLE_DECISIONS):
             break
-    return total.habits
+    return total
 
 
 def _crew(request: Request, match: Match) -> AbstractContextManager[batches.Crew]:

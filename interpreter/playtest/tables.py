@@ -54,6 +54,8 @@ def heading(report: Report) -> list[str]:
         lines.append(", ".join(f"{name}={to_text(value)}" for name, value in terms.options.items()))
     if tally.played < report.asked:
         cause = "at a game that would not end" if tally.endless else "early"
+        if tally.is_hopeless and not tally.endless:
+            cause = "because games run out of steps"
         lines.append(f"Stopped {cause}, short of {_games(report.asked)}.")
     return lines
 

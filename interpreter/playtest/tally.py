@@ -13,6 +13,9 @@ from ..playouts import Outcomes
 from .estimates import Sums
 
 FAILURES_KEPT = 10
+# A game that runs out of steps takes about a second, so a run ends if so many of its first do.
+FIRST_GAMES = 5
+_EXHAUSTED_AMONG_THEM = 3
 
 # An action with a card that it names, or with "" for all its moves.
 Usable = tuple[str, str]
@@ -98,7 +101,8 @@ class Habits:
 class Tally:
     """`wins` are by seat and kind of bot, and a shared win is split evenly.
 
-    `faults` counts by place the games that did not end. They are in no other sum.
+    `faults` counts by place the games that did not end. They are in no other sum. `exhausted`
+    are those among the first games that ran out of steps.
     """
 
     decisions: Sums = field(factory=Sums)
@@ -112,6 +116,12 @@ class Tally:
     faults: Mapping[str, int] = field(factory=dict)
     failures: tuple[Failure, ...] = ()
     endless: bool = False
+    exhausted: int = 0
+
+    @property
+    def is_hopeless(self) -> bool:
+        """Whether the run is to end here."""
+        return self.endless or self.exhausted >= _EXHAUSTED_AMONG_THEM
 
     @property
     def finished(self) -> int:
@@ -152,6 +162,7 @@ class Tally:
             _merged(self.faults, later.faults),
             (self.failures + later.failures)[:FAILURES_KEPT],
             self.endless or later.endless,
+            self.exhausted + later.exhausted,
         )
 
 

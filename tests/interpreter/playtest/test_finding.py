@@ -283,3 +283,84 @@ def test_a_loop_that_rolls_has_a_scenario_too(tmp_path):
     (found,) = playtest(croupier.load(path), Effort(games=5)).findings
     assert found.code == "endless-loop"
     assert run(path, found.scenario)[0].failure
+
+
+BUSY = """\
+game "Busy"
+players 2
+var busy = 0
+action go:
+    for i in 1..{work}: busy = (busy + i) % 7
+phase p:
+    turns until {end}: choose go
+winner: me == turn
+"""
+
+
+@pytest.fixture
+def slow_machine(monkeypatch):
+    """Time passes only as moves are made, a tenth of a second for each. It gives the time."""
+    now, play = [0.0], croupier.Game.play
+
+    def slowly(game, move):
+        now[0] += 0.1
+        play(game, move)
+
+    monkeypatch.setattr(croupier.Game, "play", slowly)
+    for name in "monotonic", "process_time":
+        monkeypatch.setattr(f"croupier.interpreter.playtest.clock.{name}", lambda: now[0])
+    return lambda: now[0]
+
+
+def test_a_slow_game_that_cannot_end_is_found_near_the_time(slow_machine):
+    rules = croupier.loads(BUSY.format(work=9, end="busy > 7"))
+    (found,) = playtest(rules, Effort(seconds=10)).findings
+    assert (found.code, found.line, "the time is up" in found.message) == ("endless-game", 7, True)
+    assert 10 < slow_machine() < 13
+
+
+@pytest.mark.parametrize(("turns", "seconds"), [(20, 0.1), (60, 14)])
+def test_a_game_that_the_time_merely_cuts_short_is_no_finding(turns, seconds, slow_machine):
+    rules = croupier.loads(BUSY.format(work=9, end=f"turns_played == {turns}"))
+    assert playtest(rules, Effort(seconds=seconds)).findings == ()
+    assert slow_machine() < seconds + 3
+
+
+def test_cutting_a_finding_down_keeps_near_the_time(slow_machine):
+    text = BUSY.format(work=9, end="false").replace(
+        "turns until false: choose go",
+        "repeat 15 times:\n        as player 0: choose go\n    busy = 1 / (busy - busy)",
+    )
+    (found,) = playtest(croupier.loads(text), Effort(seconds=2)).findings
+    assert (found.code, bool(found.scenario)) == ("rule-fault", True)
+    # The scenario is then written, and run once.
+    assert slow_machine() < 2 + 2 + 3.5
+
+
+def test_a_long_game_keeps_no_record(monkeypatch):
+    monkeypatch.setattr("croupier.interpreter.game._HISTORY_LIMIT", 2000)
+    rules = croupier.loads(BUSY.format(work=9, end="turns_played == 300"))
+    assert playtest(rules, Effort(games=1)).findings == ()
+
+
+def test_an_action_may_be_called_done():
+    text = """game "D"
+players 2
+card A: 3 copies
+card B: 3 copies
+zone deck: ordered, seen by nobody
+each player:
+    zone hand: seen by me
+action scrap:
+    me chooses junk in me.hand where junk == A, up to 1 times: nothing
+action done: nothing
+phase playing:
+    move all cards to deck
+    shuffle deck
+    for p in players: move 1 card from deck to p.hand
+    turns until turns_played == 6:
+        choose scrap
+        choose done
+winner: true
+"""
+    assert playtest(croupier.loads(text), Effort(games=30)).findings == ()

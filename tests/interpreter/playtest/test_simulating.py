@@ -249,3 +249,41 @@ def test_a_lost_worker_is_an_error():
         for child in set(living(process.pid)) - {process.pid}:
             os.kill(child, signal.SIGKILL)
         assert process.wait(30) == 1
+
+
+SPINNING = """game "T"
+players 2
+var spins = 0
+action go(n in 1..{odds}):
+    while n == 1: spins += 1
+    end game
+phase playing:
+    turns: choose go
+winner: highest me.score
+"""
+
+
+@pytest.fixture
+def spinning(written, monkeypatch, capsys):
+    """Simulates a game in which one move among `odds` never ends, with few steps to use up."""
+    monkeypatch.setenv("CROUPIER_EXECUTOR", "python")
+    monkeypatch.setattr("croupier.interpreter.machine.python_executor.BUDGET", 20_000)
+
+    def run(odds, **way):
+        request = Request(written(SPINNING.format(odds=odds)), (), 300, None, 1, {}, 1, **way)
+        assert not simulate(request, as_json=False)
+        return capsys.readouterr()
+
+    return run
+
+
+@pytest.mark.parametrize("way", [{}, {"sample": 0}, {"seats": "mcts=1,random"}], ids=str)
+def test_it_gives_up_where_every_game_runs_out_of_steps(way, spinning):
+    said = spinning(1, **way)
+    assert "T: 3 games" in said.out
+    assert "Stopped because games run out of steps, short of 300 games." in said.out
+    assert "t.rules:5:" in said.err
+
+
+def test_it_goes_on_where_few_games_do(spinning):
+    assert "T: 300 games" in spinning(30).out
