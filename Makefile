@@ -5,7 +5,7 @@ GAME ?= exploding_kittens
 # An editable install compiles nothing, and under PYTHONDONTWRITEBYTECODE no run would either.
 # The parser's table is built here too, to spare the first run.
 WARM = $(BIN)/python -m compileall -q *.py dsl interpreter && \
-	$(BIN)/python -c 'from croupier.dsl.table import grammar; grammar()'
+	$(BIN)/python -c 'from croupier.dsl.parser.lalr import grammar; grammar()'
 
 .PHONY: play serve test lint bench
 

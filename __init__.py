@@ -2,8 +2,7 @@
 
 from .dsl.diagnostics import CroupierError, RulesError
 from .interpreter.adapters import openspiel_game, pettingzoo_env
-from .interpreter.bots import bot
-from .interpreter.errors import (
+from .interpreter.base.errors import (
     AmbiguousMove,
     DataError,
     IllegalMove,
@@ -11,10 +10,11 @@ from .interpreter.errors import (
     RuleFault,
     UsageError,
 )
-from .interpreter.game import Game
-from .interpreter.ruleset import Ruleset, bundled, load, loads
-from .interpreter.saves import resume
-from .interpreter.values import Event, Move, Player, Result, View
+from .interpreter.base.values import Event, Move, Player, Result, View
+from .interpreter.bots import bot
+from .interpreter.game.game import Game
+from .interpreter.game.loader import resume
+from .interpreter.game.ruleset import Ruleset, bundled, load, loads
 
 __all__ = [
     "AmbiguousMove",

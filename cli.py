@@ -15,8 +15,8 @@ import typer
 from typer import Argument, Option
 
 from .dsl.diagnostics import CroupierError, RulesError, coloured, printable
-from .interpreter.errors import RuleFault, UsageError, WordedError
-from .interpreter.notices import Notice
+from .interpreter.base.errors import RuleFault, UsageError, WordedError
+from .interpreter.base.notices import Notice
 
 _FAULT = 1
 _WRONG_CALL = 2
@@ -81,15 +81,15 @@ def check(
     seed: Annotated[int | None, Option(metavar="N", help="Plays other games.")] = None,
 ) -> None:
     """Find the errors in rulesets, their scenarios and translations."""
-    from .interpreter.table import checking
+    from .interpreter.commands import check as command
 
     effort = None
     if play or (seconds, games, seed) != (None, None, None):
-        from .interpreter.playtest.finding import Effort
+        from .interpreter.playtest.search import Effort
 
         effort = Effort(seconds, games, seed)
-    request = checking.Request(expansions or (), strict, as_json, effort)
-    raise typer.Exit(0 if checking.check(files, request) else _FAULT)
+    request = command.Request(expansions or (), strict, as_json, effort)
+    raise typer.Exit(0 if command.check(files, request) else _FAULT)
 
 
 @app.command()
@@ -103,9 +103,9 @@ def test(
     ] = False,
 ) -> None:
     """Run the scenarios of rulesets."""
-    from .interpreter.table import reports
+    from .interpreter.commands import test as command
 
-    raise typer.Exit(0 if reports.test(files, words, coverage=coverage) else _FAULT)
+    raise typer.Exit(0 if command.test(files, words, coverage=coverage) else _FAULT)
 
 
 @app.command()
@@ -134,11 +134,12 @@ def play(
 ) -> None:
     """Play a game at this terminal."""
     from .interpreter.bots import Roster
-    from .interpreter.table import playing, seating
+    from .interpreter.commands import play as command
+    from .interpreter.terminal import seats as seating
 
-    with playing.errors_in(language):
+    with command.errors_in(language):
         options = dict(map(_setting, settings or ()))
-    playing.play(
+    command.play(
         seating.Request(
             rules,
             expansions or (),
@@ -190,9 +191,9 @@ def simulate(
     ] = Path(),
 ) -> None:
     """Play many games between bots, and report on the balance."""
-    from .interpreter.playtest import simulating
+    from .interpreter.commands import simulate as command
 
-    request = simulating.Request(
+    request = command.Request(
         rules[0],
         expansions or (),
         games,
@@ -207,7 +208,7 @@ def simulate(
         scheduler=scheduler,
         faults=faults,
     )
-    raise typer.Exit(0 if simulating.simulate(request, as_json=as_json, html=html) else _FAULT)
+    raise typer.Exit(0 if command.simulate(request, as_json=as_json, html=html) else _FAULT)
 
 
 def _setting(text: str) -> tuple[str, str]:
@@ -230,15 +231,15 @@ def replay(
 ) -> None:
     """Tell a saved game from its start, as a spectator saw it."""
     if scenario:
-        from .interpreter.table import reports
+        from .interpreter.commands import test as command
 
         if seat is not None:
             raise UsageError("a scenario holds the moves of every seat, so it takes no --seat")
-        reports.export(save)
+        command.export(save)
         return
-    from .interpreter.table import playing
+    from .interpreter.commands import play as command
 
-    playing.replay(save, seat, language)
+    command.replay(save, seat, language)
 
 
 @app.command()
@@ -261,10 +262,10 @@ def serve(
 ) -> None:
     """Run tables that friends join in their browsers."""
     from .interpreter.bots import Roster
-    from .interpreter.web import serving
+    from .interpreter.commands import serve as command
 
     roster = Roster.loading(bots or (), at_table=True)
-    serving.serve(
+    command.serve(
         rules,
         expansions=expansions or (),
         host=host,
@@ -280,9 +281,9 @@ def new(
     name: Annotated[str, Argument(metavar="NAME", help="The game's name, as my_game.")],
 ) -> None:
     """Write NAME.rules and NAME.scenarios: a small game to start from."""
-    from .interpreter.table import starting
+    from .interpreter.commands import new as command
 
-    starting.new(name)
+    command.new(name)
 
 
 @app.command()
@@ -293,9 +294,9 @@ def fmt(
     ] = False,
 ) -> None:
     """Give files the one layout."""
-    from .interpreter.table import formatting
+    from .interpreter.commands import fmt as command
 
-    raise typer.Exit(0 if formatting.format_files(files, only_check=only_check) else _FAULT)
+    raise typer.Exit(0 if command.format_files(files, only_check=only_check) else _FAULT)
 
 
 @app.command()
@@ -303,17 +304,17 @@ def lsp(
     stdio: Annotated[bool, Option("--stdio", hidden=True, help="Some editors add this.")] = True,
 ) -> None:
     """Run the language server, for an editor to talk to."""
-    from .interpreter.table import editing
+    from .interpreter.commands import lsp as command
 
-    editing.serve()
+    command.serve()
 
 
 @app.command("list")
 def list_games() -> None:
     """List the bundled games, with their options and languages."""
-    from .interpreter.table import reports
+    from .interpreter.commands import test as command
 
-    reports.list_games()
+    command.list_games()
 
 
 def main() -> None:

@@ -5,13 +5,13 @@ from itertools import groupby, pairwise
 
 from attrs import evolve, fields, frozen
 
-from .branches import Branch
 from .diagnostics import Diagnostic, RulesError, display_width
-from .lexer import Line, Token, lines
 from .parser import parse
-from .recovery import read_file
+from .parser.lexer import Line, Token, lines
+from .parser.lines import read_file
+from .parser.parse_tree import Branch
 from .source import Source, Span
-from .syntax import Node, walk
+from .tree.nodes import Node, walk
 
 _STEP = 4
 _GAP = 4

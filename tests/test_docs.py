@@ -9,7 +9,7 @@ from urllib.parse import unquote
 import pytest
 
 import croupier
-from croupier.interpreter.ruleset import load_with_scenarios
+from croupier.interpreter.game.ruleset import load_with_scenarios
 from croupier.interpreter.scenarios import run_scenarios
 
 ROOT = Path(__file__).parent.parent

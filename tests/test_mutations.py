@@ -13,7 +13,7 @@ from random import Random
 import pytest
 
 import croupier
-from croupier.interpreter.sources import bundled_paths
+from croupier.interpreter.formats.sources import bundled_paths
 
 MUTATIONS = int(os.environ.get("MUTATIONS", "12"))
 MOVES = 25

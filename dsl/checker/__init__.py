@@ -2,17 +2,17 @@
 
 from collections.abc import Sequence
 
-from .. import declarations as d
-from ..checked import Checked
-from ..extending import File, Finder, Merged, gather, merge, read
 from ..source import Source
-from ..syntax import Broken, Expr
+from ..tree import declarations as d
+from ..tree.checked import Checked
+from ..tree.nodes import Broken, Expr
 from ..types import Basic
-from . import components, play, signatures
+from . import components, rules, signatures
 from .context import Context, Scope
 from .expressions import expect, infer
 from .findings import Findings
 from .heading import MOST_PLAYERS, Heading, check_lines, heading
+from .merge import File, Finder, Merged, gather, merge, read
 from .namespaces import declare
 from .scenarios import scenario
 
@@ -47,7 +47,7 @@ def check(
         ctx.nameable(question, infer(ctx, question, Scope(me=True)))
     for postponed in ctx.attempt.afterwards:
         postponed()
-    play.blocks(ctx)
+    rules.blocks(ctx)
     if findings.errors():
         raise findings.failure()
     return _checked(ctx, files, merged, head, tests)
@@ -106,8 +106,8 @@ def _check_rules(ctx: Context, merged: Merged) -> None:
         _check_rule(ctx, rule)
     for hook in merged.hooks:
         if isinstance(hook.rule, d.Trigger):
-            play.trigger(ctx, hook.rule, on_card=hook.card is not None)
-    play.offers(ctx, [rule for rule in merged.rules if isinstance(rule, d.Window)])
+            rules.trigger(ctx, hook.rule, on_card=hook.card is not None)
+    rules.offers(ctx, [rule for rule in merged.rules if isinstance(rule, d.Window)])
 
 
 def _check_rule(ctx: Context, rule: d.Declaration) -> None:
@@ -117,7 +117,7 @@ def _check_rule(ctx: Context, rule: d.Declaration) -> None:
         case d.Card():
             components.card(ctx, rule)
             for block in rule.blocks:
-                play.action(ctx, block, on_card=True)
+                rules.action(ctx, block, on_card=True)
         case d.Zone():
             components.zone(ctx, rule)
         case d.Variable():
@@ -125,17 +125,17 @@ def _check_rule(ctx: Context, rule: d.Declaration) -> None:
         case d.Note():
             components.note(ctx, rule)
         case d.Require():
-            play.requirement(ctx, rule, Scope())
+            rules.requirement(ctx, rule, Scope())
         case d.Action():
-            play.action(ctx, rule, on_card=False)
+            rules.action(ctx, rule, on_card=False)
         case d.Effect():
-            play.effect(ctx, rule)
+            rules.effect(ctx, rule)
         case d.Window():
-            play.window(ctx, rule)
+            rules.window(ctx, rule)
         case d.Phase():
-            play.phase(ctx, rule)
+            rules.phase(ctx, rule)
         case d.Winner():
-            play.winner(ctx, rule)
+            rules.winner(ctx, rule)
         case d.Payoff():
             expect(ctx, rule.value, Scope(me=True), Basic.NUMBER)
         case d.Always():

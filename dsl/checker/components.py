@@ -1,11 +1,11 @@
 """The checks of what a game is made of: cards, zones and variables."""
 
-from .. import declarations as d
-from .. import syntax as s
+from ..tree import declarations as d
+from ..tree import nodes as t
 from ..types import Basic, Named, Type
+from .compatibility import CARDS, describe, fits, same
 from .context import Context, Scope
 from .expressions import expect, infer, refuse_refusal, text
-from .fitting import CARDS, describe, fits, same
 from .functions import require_kinds
 from .signatures import CARD_SCOPE, MOST_PARAMETERS, check_bounds, generator_scope, owner_scope
 from .statements import audience
@@ -20,7 +20,7 @@ _MEMBERS: dict[d.Scope, tuple[tuple[type, ...], str]] = {
 def each(ctx: Context, node: d.Each) -> None:
     kinds, allowed = _MEMBERS[node.scope]
     for member in node.members:
-        if not isinstance(member, (*kinds, s.Broken)):
+        if not isinstance(member, (*kinds, t.Broken)):
             ctx.error(member, "misplaced", f"`each {node.scope}` can hold only {allowed}")
         elif isinstance(member, d.Sight):
             sight(ctx, member, CARD_SCOPE)
@@ -79,7 +79,7 @@ def _is_secret(node: d.Variable) -> bool:
 def _can_be_drawn(ctx: Context, node: d.Variable) -> bool:
     type_ = ctx.types[node]
     finite = type_ in (Basic.BOOLEAN, Basic.PLAYER, Basic.UNKNOWN) or isinstance(type_, Named)
-    return finite or isinstance(node.type, s.Range)
+    return finite or isinstance(node.type, t.Range)
 
 
 def note(ctx: Context, node: d.Note) -> None:
@@ -113,12 +113,12 @@ def card(ctx: Context, node: d.Card) -> None:
         sight(ctx, line, CARD_SCOPE)
 
 
-def _same_as_elsewhere(ctx: Context, name: s.Word) -> None:
+def _same_as_elsewhere(ctx: Context, name: t.Word) -> None:
     if not same(ctx.types[name], ctx.types[ctx.names.traits[name.text].name]):
         _differs(ctx, name, ctx.types[name])
 
 
-def _differs(ctx: Context, name: s.Word, here: Type) -> None:
+def _differs(ctx: Context, name: t.Word, here: Type) -> None:
     first = ctx.names.traits[name.text].name
     there = describe(ctx.types[first])
     message = f"`{name.text}` is {describe(here)} here, but {there} at {first.span}"

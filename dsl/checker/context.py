@@ -11,12 +11,12 @@ from collections.abc import Callable
 
 from attrs import Factory, define, evolve, frozen
 
-from .. import declarations as d
-from ..checked import Meaning
-from ..syntax import Name, Node, Word
+from ..tree import declarations as d
+from ..tree.checked import Meaning
+from ..tree.nodes import Name, Node, Word
 from ..types import Basic, Type
+from .compatibility import describe, fits, is_vague
 from .findings import Findings
-from .fitting import describe, fits, is_vague
 from .namespaces import Namespaces
 
 MOST_NESTING = 30

@@ -7,67 +7,67 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Literal, assert_never
 
-from .. import declarations as d
-from .. import syntax as s
-from ..checked import Builtin
+from ..tree import declarations as d
+from ..tree import nodes as t
+from ..tree.checked import Builtin
 from ..types import Basic, Many, Type, item_type
-from . import functions, lookup
+from . import functions, names
+from .compatibility import NUMBERS, PLAYERS, counted, describe, fits, is_single, is_vague, join
 from .context import Context, Scope
-from .fitting import NUMBERS, PLAYERS, counted, describe, fits, is_single, is_vague, join
 from .functions import item_of, list_of, wrong_count
 from .namespaces import BUILTIN_VALUES
 
 _Verb = Literal["do", "can", "choose", "offer", "beside"]
 
 
-def expect(ctx: Context, node: s.Expr | None, scope: Scope, wanted: Type) -> None:
+def expect(ctx: Context, node: t.Expr | None, scope: Scope, wanted: Type) -> None:
     if node is not None:
         ctx.require(node, infer(ctx, node, scope, wanted), wanted)
 
 
-def infer(ctx: Context, node: s.Expr, scope: Scope, wanted: Type | None = None) -> Type:
+def infer(ctx: Context, node: t.Expr, scope: Scope, wanted: Type | None = None) -> Type:
     type_ = ctx.types[node] = _infer(ctx, node, scope, wanted)
     return type_
 
 
-def _infer(ctx: Context, node: s.Expr, scope: Scope, wanted: Type | None) -> Type:
+def _infer(ctx: Context, node: t.Expr, scope: Scope, wanted: Type | None) -> Type:
     match node:
-        case s.Name():
-            return lookup.name(ctx, node, scope, wanted)
-        case s.Number():
+        case t.Name():
+            return names.name(ctx, node, scope, wanted)
+        case t.Number():
             return Basic.NUMBER
-        case s.Member():
-            return lookup.member(ctx, node, infer(ctx, node.owner, scope))
-        case s.Binary():
+        case t.Member():
+            return names.member(ctx, node, infer(ctx, node.owner, scope))
+        case t.Binary():
             return _binary(ctx, node, scope, wanted)
-        case s.Call():
+        case t.Call():
             return _call(ctx, node, scope)
-        case s.Boolean():
+        case t.Boolean():
             return Basic.BOOLEAN
-        case s.NoneValue():
+        case t.NoneValue():
             return Basic.NONE
-        case s.Seat():
+        case t.Seat():
             check_seat(ctx, node, node.number, scope)
             return Basic.PLAYER
-        case s.Index():
+        case t.Index():
             return _index(ctx, node, scope)
-        case s.Unary():
+        case t.Unary():
             type_ = Basic.BOOLEAN if node.operator == "not" else Basic.NUMBER
             expect(ctx, node.operand, scope, type_)
             return type_
-        case s.Range():
+        case t.Range():
             expect(ctx, node.low, scope, Basic.NUMBER)
             expect(ctx, node.high, scope, Basic.NUMBER)
             return NUMBERS
-        case s.Conditional():
+        case t.Conditional():
             expect(ctx, node.condition, scope, Basic.BOOLEAN)
             type_of_both = _common(ctx, (node.then, node.otherwise), scope, wanted)
             return (
                 ctx.nameable(node, Basic.PENDING) if type_of_both is Basic.PENDING else type_of_both
             )
-        case s.ListOf() | s.Comprehension():
+        case t.ListOf() | t.Comprehension():
             return _list(ctx, node, scope, wanted)
-        case s.Can():
+        case t.Can():
             ctx.need_me(node, scope, "`can` asks about `me`")
             invocation(ctx, node.what, scope, "can")
             return Basic.BOOLEAN
@@ -75,65 +75,65 @@ def _infer(ctx: Context, node: s.Expr, scope: Scope, wanted: Type | None) -> Typ
             assert_never(node)
 
 
-def check_seat(ctx: Context, node: s.Node, seat: int, scope: Scope) -> None:
+def check_seat(ctx: Context, node: t.Node, seat: int, scope: Scope) -> None:
     seats = scope.scenario_seats or ctx.most_seats
     if seat >= seats:
         message = f"there is no player {seat} in a game of {counted(seats, 'player')}"
         ctx.error(node, "bad-seat", message, "seats count from 0")
 
 
-def text(ctx: Context, node: s.Text | None, scope: Scope) -> None:
+def text(ctx: Context, node: t.Text | None, scope: Scope) -> None:
     for _, hole in node.holes if node else ():
         if infer(ctx, hole, scope) is Basic.PENDING:
             ctx.nameable(hole, Basic.PENDING)
 
 
-def bind(ctx: Context, word: s.Word, type_: Type, scope: Scope) -> None:
+def bind(ctx: Context, word: t.Word, type_: Type, scope: Scope) -> None:
     check_local_name(ctx, word)
     ctx.types[word] = type_
     scope.bind(word)
 
 
-def check_local_name(ctx: Context, word: s.Word) -> None:
+def check_local_name(ctx: Context, word: t.Word) -> None:
     if word.text in ("me", "this"):
         message = f"`{word.text}` already has a meaning in the language"
         ctx.error(word, "reserved-name", message, "choose another name")
 
 
-def domain_item(ctx: Context, node: s.Binder, scope: Scope) -> Type:
+def domain_item(ctx: Context, node: t.Binder, scope: Scope) -> Type:
     return item_of(ctx, node.domain, infer(ctx, node.domain, scope))
 
 
-def binder(ctx: Context, node: s.Binder, scope: Scope) -> None:
+def binder(ctx: Context, node: t.Binder, scope: Scope) -> None:
     """Check a binder that is no action's parameter, and add its name to `scope`."""
     bind(ctx, node.name, domain_item(ctx, node, scope), scope)
     expect(ctx, node.where, scope, Basic.BOOLEAN)
     refuse_refusal(ctx, node)
 
 
-def refuse_refusal(ctx: Context, node: s.Binder) -> None:
+def refuse_refusal(ctx: Context, node: t.Binder) -> None:
     if node.refusal:
         ctx.error(node.refusal, "misplaced", "only an action's parameter can give a reason")
 
 
-def _need_of_clue(ctx: Context, node: s.Expr, scope: Scope) -> int:
+def _need_of_clue(ctx: Context, node: t.Expr, scope: Scope) -> int:
     """0 if it means the same anywhere, 1 if a clue may change its meaning, more if it needs one."""
     match node:
-        case s.Name(text=name) if not scope.local(name):
+        case t.Name(text=name) if not scope.local(name):
             known = name in ctx.names.values or name in BUILTIN_VALUES
             if known:
                 return int(name in ctx.names.words or name in ctx.names.events)
             return 2 if len(ctx.names.words.get(name, ())) == 1 else 3
-        case s.NoneValue():
+        case t.NoneValue():
             return 2
-        case s.ListOf(items=items):
+        case t.ListOf(items=items):
             return min((_need_of_clue(ctx, item, scope) for item in items), default=2)
-        case s.Conditional(then=then, otherwise=otherwise):
+        case t.Conditional(then=then, otherwise=otherwise):
             return min(_need_of_clue(ctx, then, scope), _need_of_clue(ctx, otherwise, scope))
     return 0
 
 
-def _common(ctx: Context, parts: Sequence[s.Expr], scope: Scope, wanted: Type | None) -> Type:
+def _common(ctx: Context, parts: Sequence[t.Expr], scope: Scope, wanted: Type | None) -> Type:
     """The join of the types of `parts`, where the plainest gives a clue to the rest."""
     first, *rest = sorted(parts, key=lambda part: _need_of_clue(ctx, part, scope))
     common = infer(ctx, first, scope, wanted)
@@ -152,10 +152,10 @@ def _clue_to_items(collection: Type | None) -> Type | None:
 
 
 def _list(
-    ctx: Context, node: s.ListOf | s.Comprehension, scope: Scope, wanted: Type | None
+    ctx: Context, node: t.ListOf | t.Comprehension, scope: Scope, wanted: Type | None
 ) -> Type:
     clue = _clue_to_items(wanted)
-    if isinstance(node, s.Comprehension):
+    if isinstance(node, t.Comprehension):
         scope = scope.inner()
         for each in node.binders:
             binder(ctx, each, scope)
@@ -170,7 +170,7 @@ def _list(
     return list_of(item)
 
 
-def _binary(ctx: Context, node: s.Binary, scope: Scope, wanted: Type | None) -> Type:
+def _binary(ctx: Context, node: t.Binary, scope: Scope, wanted: Type | None) -> Type:
     left: Type
     right: Type
     type_: Type
@@ -200,7 +200,7 @@ def _binary(ctx: Context, node: s.Binary, scope: Scope, wanted: Type | None) -> 
     return type_
 
 
-def _membership(ctx: Context, node: s.Binary, scope: Scope) -> None:
+def _membership(ctx: Context, node: t.Binary, scope: Scope) -> None:
     if _need_of_clue(ctx, node.left, scope) > _need_of_clue(ctx, node.right, scope):
         collection = infer(ctx, node.right, scope)
         sought = infer(ctx, node.left, scope, _clue_to_items(collection))
@@ -217,7 +217,7 @@ def _membership(ctx: Context, node: s.Binary, scope: Scope) -> None:
         ctx.mismatch(node.left, describe(item), sought)
 
 
-def _plus(ctx: Context, node: s.Binary, scope: Scope, wanted: Type | None) -> Type:
+def _plus(ctx: Context, node: t.Binary, scope: Scope, wanted: Type | None) -> Type:
     first, second = sorted((node.left, node.right), key=lambda e: _need_of_clue(ctx, e, scope))
     one = infer(ctx, first, scope, wanted)
     other = infer(ctx, second, scope, one)
@@ -232,13 +232,13 @@ def _plus(ctx: Context, node: s.Binary, scope: Scope, wanted: Type | None) -> Ty
     return join(Many(item), other) or ctx.mismatch(second, describe(Many(item)), other, hint)
 
 
-def _index(ctx: Context, node: s.Index, scope: Scope) -> Type:
+def _index(ctx: Context, node: t.Index, scope: Scope) -> Type:
     owner = infer(ctx, node.owner, scope)
     item = item_of(ctx, node.owner, owner)
     stored = ctx.meanings.get(node.owner)
     wanted: list[Type] = [Basic.NUMBER]
     if isinstance(stored, d.Zone | d.Variable) and stored.indices:
-        wanted = [Basic.NUMBER if isinstance(i, s.Range) else ctx.types[i] for i in stored.indices]
+        wanted = [Basic.NUMBER if isinstance(i, t.Range) else ctx.types[i] for i in stored.indices]
     if item is not Basic.UNKNOWN and len(wanted) != len(node.indices):
         needed = "1 index" if len(wanted) == 1 else f"{len(wanted)} indices"
         message = f"`{node.owner.span.text}` takes {needed}, not {len(node.indices)}"
@@ -247,16 +247,16 @@ def _index(ctx: Context, node: s.Index, scope: Scope) -> Type:
     return item
 
 
-def _arguments(ctx: Context, given: Sequence[s.Expr], wanted: Sequence[Type], scope: Scope) -> None:
+def _arguments(ctx: Context, given: Sequence[t.Expr], wanted: Sequence[Type], scope: Scope) -> None:
     for place, argument in enumerate(given):
         expect(ctx, argument, scope, wanted[place] if place < len(wanted) else Basic.UNKNOWN)
 
 
 def _pass(
     ctx: Context,
-    name: s.Word,
-    given: Sequence[s.Expr],
-    parameters: Sequence[d.Parameter | s.Binder],
+    name: t.Word,
+    given: Sequence[t.Expr],
+    parameters: Sequence[d.Parameter | t.Binder],
     scope: Scope,
     *,
     every: bool,
@@ -269,13 +269,13 @@ def _pass(
     _arguments(ctx, given, wanted, scope)
 
 
-def _call(ctx: Context, node: s.Call, scope: Scope) -> Type:
+def _call(ctx: Context, node: t.Call, scope: Scope) -> Type:
     name = node.function.text
     define = ctx.names.values.get(name)
     if isinstance(define, d.Define) and (define.parameters or name not in functions.FUNCTIONS):
         ctx.meanings[node] = define
         _pass(ctx, node.function, node.args, define.parameters, scope, every=True)
-        return lookup.use_definition(ctx, define, node.function, scope)
+        return names.use_definition(ctx, define, node.function, scope)
     if name in functions.FUNCTIONS:
         ctx.meanings[node] = Builtin(name)
         return functions.result(ctx, node, [infer(ctx, each, scope) for each in node.args])
@@ -290,7 +290,7 @@ def _call(ctx: Context, node: s.Call, scope: Scope) -> Type:
     return Basic.UNKNOWN
 
 
-def invocation(ctx: Context, node: s.Invocation, scope: Scope, verb: _Verb) -> None:
+def invocation(ctx: Context, node: t.Invocation, scope: Scope, verb: _Verb) -> None:
     name = node.name.text
     event = ctx.names.events.get(name)
     noun = "effect" if verb == "do" else "action"
@@ -314,7 +314,7 @@ def invocation(ctx: Context, node: s.Invocation, scope: Scope, verb: _Verb) -> N
     _arguments(ctx, node.args, (), scope)
 
 
-def _invoke_block(ctx: Context, node: s.Invocation, scope: Scope) -> None:
+def _invoke_block(ctx: Context, node: t.Invocation, scope: Scope) -> None:
     blocks = ctx.names.blocks.get(node.name.text)
     if blocks is None:
         message = f"no card has a block called `{node.name.text}`"
@@ -328,8 +328,8 @@ def _invoke_block(ctx: Context, node: s.Invocation, scope: Scope) -> None:
     ctx.attempt.afterwards.append(partial(_suit_every_block, ctx, node, blocks))
 
 
-def _suit_every_block(ctx: Context, node: s.Invocation, blocks: list[d.Action]) -> None:
-    def parameters(place: int) -> list[s.Word]:
+def _suit_every_block(ctx: Context, node: t.Invocation, blocks: list[d.Action]) -> None:
+    def parameters(place: int) -> list[t.Word]:
         return [block.parameters[place].name for block in blocks]
 
     shortest = blocks[0]

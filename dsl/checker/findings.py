@@ -6,7 +6,7 @@ from itertools import chain, islice
 from attrs import Factory, define, evolve, frozen
 
 from ..diagnostics import Diagnostic, RulesError, suggestion
-from ..syntax import Name, Node, Word
+from ..tree.nodes import Name, Node, Word
 
 MOST_DIAGNOSTICS = 100
 _MOST_NAMES_COMPARED = 1000

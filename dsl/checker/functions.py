@@ -1,9 +1,9 @@
 """The types of the built-in functions."""
 
-from .. import syntax as s
+from ..tree import nodes as t
 from ..types import Basic, Many, Type, item_type
+from .compatibility import CARDS, KINDS, NUMBERS, counted, fits
 from .context import Context
-from .fitting import CARDS, KINDS, NUMBERS, counted, fits
 
 _FIXED: dict[str, tuple[tuple[Type, ...], Type]] = {
     "any": ((Many(Basic.BOOLEAN),), Basic.BOOLEAN),
@@ -17,7 +17,7 @@ _FIXED: dict[str, tuple[tuple[Type, ...], Type]] = {
 FUNCTIONS = (*_FIXED, "count", "min", "max", "first", "last", "distinct")
 
 
-def result(ctx: Context, call: s.Call, given: list[Type]) -> Type:
+def result(ctx: Context, call: t.Call, given: list[Type]) -> Type:
     """The type of a call of one of `FUNCTIONS`, whose arguments have the `given` types."""
     name = call.function.text
     match name, given:
@@ -49,17 +49,17 @@ def result(ctx: Context, call: s.Call, given: list[Type]) -> Type:
     return Basic.NUMBER
 
 
-def wrong_count(ctx: Context, name: s.Word, wanted: str, given: int) -> Type:
+def wrong_count(ctx: Context, name: t.Word, wanted: str, given: int) -> Type:
     message = f"`{name.text}` takes {wanted}, but is given {counted(given, 'argument')}"
     return ctx.error(name, "wrong-arguments", message)
 
 
-def require_kinds(ctx: Context, node: s.Node, actual: Type) -> None:
+def require_kinds(ctx: Context, node: t.Node, actual: Type) -> None:
     if actual is Basic.NONE or not (fits(actual, Basic.KIND) or fits(actual, KINDS)):
         ctx.mismatch(node, "a kind of card or a list of kinds", actual)
 
 
-def item_of(ctx: Context, node: s.Node, collection: Type) -> Type:
+def item_of(ctx: Context, node: t.Node, collection: Type) -> Type:
     if item_type(collection) is None:
         hint = "a range is written `1..6`" if collection is Basic.NUMBER else ""
         return ctx.mismatch(node, "a list or a zone", collection, hint)

@@ -5,11 +5,11 @@ from typing import TypeVar
 
 from attrs import evolve, frozen
 
-from .. import declarations as d
-from ..extending import File
 from ..source import Span
-from ..syntax import Node
+from ..tree import declarations as d
+from ..tree.nodes import Node
 from .findings import Findings
+from .merge import File
 
 MOST_PLAYERS = 24
 LANGUAGE = 1

@@ -5,13 +5,13 @@ from typing import TypeVar
 
 from attrs import Factory, define
 
-from .. import declarations as d
-from ..checked import Everything, Trait
-from ..extending import Merged
-from ..syntax import Binder, Call, Member, NoneValue, Word, walk
+from ..tree import declarations as d
+from ..tree.checked import Everything, Trait
+from ..tree.nodes import Binder, Call, Member, NoneValue, Word, walk
 from ..types import Basic, Named, Type
+from .compatibility import CARDS, KINDS, PLAYERS
 from .findings import Findings
-from .fitting import CARDS, KINDS, PLAYERS
+from .merge import Merged
 
 BUILTIN_VALUES: dict[str, Type] = {
     "me": Basic.PLAYER,

@@ -1,11 +1,11 @@
 """The checks of scenarios. Their moves and cards are typed text, which only a game can read."""
 
-from .. import declarations as d
-from .. import syntax as s
+from ..tree import declarations as d
+from ..tree import nodes as t
 from ..types import Basic
+from .compatibility import counted
 from .context import Context, Scope
 from .expressions import check_seat, expect
-from .fitting import counted
 from .namespaces import check_distinct
 from .statements import assignment, check_phase
 
@@ -18,7 +18,7 @@ def scenario(ctx: Context, node: d.Scenario, players: d.Players | None) -> None:
     if node.phase is not None:
         check_phase(ctx, node.phase)
     for given in node.givens:
-        if isinstance(given, s.Assign):
+        if isinstance(given, t.Assign):
             assignment(ctx, given, scope)
         else:
             expect(ctx, given.zone, scope, Basic.ZONE)
@@ -29,7 +29,7 @@ def scenario(ctx: Context, node: d.Scenario, players: d.Players | None) -> None:
 def _seats(ctx: Context, node: d.Scenario, players: d.Players | None) -> int:
     if node.players is None:
         # The line that could not be read may have been the player count.
-        unread = any(isinstance(step, s.Broken) for step in node.steps)
+        unread = any(isinstance(step, t.Broken) for step in node.steps)
         return ctx.most_seats if players is None or unread else players.fewest
     if players is not None and not players.fewest <= node.players <= players.most:
         message = f"this game is not for {counted(node.players, 'player')}"
@@ -63,7 +63,7 @@ def _written(value: bool | int | str) -> str:
 
 def _step(ctx: Context, node: d.Step, scope: Scope) -> None:
     match node:
-        case s.Broken():
+        case t.Broken():
             return
         case d.ExpectThat():
             expect(ctx, node.condition, scope, Basic.BOOLEAN)

@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from functools import partial
 
-from .. import declarations as d
-from .. import syntax as s
-from ..extending import Merged
+from ..tree import declarations as d
+from ..tree import nodes as t
 from ..types import Basic, Many, Type
+from .compatibility import counted, describe, is_single, same
 from .context import MOST_NESTING, Context, Scope
 from .expressions import check_local_name, domain_item, expect, infer
-from .fitting import counted, describe, is_single, same
 from .functions import list_of
-from .lookup import takes_a_card
+from .merge import Merged
+from .names import takes_a_card
 from .namespaces import BUILTIN_TYPES, check_distinct
 
 MOST_PARAMETERS = 32
@@ -63,24 +63,24 @@ def generator_scope(card: d.Card, place: int) -> Scope:
     return Scope().inner(*(binder.name for binder in card.generators[:place]))
 
 
-def check_bounds(ctx: Context, node: s.TypeExpr | None, scope: Scope) -> None:
+def check_bounds(ctx: Context, node: t.TypeExpr | None, scope: Scope) -> None:
     """Check the expressions within a type, which have no bearing on what type it is."""
-    if isinstance(node, s.ListType):
+    if isinstance(node, t.ListType):
         expect(ctx, node.most, scope, Basic.NUMBER)
         node = node.item
-    if isinstance(node, s.Range):
+    if isinstance(node, t.Range):
         expect(ctx, node.low, scope, Basic.NUMBER)
         expect(ctx, node.high, scope, Basic.NUMBER)
 
 
-def _written_type(ctx: Context, node: s.TypeExpr) -> Type:
+def _written_type(ctx: Context, node: t.TypeExpr) -> Type:
     type_: Type = Basic.UNKNOWN
     match node:
-        case s.Range():
+        case t.Range():
             type_ = Basic.NUMBER
-        case s.ListType():
+        case t.ListType():
             type_ = list_of(_written_type(ctx, node.item))
-        case s.Word(text=name) if name in BUILTIN_TYPES or name in ctx.names.enums:
+        case t.Word(text=name) if name in BUILTIN_TYPES or name in ctx.names.enums:
             type_ = BUILTIN_TYPES.get(name) or ctx.names.enums[name]
         case _:
             message = f"there is no type called `{node.text}`"
@@ -92,11 +92,11 @@ def _written_type(ctx: Context, node: s.TypeExpr) -> Type:
 def _indices(ctx: Context, stored: d.Zone | d.Variable) -> None:
     for index in stored.indices:
         type_ = _written_type(ctx, index)
-        if isinstance(index, s.Word) and isinstance(type_, Basic) and type_ is not Basic.PLAYER:
+        if isinstance(index, t.Word) and isinstance(type_, Basic) and type_ is not Basic.PLAYER:
             ctx.types[index] = ctx.mismatch(index, "a range, an enum or `player`", type_)
 
 
-def _local_names(ctx: Context, named: Sequence[d.Parameter | s.Binder]) -> None:
+def _local_names(ctx: Context, named: Sequence[d.Parameter | t.Binder]) -> None:
     for each in named:
         check_local_name(ctx, each.name)
         ctx.types[each.name] = Basic.UNKNOWN
@@ -145,7 +145,7 @@ def _card(ctx: Context, card: d.Card) -> None:
         _binders(ctx, block, on_card=True)
 
 
-def _attribute(ctx: Context, value: s.Expr, scope: Scope) -> Type:
+def _attribute(ctx: Context, value: t.Expr, scope: Scope) -> Type:
     type_ = ctx.nameable(value, infer(ctx, value, scope))
     return type_ if is_single(type_) else ctx.mismatch(value, "a single value", type_)
 
@@ -166,7 +166,7 @@ def _variable(ctx: Context, variable: d.Variable) -> Type:
         return ctx.error(variable.name, "bad-variable", "a variable with indices cannot hold lists")
     if variable.scope == "card":
         return ctx.error(variable.name, "bad-variable", "a card's variable holds a single value")
-    if not isinstance(variable.type, s.ListType) or variable.type.most is None:
+    if not isinstance(variable.type, t.ListType) or variable.type.most is None:
         message = f"`{name}` is a list, so it needs a type with a greatest length"
         ctx.error(variable.name, "needs-type", message, "as in `list of number max 10`")
     return type_

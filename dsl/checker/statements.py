@@ -4,13 +4,13 @@ from typing import assert_never
 
 from attrs import evolve
 
-from .. import declarations as d
-from .. import syntax as s
-from ..checked import Builtin, Local
+from ..tree import declarations as d
+from ..tree import nodes as t
+from ..tree.checked import Builtin, Local
 from ..types import Basic, Many, Type
+from .compatibility import CARDS, PLAYERS, fits
 from .context import Context, Scope
 from .expressions import bind, binder, expect, infer, invocation, text
-from .fitting import CARDS, PLAYERS, fits
 from .functions import require_kinds
 
 _GIVEN_ONLY = {
@@ -19,48 +19,48 @@ _GIVEN_ONLY = {
     "out": "`eliminate` is for the whole game; for one round, keep a variable of your own",
     "turns_played": "",
 }
-_Moving = s.Move | s.Deal | s.Gather | s.Shuffle | s.Show
-_Flow = s.If | s.For | s.While | s.Repeat | s.As | s.End | s.GoTo
+_Moving = t.Move | t.Deal | t.Gather | t.Shuffle | t.Show
+_Flow = t.If | t.For | t.While | t.Repeat | t.As | t.End | t.GoTo
 
 
-def block(ctx: Context, body: s.Block | None, scope: Scope) -> None:
+def block(ctx: Context, body: t.Block | None, scope: Scope) -> None:
     if body:
         scope = scope.inner()
         for statement in body:
             _statement(ctx, statement, scope)
 
 
-def _statement(ctx: Context, node: s.Statement, scope: Scope) -> None:
+def _statement(ctx: Context, node: t.Statement, scope: Scope) -> None:
     if isinstance(node, _Moving):
         return _moving(ctx, node, scope)
     if isinstance(node, _Flow):
         return _flow(ctx, node, scope)
     match node:
-        case s.Let():
+        case t.Let():
             bind(ctx, node.name, ctx.nameable(node.value, infer(ctx, node.value, scope)), scope)
             ctx.lets.add(node.name)
-        case s.Assign():
+        case t.Assign():
             assignment(ctx, node, scope)
-        case s.ListEdit():
+        case t.ListEdit():
             _list_edit(ctx, node, scope)
-        case s.Do():
+        case t.Do():
             invocation(ctx, node.what, scope, "do")
-        case s.Say():
+        case t.Say():
             text(ctx, node.text, scope)
             audience(ctx, node.audience, scope)
-        case s.Choose():
+        case t.Choose():
             ctx.need_me(node, scope, "`choose` asks `me`")
             for action in node.actions:
                 invocation(ctx, action, evolve(scope, me=True), "choose")
             block(ctx, node.otherwise, scope)
-        case s.Chooses() | s.Chance():
+        case t.Chooses() | t.Chance():
             _choice(ctx, node, scope)
-        case s.Score():
+        case t.Score():
             expect(ctx, node.player, scope, Basic.PLAYER)
             expect(ctx, node.points, scope, Basic.NUMBER)
-        case s.Eliminate():
+        case t.Eliminate():
             expect(ctx, node.player, scope, Basic.PLAYER)
-        case s.Simple() | s.Broken():
+        case t.Simple() | t.Broken():
             pass
         case _:
             assert_never(node)
@@ -68,39 +68,39 @@ def _statement(ctx: Context, node: s.Statement, scope: Scope) -> None:
 
 def _flow(ctx: Context, node: _Flow, scope: Scope) -> None:
     match node:
-        case s.If():
+        case t.If():
             expect(ctx, node.condition, scope, Basic.BOOLEAN)
             block(ctx, node.body, scope)
             block(ctx, node.otherwise, scope)
-        case s.For():
+        case t.For():
             scope = scope.inner()
             binder(ctx, node.binder, scope)
             block(ctx, node.body, scope)
-        case s.While():
+        case t.While():
             expect(ctx, node.condition, scope, Basic.BOOLEAN)
             block(ctx, node.body, scope)
-        case s.Repeat():
+        case t.Repeat():
             expect(ctx, node.times, scope, Basic.NUMBER)
             block(ctx, node.body, scope)
-        case s.As():
+        case t.As():
             expect(ctx, node.player, scope, Basic.PLAYER)
             block(ctx, node.body, evolve(scope, me=True))
-        case s.End():
+        case t.End():
             if node.what == "turn" and not scope.turn_may_end:
                 hint = "did you mean `end phase`?"
                 ctx.error(node, "misplaced", "there is no turn to end outside `turns`", hint)
             expect(ctx, node.next_player, scope, Basic.PLAYER)
-        case s.GoTo():
+        case t.GoTo():
             check_phase(ctx, node.phase)
 
 
-def check_phase(ctx: Context, name: s.Word) -> None:
+def check_phase(ctx: Context, name: t.Word) -> None:
     if name.text not in ctx.names.phases:
         ctx.findings.unknown(name, f"there is no phase called `{name.text}`", ctx.names.phases)
 
 
-def _choice(ctx: Context, node: s.Chooses | s.Chance, scope: Scope) -> None:
-    if isinstance(node, s.Chooses):
+def _choice(ctx: Context, node: t.Chooses | t.Chance, scope: Scope) -> None:
+    if isinstance(node, t.Chooses):
         expect(ctx, node.player, scope, Basic.PLAYER)
         expect(ctx, node.times, scope, Basic.NUMBER)
     elif node.secretly and node.verb == "roll":
@@ -112,7 +112,7 @@ def _choice(ctx: Context, node: s.Chooses | s.Chance, scope: Scope) -> None:
     block(ctx, node.body, scope)
 
 
-def audience(ctx: Context, node: s.Expr | None, scope: Scope) -> None:
+def audience(ctx: Context, node: t.Expr | None, scope: Scope) -> None:
     if node is not None:
         actual = infer(ctx, node, scope, Basic.PLAYER)
         if not (fits(actual, Basic.PLAYER) or fits(actual, PLAYERS)):
@@ -121,33 +121,33 @@ def audience(ctx: Context, node: s.Expr | None, scope: Scope) -> None:
 
 def _moving(ctx: Context, node: _Moving, scope: Scope) -> None:
     match node:
-        case s.Move():
+        case t.Move():
             _cards(ctx, node.cards, scope, "to move a kind, write `move 1 Name from a to b`")
             _destination(ctx, node.to, scope)
-        case s.Deal():
+        case t.Deal():
             expect(ctx, node.amount, scope, Basic.NUMBER)
             if node.kind is not None:
                 require_kinds(ctx, node.kind, infer(ctx, node.kind, scope, Basic.KIND))
             expect(ctx, node.origin, scope, Basic.ZONE)
             _destination(ctx, node.to, scope)
-        case s.Gather() | s.Shuffle():
+        case t.Gather() | t.Shuffle():
             expect(ctx, node.zone, scope, Basic.ZONE)
-        case s.Show():
+        case t.Show():
             _cards(ctx, node.cards, scope, "a kind is no particular card")
             audience(ctx, node.audience, scope)
 
 
-def _cards(ctx: Context, node: s.Expr, scope: Scope, if_kind: str) -> None:
+def _cards(ctx: Context, node: t.Expr, scope: Scope, if_kind: str) -> None:
     actual = infer(ctx, node, scope, CARDS)
     if actual is not Basic.CARD and not fits(actual, CARDS):
         hint = if_kind if actual in (Basic.KIND, Many(Basic.KIND)) else ""
         ctx.mismatch(node, "a card, a zone or a list of cards", actual, hint)
 
 
-def _destination(ctx: Context, node: s.Destination, scope: Scope) -> None:
+def _destination(ctx: Context, node: t.Destination, scope: Scope) -> None:
     expect(ctx, node.zone, scope, Basic.ZONE)
     expect(ctx, node.depth, scope, Basic.NUMBER)
-    zone = ctx.meanings.get(node.zone.owner if isinstance(node.zone, s.Index) else node.zone)
+    zone = ctx.meanings.get(node.zone.owner if isinstance(node.zone, t.Index) else node.zone)
     unordered = zone == Builtin("box") or (isinstance(zone, d.Zone) and not zone.ordered)
     if unordered and (node.under or node.depth is not None):
         message = f"`{node.zone.span.text}` has no order, so a card has no place in it"
@@ -156,7 +156,7 @@ def _destination(ctx: Context, node: s.Destination, scope: Scope) -> None:
         )
 
 
-def assignment(ctx: Context, node: s.Assign, scope: Scope) -> None:
+def assignment(ctx: Context, node: t.Assign, scope: Scope) -> None:
     type_ = infer(ctx, node.target, scope)
     if type_ is not Basic.UNKNOWN:
         hint = _why_fixed(ctx, node.target, type_, scope)
@@ -169,9 +169,9 @@ def assignment(ctx: Context, node: s.Assign, scope: Scope) -> None:
     expect(ctx, node.value, scope, type_)
 
 
-def _why_fixed(ctx: Context, target: s.Expr, type_: Type, scope: Scope) -> str | None:
+def _why_fixed(ctx: Context, target: t.Expr, type_: Type, scope: Scope) -> str | None:
     """None if `target` can be assigned, else a hint."""
-    if isinstance(target, s.Index):
+    if isinstance(target, t.Index):
         owner = ctx.meanings.get(target.owner)
         if isinstance(owner, d.Variable):
             return None if owner.indices else "a list changes by `add`, `remove` or as a whole"
@@ -195,7 +195,7 @@ def _why_fixed(ctx: Context, target: s.Expr, type_: Type, scope: Scope) -> str |
     return "only a `var` or a `let` can change"
 
 
-def _list_edit(ctx: Context, node: s.ListEdit, scope: Scope) -> None:
+def _list_edit(ctx: Context, node: t.ListEdit, scope: Scope) -> None:
     type_ = infer(ctx, node.target, scope)
     variable = ctx.meanings.get(node.target)
     item: Type = Basic.UNKNOWN

@@ -6,12 +6,12 @@ A false alarm is worse than a miss, so each check stays silent wherever it canno
 import re
 from itertools import chain
 
-from ..checked import Checked
 from ..checker.findings import MOST_DIAGNOSTICS
 from ..diagnostics import Diagnostic
 from ..source import Source
+from ..tree.checked import Checked
 from . import cards, clashes, flow, secrets, unused
-from .outline import Outline
+from .call_graph import Outline
 
 __all__ = ["warnings"]
 

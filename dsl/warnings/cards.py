@@ -7,12 +7,12 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from .. import declarations as d
-from .. import syntax as s
-from ..checked import Builtin, Local, Trait
 from ..diagnostics import Diagnostic
+from ..tree import declarations as d
+from ..tree import nodes as t
+from ..tree.checked import Builtin, Local, Trait
 from ..types import Basic
-from .outline import Outline, Part, reached, warning
+from .call_graph import Outline, Part, reached, warning
 
 _ALL = -1
 _DEEPEST = 6
@@ -50,7 +50,7 @@ def warnings(outline: Outline) -> Iterator[Diagnostic]:
 
 
 def _traits(card: d.Card) -> set[str]:
-    named: list[d.Card | s.Binder | d.Attribute] = [card, *card.generators, *card.attributes]
+    named: list[d.Card | t.Binder | d.Attribute] = [card, *card.generators, *card.attributes]
     return {each.name.text for each in named}
 
 
@@ -62,21 +62,21 @@ class _Uses:
         self._meanings = meanings = outline.checked.meanings
         played = {Local(action.parameters[0].name) for action in actions}
         passed_on = self._passed_on(played)
-        dealing = {deal.kind for deal in outline.every(s.Deal) if _is_stock(outline, deal.origin)}
+        dealing = {deal.kind for deal in outline.every(t.Deal) if _is_stock(outline, deal.origin)}
         # The names, tags and attributes that are asked of a card being played, and all other uses.
         self._in_play: set[str] = set()
         self._elsewhere: set[str] = set()
-        for member in outline.every(s.Member):
+        for member in outline.every(t.Member):
             if meanings.get(member.owner) in passed_on:
                 self._in_play.add(member.name.text)
             if meanings.get(member.owner) not in played:
                 self._elsewhere.add(member.name.text)
-        for name in outline.every(s.Name):
+        for name in outline.every(t.Name):
             if name not in dealing and isinstance(meanings[name], d.Card | Trait):
                 self._elsewhere.add(name.text)
         playable = [card for card in outline.checked.cards if card.blocks]
         self._of_playable = {trait for card in playable for trait in _traits(card)}
-        choices = [each.binder for each in outline.every(s.Chooses)]
+        choices = [each.binder for each in outline.every(t.Chooses)]
         choices += (binder for each in outline.every(d.Action) for binder in each.parameters)
         self._has_other_choices = any(
             outline.checked.types[binder.name] in (Basic.CARD, Basic.KIND)
@@ -87,13 +87,13 @@ class _Uses:
     def _passed_on(self, played: set[Local]) -> set[Local]:
         """Those, and the parameters of the definitions that they are given to."""
         links: dict[Part, list[Part]] = defaultdict(list)
-        for call in self._outline.every(s.Call):
+        for call in self._outline.every(t.Call):
             if isinstance(define := self._meanings.get(call), d.Define):
                 for arg, parameter in zip(call.args, define.parameters, strict=False):
                     if isinstance(given := self._meanings.get(arg), Local):
                         links[given.word].append(parameter.name)
         found = reached((local.word for local in played), links)
-        return {Local(word) for word in found if isinstance(word, s.Word)}
+        return {Local(word) for word in found if isinstance(word, t.Word)}
 
     def is_stranded(self, card: d.Card) -> bool:
         """Whether a card with no block is good for nothing, or is plainly meant to be played."""
@@ -110,7 +110,7 @@ class _Uses:
         )
 
 
-def _is_stock(outline: Outline, e: s.Node) -> bool:
+def _is_stock(outline: Outline, e: t.Node) -> bool:
     return outline.checked.meanings.get(e) in _STOCK
 
 
@@ -132,53 +132,53 @@ class _Stock:
     def dealt(self) -> int:
         """A mention of `box` or `cards` may deal any card, unless it plainly deals fewer."""
         every = self._outline.every
-        if every(s.Gather):
+        if every(t.Gather):
             return _ALL
-        takes = {name: _ALL for name in every(s.Name) if _is_stock(self._outline, name)}
-        narrowed: list[tuple[s.Expr, int]] = [(to.zone, 0) for to in every(s.Destination)]
-        narrowed += ((e.right, 0) for e in every(s.Binary) if e.operator in ("in", "not in"))
-        for call in every(s.Call):
+        takes = {name: _ALL for name in every(t.Name) if _is_stock(self._outline, name)}
+        narrowed: list[tuple[t.Expr, int]] = [(to.zone, 0) for to in every(t.Destination)]
+        narrowed += ((e.right, 0) for e in every(t.Binary) if e.operator in ("in", "not in"))
+        for call in every(t.Call):
             if self._meanings[call] in (Builtin("count"), Builtin("empty")):
                 narrowed.append((call.args[0], 0))
-        for deal in every(s.Deal):
+        for deal in every(t.Deal):
             if deal.origin in takes and deal.kind is not None:
                 narrowed.append((deal.origin, self._among(deal.kind, _DEEPEST)))
-        for binder in every(s.Binder):
+        for binder in every(t.Binder):
             if binder.domain in takes and binder.where is not None:
                 narrowed.append((binder.domain, self._split(binder.where, binder, _DEEPEST)[0]))
-        takes.update((e, mask) for e, mask in narrowed if isinstance(e, s.Name) and e in takes)
+        takes.update((e, mask) for e, mask in narrowed if isinstance(e, t.Name) and e in takes)
         dealt = 0
         for mask in takes.values():
             dealt |= mask
         return dealt
 
-    def _among(self, kinds: s.Expr, depth: int) -> int:
+    def _among(self, kinds: t.Expr, depth: int) -> int:
         """The cards that a kind, or a list of kinds, may stand for."""
         match kinds, self._meanings.get(kinds):
-            case s.Name(), d.Card() as card:
+            case t.Name(), d.Card() as card:
                 return self._bits[card]
-            case s.Name(), Trait(name):
+            case t.Name(), Trait(name):
                 return self._having[name]
-            case s.Name(), d.Define(value=value) if depth:
+            case t.Name(), d.Define(value=value) if depth:
                 return self._among(value, depth - 1)
-            case s.ListOf(items=items), _ if depth:
+            case t.ListOf(items=items), _ if depth:
                 mask = 0
                 for item in items:
                     mask |= self._among(item, 0)
                 return mask
         return _ALL
 
-    def _split(self, condition: s.Expr, binder: s.Binder, depth: int) -> tuple[int, int]:
+    def _split(self, condition: t.Expr, binder: t.Binder, depth: int) -> tuple[int, int]:
         """The cards for which a condition on the binder's card may be true, and may be false."""
         match condition:
-            case s.Member(owner=owner, name=word) if self._meanings.get(owner) == Local(
+            case t.Member(owner=owner, name=word) if self._meanings.get(owner) == Local(
                 binder.name
             ) and isinstance(self._meanings[condition], Trait):
                 return self._having[word.text], ~self._tagged[word.text]
-            case s.Unary(operand=operand) if depth:
+            case t.Unary(operand=operand) if depth:
                 true, false = self._split(operand, binder, depth - 1)
                 return false, true
-            case s.Binary(operator="and" | "or") if depth:
+            case t.Binary(operator="and" | "or") if depth:
                 left = self._split(condition.left, binder, depth - 1)
                 right = self._split(condition.right, binder, depth - 1)
                 if condition.operator == "and":

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from .. import declarations as d
-from .. import syntax as s
 from ..diagnostics import Diagnostic
 from ..source import Source
-from .outline import Outline, warning
+from ..tree import declarations as d
+from ..tree import nodes as t
+from .call_graph import Outline, warning
 
 _BY_TITLE = "expansions are merged in the order of their titles"
 _FAMILIES = {"+": "+", "-": "+", "*": "*", "/": "/", "and": "and", "or": "or"}
@@ -30,7 +30,7 @@ def _replacements(outline: Outline) -> Iterator[Diagnostic]:
         these = [word.text == "this" for word in rule.parameters]
         card = hook.card if these[:1] == [True] else None
         always = rule.condition is None and rule.lying_in is None and not any(these[1:])
-        done = {node.what.name.text for node in outline.nodes[rule] if isinstance(node, s.Do)}
+        done = {node.what.name.text for node in outline.nodes[rule] if isinstance(node, t.Do)}
         for word in rule.events:
             name = word.text
             earlier = possible.setdefault((name, card), {})
@@ -62,6 +62,6 @@ def _changes(outline: Outline) -> Iterator[Diagnostic]:
 def _family(define: d.Define) -> str | None:
     """Changes of one family may be made in any order."""
     match define.value:
-        case s.Binary(left=s.Name(text="previous")) | s.Binary(right=s.Name(text="previous")):
+        case t.Binary(left=t.Name(text="previous")) | t.Binary(right=t.Name(text="previous")):
             return _FAMILIES.get(define.value.operator)
     return None

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from .. import declarations as d
-from .. import syntax as s
 from ..diagnostics import Diagnostic
-from .outline import Outline, Part, reached, warning
+from ..tree import declarations as d
+from ..tree import nodes as t
+from .call_graph import Outline, Part, reached, warning
 
 
 def warnings(outline: Outline) -> Iterator[Diagnostic]:
@@ -15,7 +15,7 @@ def warnings(outline: Outline) -> Iterator[Diagnostic]:
     by_name = {phase.name.text: phase for phase in phases}
     links = {part: list(parts) for part, parts in outline.runs.items()}
     for rule, nodes in outline.nodes.items():
-        jumps = (by_name[node.phase.text] for node in nodes if isinstance(node, s.GoTo))
+        jumps = (by_name[node.phase.text] for node in nodes if isinstance(node, t.GoTo))
         links.setdefault(rule, []).extend(jumps)
     # The winner stands for the end of the game.
     end = outline.checked.winner
@@ -37,22 +37,22 @@ def warnings(outline: Outline) -> Iterator[Diagnostic]:
             yield warning(phase.name, "unreached-phase", message, hint)
 
 
-def _endless(barrier: s.Node) -> Diagnostic:
+def _endless(barrier: t.Node) -> Diagnostic:
     hint = "play never gets past this line"
     if isinstance(barrier, d.Turns):
         hint = "give these turns an `until`, or write `end game` in a rule"
     return warning(barrier, "no-end", "nothing can end this game", hint)
 
 
-def _ending(outline: Outline, what: str) -> list[s.Node]:
+def _ending(outline: Outline, what: str) -> list[t.Node]:
     return [
         rule
         for rule, nodes in outline.nodes.items()
-        if any(isinstance(node, s.End) and node.what == what for node in nodes)
+        if any(isinstance(node, t.End) and node.what == what for node in nodes)
     ]
 
 
-def _barriers(outline: Outline) -> dict[d.Phase, s.Node]:
+def _barriers(outline: Outline) -> dict[d.Phase, t.Node]:
     """For each phase that cannot lead to the next, what is in the way."""
     callers: dict[Part, list[Part]] = {}
     for cause, effects in outline.runs.items():
@@ -60,10 +60,10 @@ def _barriers(outline: Outline) -> dict[d.Phase, s.Node]:
             callers.setdefault(effect, []).append(cause)
     ended = reached(_ending(outline, "phase"), callers)
     # Turns also end when nobody is left to have one.
-    eliminates = bool(outline.every(s.Eliminate))
-    barriers: dict[d.Phase, s.Node] = {}
+    eliminates = bool(outline.every(t.Eliminate))
+    barriers: dict[d.Phase, t.Node] = {}
     for phase in outline.checked.phases:
-        if phase in ended or any(_stops(node) for line in phase.body for node in s.walk(line)):
+        if phase in ended or any(_stops(node) for line in phase.body for node in t.walk(line)):
             continue
         turns = phase.turns
         if barrier := _barrier(phase.body):
@@ -73,19 +73,19 @@ def _barriers(outline: Outline) -> dict[d.Phase, s.Node]:
     return barriers
 
 
-def _stops(node: s.Node) -> bool:
-    return isinstance(node, s.Simple) and node.verb == "stop"
+def _stops(node: t.Node) -> bool:
+    return isinstance(node, t.Simple) and node.verb == "stop"
 
 
-def _barrier(block: s.Block) -> s.Node | None:
+def _barrier(block: t.Block) -> t.Node | None:
     """A statement of the block that play never gets past."""
     return next((line for line in block if _never_finishes(line)), None)
 
 
-def _never_finishes(line: s.Statement) -> bool:
+def _never_finishes(line: t.Statement) -> bool:
     # A loop, since `else if` nests as deep as it is long.
-    while isinstance(line, s.If) and line.otherwise and _barrier(line.body):
+    while isinstance(line, t.If) and line.otherwise and _barrier(line.body):
         if _barrier(line.otherwise[:-1]):
             return True
         line = line.otherwise[-1]
-    return isinstance(line, s.GoTo | s.End) or (isinstance(line, s.Repeat) and line.times is None)
+    return isinstance(line, t.GoTo | t.End) or (isinstance(line, t.Repeat) and line.times is None)

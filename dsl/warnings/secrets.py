@@ -7,20 +7,20 @@ from collections.abc import Iterator
 
 from attrs import frozen
 
-from .. import declarations as d
-from .. import syntax as s
-from ..checked import Local
 from ..diagnostics import Diagnostic
+from ..tree import declarations as d
+from ..tree import nodes as t
+from ..tree.checked import Local
 from ..types import Basic
-from .hidden import Hidden, Secret
-from .outline import Outline, reached, warning
+from .call_graph import Outline, reached, warning
+from .taint import Hidden, Secret
 
 
 @frozen
 class _Escape:
-    rule: s.Node
-    statement: s.Node
-    value: s.Expr
+    rule: t.Node
+    statement: t.Node
+    value: t.Expr
     secret: Secret
     into: str
 
@@ -32,12 +32,12 @@ def warnings(outline: Outline) -> Iterator[Diagnostic]:
     rules = [*_in_play(outline), *outline.checked.notes]
     escapes = [escape for rule in rules for escape in _escapes(outline, hidden, rule)]
     # What one rule discloses, such as sealed bids or hands at a showdown, others may go on to use.
-    said = {e.secret for e in escapes if isinstance(e.statement, s.Say)}
-    shown = {hidden.zone(show.cards) for show in outline.every(s.Show) if show.audience is None}
-    reported: set[tuple[s.Node, Secret]] = set()
+    said = {e.secret for e in escapes if isinstance(e.statement, t.Say)}
+    shown = {hidden.zone(show.cards) for show in outline.every(t.Show) if show.audience is None}
+    reported: set[tuple[t.Node, Secret]] = set()
     for escape in escapes:
         secret = escape.secret
-        announces = isinstance(escape.statement, s.Say | d.Note)
+        announces = isinstance(escape.statement, t.Say | d.Note)
         if (escape.rule, secret) in reported or (secret in said and not announces):
             continue
         if secret in shown and not isinstance(escape.rule, d.Action | d.Note):
@@ -51,7 +51,7 @@ def warnings(outline: Outline) -> Iterator[Diagnostic]:
 def _describe(secret: Secret) -> str:
     if isinstance(secret, d.Zone):
         return f"the hidden cards in `{secret.name.text}`"
-    return f"the secret `{(secret if isinstance(secret, s.Word) else secret.name).text}`"
+    return f"the secret `{(secret if isinstance(secret, t.Word) else secret.name).text}`"
 
 
 def _window(outline: Outline, hidden: Hidden, window: d.Window) -> Iterator[Diagnostic]:
@@ -59,8 +59,8 @@ def _window(outline: Outline, hidden: Hidden, window: d.Window) -> Iterator[Diag
         if e is None:
             continue
         secrets = list(hidden.behind(e))
-        for node in s.walk(e):
-            if isinstance(node, s.Can) and node.what.card is None:
+        for node in t.walk(e):
+            if isinstance(node, t.Can) and node.what.card is None:
                 secrets += _deciding(outline, hidden, outline.checked.actions[node.what.name.text])
         if secrets:
             message = f"everybody sees {what}, which depends on {_describe(secrets[0])}"
@@ -81,20 +81,20 @@ def _deciding(outline: Outline, hidden: Hidden, action: d.Action) -> list[Secret
     return [secret for secret in found if secret]
 
 
-def _in_play(outline: Outline) -> list[s.Node]:
+def _in_play(outline: Outline) -> list[t.Node]:
     """The rules that can run before the last decision. After that, nothing needs hiding."""
     phases = list(outline.checked.phases)
-    deciding = (d.Turns, s.Choose, s.Chooses, s.GoTo)
+    deciding = (d.Turns, t.Choose, t.Chooses, t.GoTo)
     while phases and not any(isinstance(node, deciding) for node in outline.nodes[phases[-1]]):
         phases.pop()
     live = reached(phases, outline.runs)
     return [rule for rule in outline.nodes if rule in live]
 
 
-def _escapes(outline: Outline, hidden: Hidden, rule: s.Node) -> list[_Escape]:
+def _escapes(outline: Outline, hidden: Hidden, rule: t.Node) -> list[_Escape]:
     checked, nodes = outline.checked, outline.nodes[rule]
     # A card's own block may show the card that the action is about.
-    unknown: tuple[s.Node, ...] = ()
+    unknown: tuple[t.Node, ...] = ()
     if isinstance(rule, d.Action) and rule.name.text in outline.blocks:
         unknown = rule.parameters[:1]
     escapes = []
@@ -105,7 +105,7 @@ def _escapes(outline: Outline, hidden: Hidden, rule: s.Node) -> list[_Escape]:
         opened.update(map(hidden.zone, _displayed(outline, hidden, node)))
         for value, into in _published(outline, node):
             secrets = () if hidden.is_cards(value) else hidden.behind(value)
-            if isinstance(node, s.Assign) and checked.types[node.target] is Basic.KIND:
+            if isinstance(node, t.Assign) and checked.types[node.target] is Basic.KIND:
                 secrets += tuple(filter(None, [hidden.zone(value)]))
             escapes += [_Escape(rule, node, value, secret, into) for secret in secrets]
     meanings = map(checked.meanings.get, nodes)
@@ -116,59 +116,59 @@ def _escapes(outline: Outline, hidden: Hidden, rule: s.Node) -> list[_Escape]:
     return [e for e in escapes if e.secret not in opened and e.statement not in final]
 
 
-def _finale(nodes: list[s.Node]) -> set[s.Node]:
+def _finale(nodes: list[t.Node]) -> set[t.Node]:
     """All that stands in a block which closes with `end game`."""
-    found: set[s.Node] = set()
+    found: set[t.Node] = set()
     for node in nodes:
-        if isinstance(node, s.If | d.Action | d.Effect | d.Trigger) and node not in found:
+        if isinstance(node, t.If | d.Action | d.Effect | d.Trigger) and node not in found:
             match node.body:
-                case (*lines, s.End(what="game")):
-                    found.update(inner for line in lines for inner in s.walk(line))
+                case (*lines, t.End(what="game")):
+                    found.update(inner for line in lines for inner in t.walk(line))
     return found
 
 
-def _follow(outline: Outline, hidden: Hidden, node: s.Node) -> None:
+def _follow(outline: Outline, hidden: Hidden, node: t.Node) -> None:
     """Note what a local name now stands for."""
     match node:
-        case s.Binder():
+        case t.Binder():
             hidden.bind(node.name, node.domain)
-        case s.Let():
+        case t.Let():
             hidden.note(node.name, hidden.behind(node.value))
             if node.name not in outline.checked.reassigned:
                 hidden.bind(node.name, node.value)
-        case s.For(binder=binder):
+        case t.For(binder=binder):
             hidden.note(binder.name, hidden.behind(binder.domain))
-        case s.Chooses(secretly=True, binder=binder) | s.Chance(secretly=True, binder=binder):
+        case t.Chooses(secretly=True, binder=binder) | t.Chance(secretly=True, binder=binder):
             if not hidden.is_cards(binder.name):
                 hidden.note(binder.name, (binder.name,))
-        case s.Assign() if isinstance(local := outline.checked.meanings.get(node.target), Local):
+        case t.Assign() if isinstance(local := outline.checked.meanings.get(node.target), Local):
             hidden.note(local.word, hidden.behind(node.value if node.operator == "=" else node))
 
 
-def _displayed(outline: Outline, hidden: Hidden, node: s.Node) -> list[s.Expr]:
+def _displayed(outline: Outline, hidden: Hidden, node: t.Node) -> list[t.Expr]:
     """The cards that a statement may put on show."""
     match node:
-        case s.Show(audience=to) if to is None or outline.checked.types[to] is not Basic.PLAYER:
+        case t.Show(audience=to) if to is None or outline.checked.types[to] is not Basic.PLAYER:
             return [node.cards]
-        case s.Move(cards=cards) | s.Deal(origin=cards) if hidden.zone(node.to.zone) is None:
+        case t.Move(cards=cards) | t.Deal(origin=cards) if hidden.zone(node.to.zone) is None:
             return [cards]
-        case s.Invocation():
+        case t.Invocation():
             return [*node.args, *filter(None, [node.card])]
     return []
 
 
-def _published(outline: Outline, node: s.Node) -> Iterator[tuple[s.Expr, str]]:
+def _published(outline: Outline, node: t.Node) -> Iterator[tuple[t.Expr, str]]:
     """The values that a statement makes public, and as what."""
     match node:
-        case s.Say(audience=None):
+        case t.Say(audience=None):
             yield from ((value, "this message") for _, value in node.text.holes)
         case d.Note():
             values = [*(value for _, value in node.text.holes), node.condition]
             yield from ((value, "this note") for value in values if value is not None)
-        case s.Score():
+        case t.Score():
             yield node.points, "a score"
-        case s.Assign(target=target, value=value) | s.ListEdit(target=target, item=value):
-            stored = target.owner if isinstance(target, s.Index) else target
+        case t.Assign(target=target, value=value) | t.ListEdit(target=target, item=value):
+            stored = target.owner if isinstance(target, t.Index) else target
             variable = outline.checked.meanings.get(stored)
             if isinstance(variable, d.Variable) and not variable.sight and variable.scope != "card":
                 yield value, f"`{variable.name.text}`"

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from .. import declarations as d
-from .. import syntax as s
-from ..checked import Local, Trait
 from ..diagnostics import Diagnostic
-from .outline import Outline, warning
+from ..tree import declarations as d
+from ..tree import nodes as t
+from ..tree.checked import Local, Trait
+from .call_graph import Outline, warning
 
 
 def warnings(outline: Outline) -> Iterator[Diagnostic]:
@@ -17,21 +17,21 @@ def warnings(outline: Outline) -> Iterator[Diagnostic]:
             yield warning(word, "unused-name", message.format(f"`{word.text}`"))
 
 
-def _unused(outline: Outline) -> Iterator[tuple[s.Word, str]]:
+def _unused(outline: Outline) -> Iterator[tuple[t.Word, str]]:
     checked = outline.checked
     used = set(checked.meanings.values())
     declared: list[d.Option | d.Zone | d.Variable | d.Define]
     declared = [*checked.options.values(), *checked.zones, *checked.variables]
     declared += (define for define in checked.defines if define not in checked.replaced)
     yield from ((each.name, "no rule uses {}") for each in declared if each not in used)
-    for let in outline.every(s.Let):
+    for let in outline.every(t.Let):
         if Local(let.name) not in used:
             yield let.name, "nothing after this line uses {}"
     for attribute in outline.every(d.Attribute):
         if (trait := Trait(attribute.name.text)) not in used:
             used.add(trait)
             yield attribute.name, "no rule asks whether a card has {}"
-    invoked = {what.name.text for what in outline.every(s.Invocation) if what.card is None}
+    invoked = {what.name.text for what in outline.every(t.Invocation) if what.card is None}
     for name, action in checked.actions.items():
         if name not in invoked and action.beside is None:
             yield action.name, "no `choose` or window offers {}"

@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
-from ..errors import UsageError
-from ..options import Setting
-from ..ruleset import PathLike, Ruleset, load
+from ..base.errors import UsageError
+from ..game.ruleset import PathLike, Ruleset, load
+from ..runtime.options import Setting
 
 if TYPE_CHECKING:
     from .open_spiel import SpielGame

@@ -10,10 +10,10 @@ from random import Random
 import numpy as np
 import pyspiel
 
-from ..errors import IllegalMove, UsageError
-from ..game import Game
-from ..spaces import LARGEST_NUMBER, Spaces
-from ..values import Message, Move
+from ..base.errors import IllegalMove, UsageError
+from ..base.values import Message, Move
+from ..game.game import Game
+from ..game.spaces import LARGEST_NUMBER, Spaces
 
 _MOVE_LIMIT = 100_000
 _TRIAL_GAMES = 50

@@ -9,10 +9,10 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 from pettingzoo import AECEnv
 
-from ..errors import IllegalMove, UsageError
-from ..game import Game
-from ..spaces import LARGEST_NUMBER, Spaces
-from ..values import Message, Move
+from ..base.errors import IllegalMove, UsageError
+from ..base.values import Message, Move
+from ..game.game import Game
+from ..game.spaces import LARGEST_NUMBER, Spaces
 
 Observation = dict[str, NDArray[np.float32] | NDArray[np.int8]]
 

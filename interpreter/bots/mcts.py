@@ -13,10 +13,10 @@ from time import perf_counter
 
 from attrs import define, field, frozen
 
-from ..errors import RuleFault, UsageError
-from ..game import Game, Handle
-from ..rollouts import rollout
-from ..values import Move
+from ..base.errors import RuleFault, UsageError
+from ..base.values import Move
+from ..game.game import Game, Handle
+from ..game.rollouts import rollout
 
 _EXPLORATION = 0.7
 _PLAYOUTS_A_LEAF = 4

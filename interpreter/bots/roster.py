@@ -15,9 +15,9 @@ from typing import Protocol, runtime_checkable
 from attrs import field, frozen
 
 from ...dsl.diagnostics import CroupierError, printable, suggestion
-from ..errors import IllegalMove, UsageError
-from ..game import Game, Handle, checked_seed
-from ..values import Move
+from ..base.errors import IllegalMove, UsageError
+from ..base.values import Move
+from ..game.game import Game, Handle, checked_seed
 from . import imports
 from .mcts import MctsBot
 

@@ -1,1 +1,1 @@
-"""The instruction set, and what executes it."""
+"""The instruction set, and what executes it. It imports nothing else of Croupier's."""

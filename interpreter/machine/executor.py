@@ -13,12 +13,12 @@ from contextlib import suppress
 from time import perf_counter
 from typing import TYPE_CHECKING
 
-from . import generator
+from . import rng
 from .instructions import GENERATOR, PLAYOUT_LIMIT, Code, Cue, Halt, MachineFault, Mode, Op, State
-from .python_executor import PythonExecutor
+from .reference import PythonExecutor
 
 if TYPE_CHECKING:
-    from .native.running import Player, Stepper
+    from .native.host import Player, Stepper
 
 # Single moves stay in Python until they have taken about as long as compiling would.
 _COMPILE_SECONDS = 0.1
@@ -80,7 +80,7 @@ class Executor:
         return self._may_compile
 
     def _compile_steps(self) -> None:
-        from .native.running import Stepper
+        from .native.host import Stepper
 
         self._stepper = self._stepper or Stepper(self._code)
 
@@ -106,7 +106,7 @@ class Executor:
             stepping += self._compile_seconds
         if not self._compiles():
             return Pace.PYTHON
-        from .native.running import Player
+        from .native.host import Player
 
         compiling = self._compile_seconds * _PLAYOUTS_COMPILE_SLOWER
         pays = compiling < stepping + _UNNOTICED_SECONDS or Player.is_cached(self._code)
@@ -119,7 +119,7 @@ class Executor:
         if pace is Pace.STEPS:
             self._compile_steps()
         elif self._player is None or (self._player.hasty and pace is Pace.PLAYOUTS):
-            from .native.running import Player
+            from .native.host import Player
 
             self._player = Player(self._code, hasty=pace is Pace.HASTY)
 
@@ -158,15 +158,15 @@ class Executor:
 
     def _playout(self, state: State, function: int, seed: int, game: int, kept: range) -> State:
         state, stride, decisions = state[:], self._code.stride, 0
-        state[GENERATOR] = generator.signed(generator.output(seed, 2 * game))
-        policy = generator.output(seed, 2 * game + 1)
+        state[GENERATOR] = rng.signed(rng.output(seed, 2 * game))
+        policy = rng.output(seed, 2 * game + 1)
         halt = self.run(state, function, Mode.PLAYOUT)
         while halt.op == Op.DECIDE:
             if decisions == PLAYOUT_LIMIT:
                 raise Endless(halt.site)
             index, count = 0, len(halt.offers) // stride
             if count > 1:
-                policy, index = generator.pick(policy, count)
+                policy, index = rng.pick(policy, count)
             answer = halt.offers[index * stride + 1 : (index + 1) * stride]
             halt, decisions = self.run(halt.state, answer, Mode.PLAYOUT), decisions + 1
         return array("q", [decisions]) + halt.state[kept.start : kept.stop]

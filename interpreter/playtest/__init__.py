@@ -1,1 +1,4 @@
-"""Plays many games of a ruleset, to measure it and to find its faults."""
+"""`check --play`: plays a ruleset to find its faults.
+
+It imports scenarios/, game/ and below, and sees the whole state.
+"""

@@ -10,19 +10,19 @@ from itertools import takewhile
 
 from attrs import evolve, frozen
 
-from ...dsl import declarations as d
-from ...dsl import syntax as t
 from ...dsl.source import Span
-from .. import history
-from ..errors import RuleFault, StepsFault
-from ..game import Game, moment_of
-from ..ruleset import Ruleset
+from ...dsl.tree import declarations as d
+from ...dsl.tree import nodes as t
+from ..base.errors import RuleFault, StepsFault
+from ..base.values import Event, Move
+from ..game.game import Game, moment_of
+from ..game.ruleset import Ruleset
+from ..runtime import history
 from ..scenarios.coverage import Coverage, rule_nodes
 from ..scenarios.scripts import move_text, written
-from ..values import Event, Move
 from .clock import Clock, Costly
-from .evidence import Finding, is_legal, refusals, verified
-from .shrinking import Scripts, Showing, shrunk
+from .findings import Finding, is_legal, refusals, verified
+from .shrinker import Scripts, Showing, shrunk
 
 _TELLING = ("said", "shown", "eliminated", "scored")
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from random import Random
 
-from ..values import Move
+from ..base.values import Move
 
 Policy = Callable[[Sequence[Move]], Move]
 

@@ -4,16 +4,16 @@ from collections.abc import Iterator
 
 from attrs import frozen
 
-from ...dsl import declarations as d
-from ...dsl import syntax as t
-from ...dsl.checked import Checked
 from ...dsl.diagnostics import printable
 from ...dsl.source import Span
-from ..game import Game, moment_of
-from ..lowering.sites import Mark
-from ..ruleset import Ruleset
-from ..sources import stem
-from ..variant import Variant
+from ...dsl.tree import declarations as d
+from ...dsl.tree import nodes as t
+from ...dsl.tree.checked import Checked
+from ..formats.sources import stem
+from ..game.game import Game, moment_of
+from ..game.ruleset import Ruleset
+from ..program.sites import Mark
+from ..runtime.engine import Variant
 
 
 @frozen

@@ -7,16 +7,16 @@ from textwrap import indent
 from attrs import frozen
 
 from ...dsl.source import Source
-from .. import notation
-from ..errors import RuleFault
-from ..game import Game, Opening, moment_of, pick_for
-from ..machine import generator
-from ..options import Setting, seated
-from ..ruleset import Chance, Ruleset, begin
-from ..values import Move, to_text
-from ..variant import Variant
+from ..base.errors import RuleFault
+from ..base.values import Move, to_text
+from ..formats import notation
+from ..game.game import Game, Opening, moment_of, pick_for
+from ..game.ruleset import Chance, Ruleset, begin
+from ..machine import rng
+from ..runtime.engine import Variant
+from ..runtime.options import Setting, seated
 from .quoting import quoted, quoted_phrase, wrapped
-from .running import Outcome, run_scenarios
+from .runner import Outcome, run_scenarios
 from .situations import Situation, givens, state_of
 from .steps import IMPLIED_LIMIT
 
@@ -96,13 +96,13 @@ def move_text(move: Move, game: Game) -> str:
 def _made(script: Script) -> list[_Made]:
     """Each move and outcome of chance, up to the one at which a rule fails, if one does."""
     made: list[_Made] = []
-    seed, moves, picks = generator.signed(script.seed), list(script.moves[::-1]), 0
+    seed, moves, picks = rng.signed(script.seed), list(script.moves[::-1]), 0
     with suppress(RuleFault):
         game = script.begin("ask")
         while picks < IMPLIED_LIMIT:
             moment = moment_of(game)
             if moment.pick is not None and not script.asked:
-                seed, number = generator.pick(seed, moment.halt.a)
+                seed, number = rng.pick(seed, moment.halt.a)
                 shown = "" if moment.pick.verb == "shuffle" else _outcome(moment.outcome(number))
                 made.append(_Made(None, moment.pick.verb, shown))
                 pick_for(game, number)

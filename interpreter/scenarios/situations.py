@@ -8,14 +8,14 @@ from itertools import groupby, product
 from attrs import frozen
 
 from ...dsl.types import Basic, Many, Type
-from .. import views
-from ..errors import RuleFault
-from ..game import Game, moment_of
-from ..lowering.layout import NONE, Identity, Variable
+from ..base.errors import RuleFault
+from ..base.values import to_text
+from ..formats.positions import placement
+from ..game.game import Game, moment_of
 from ..machine.instructions import GENERATOR, State
-from ..positions import placing
-from ..values import to_text
-from ..variant import Variant
+from ..program.layout import NONE, Identity, Variable
+from ..runtime import views
+from ..runtime.engine import Variant
 from .quoting import quoted_word, wrapped
 
 # A cell of a variable, or a whole list: the variable, its owner, and the cell's number.
@@ -90,7 +90,7 @@ def _laid_out(variant: Variant, situation: Situation) -> State:
         state[memory.out.start + seat] = place
     for seat, score in situation.scores.items():
         state[memory.score.start + seat] = score
-    placing.place(variant.layout, state, situation.zones)
+    placement.place(variant.layout, state, situation.zones)
     variant.apply(state, variant.program.initialise)
     return state
 
@@ -107,7 +107,7 @@ def state_of(variant: Variant, situation: Situation) -> State:
 def is_allowed(variant: Variant, situation: Situation) -> bool:
     """Whether no card lies against a `never`."""
     layout, zones = variant.layout, situation.zones
-    if any(placing.misplaced(layout, zone, cards) for zone, cards in zones.items()):
+    if any(placement.misplaced(layout, zone, cards) for zone, cards in zones.items()):
         return False
     try:
         return not variant.run(state_of(variant, situation), variant.program.misfits).a

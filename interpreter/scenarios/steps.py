@@ -2,18 +2,19 @@
 
 from collections.abc import Callable, Sequence
 
-from ...dsl import declarations as d
-from ...dsl import syntax as t
+from ...dsl.tree import declarations as d
+from ...dsl.tree import nodes as t
 from ...dsl.types import Basic
-from .. import notation, views
-from ..errors import AmbiguousMove, IllegalMove
-from ..game import Game, moment_of, pick_for
-from ..machine import generator
-from ..values import Card, Hidden, Move, SeatRef, to_text
-from ..words import words
-from . import staging
+from ..base.errors import AmbiguousMove, IllegalMove
+from ..base.text import words
+from ..base.values import Card, Hidden, Move, SeatRef, to_text
+from ..formats import notation
+from ..game.game import Game, moment_of, pick_for
+from ..machine import rng
+from ..runtime import views
+from . import givens
 from .coverage import Coverage
-from .staging import Unmet
+from .givens import Unmet
 
 IMPLIED_LIMIT = 10_000
 _LINES_SHOWN = 12
@@ -27,7 +28,7 @@ class Performer:
         self._coverage = coverage
         coverage.add(game)
         self._variant = moment_of(game).variant
-        self._generator = generator.signed(game.seed)
+        self._generator = rng.signed(game.seed)
 
     def take(self, step: d.Step) -> None:
         match step:
@@ -97,7 +98,7 @@ class Performer:
     def _pick(self, fixed: Move | None) -> None:
         """A fixed outcome uses up the seed's, so that all later ones are those of a seeded game."""
         moment = moment_of(self.game)
-        self._generator, seeded = generator.pick(self._generator, moment.halt.a)
+        self._generator, seeded = rng.pick(self._generator, moment.halt.a)
         if fixed is None or fixed == moment.outcome(seeded):
             pick_for(self.game, seeded)
         else:
@@ -138,7 +139,7 @@ class Performer:
     def _expect(self, step: d.Step) -> None:
         match step:
             case d.ExpectThat():
-                for condition in staging.conjuncts(step.condition):
+                for condition in givens.conjuncts(step.condition):
                     self._expect_true(condition)
             case d.ExpectCards():
                 self._expect_cards(step.seat, step.contents)
@@ -160,11 +161,11 @@ class Performer:
 
     def _expect_true(self, condition: t.Expr) -> None:
         variant, state = self._variant, moment_of(self.game).state
-        if staging.probed(variant, state, condition):
+        if givens.probed(variant, state, condition):
             return
         found = []
-        for side in staging.compared(self.game.rules, condition):
-            of, raw = self.game.rules.checked.types[side], staging.probed(variant, state, side)
+        for side in givens.compared(self.game.rules, condition):
+            of, raw = self.game.rules.checked.types[side], givens.probed(variant, state, side)
             is_card = of is Basic.CARD and raw >= 0
             value = views.card_of(variant, state, raw) if is_card else variant.value(of, raw)
             found.append(f"`{side.span.text}` is {to_text(value)}")
@@ -173,7 +174,7 @@ class Performer:
     def _cards(self, seat: int | None, e: t.Expr) -> tuple[list[Card | Hidden], bool]:
         """A zone's cards as a seat knows them or as they are, and whether it has an order."""
         variant, state = self._variant, moment_of(self.game).state
-        zone = staging.zone_of(variant, state, e)
+        zone = givens.zone_of(variant, state, e)
         view = views.zone_view(variant, state, zone, seat)
         if seat is not None:
             return list(view.cards), view.ordered
@@ -185,7 +186,7 @@ class Performer:
         actual = [str(card) for card in cards]
         expected = [
             str(Hidden() if kind is None else self._variant.card(kind))
-            for kind in staging.kinds_of(self._variant, contents)
+            for kind in givens.kinds_of(self._variant, contents)
         ]
         if actual != expected and (ordered or sorted(actual) != sorted(expected)):
             who = "it holds" if seat is None else f"player {seat} sees"

@@ -1,1 +1,4 @@
-"""The browser table: a server that runs any ruleset for players who each see only their own."""
+"""The table in a browser: a server whose players each see only their own.
+
+It imports presentation/, bots/, game/, formats/ and base/, and never reaches the state.
+"""

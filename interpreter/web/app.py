@@ -17,9 +17,9 @@ from starlette.staticfiles import StaticFiles
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from ...dsl.diagnostics import CroupierError
-from ..positions.fields import Field
-from ..values import Json
-from .house import House
+from ..base.document import Field
+from ..base.values import Json
+from .lobby import House
 from .sockets import GONE, POLICY, Connection
 from .table import Refused
 

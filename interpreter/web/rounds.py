@@ -2,10 +2,10 @@
 
 from attrs import define, field
 
-from ...dsl.declarations import Window
-from ..errors import RuleFault
-from ..game import Game
-from ..values import Move
+from ...dsl.tree.declarations import Window
+from ..base.errors import RuleFault
+from ..base.values import Move
+from ..game.game import Game
 
 PASS = "pass"
 

@@ -10,12 +10,12 @@ from time import monotonic
 
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from ..errors import DataError
-from ..positions.fields import Field
-from ..table.wording import plain
-from ..values import Json
-from .explaining import why_not
-from .presenting import Presenter
+from ..base.document import Field
+from ..base.errors import DataError
+from ..base.values import Json
+from ..presentation.phrasebook import plain
+from .messages import Presenter
+from .refusals import why_not
 from .table import Refused, Table
 
 MESSAGE_LIMIT = 2048

@@ -17,12 +17,12 @@ from pathlib import Path
 from attrs import asdict, frozen
 
 from ...dsl.diagnostics import printable
-from ..errors import DataError
-from ..files import read_json, write_text
-from ..game import Game
-from ..positions.fields import Field
-from ..saves import resume
-from ..values import Json
+from ..base.document import Field
+from ..base.errors import DataError
+from ..base.files import read_json, write_text
+from ..base.values import Json
+from ..game.game import Game
+from ..game.loader import resume
 
 FORMAT = 1
 LONGEST_WINDOW = 600

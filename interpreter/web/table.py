@@ -15,13 +15,13 @@ from typing import NoReturn
 from attrs import frozen
 
 from ...dsl.diagnostics import CroupierError
+from ..base.errors import DataError, IllegalMove, RuleFault
+from ..base.values import Json, Move
 from ..bots import DEFAULT_BOT, Roster
-from ..errors import DataError, IllegalMove, RuleFault
-from ..game import Game, play_stored
-from ..notation import spelled_out
-from ..table.seating import HUMAN, bot_kind
-from ..table.wording import Wording, wording_for
-from ..values import Json, Move
+from ..formats.notation import spelled_out
+from ..game.game import Game, play_stored
+from ..presentation.phrasebook import Wording, wording_for
+from ..terminal.seats import HUMAN, bot_kind
 from .rounds import PASS, Round, fault_of, round_of
 from .store import Record
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import croupier
-from croupier.interpreter.sources import bundled_paths
+from croupier.interpreter.formats.sources import bundled_paths
 
 RUNS = 7
 ROUNDS = 3

@@ -12,7 +12,7 @@ from hypothesis import Phase, given, seed, settings
 from hypothesis import strategies as st
 
 import croupier
-from croupier.interpreter.sources import bundled_paths
+from croupier.interpreter.formats.sources import bundled_paths
 
 
 @frozen

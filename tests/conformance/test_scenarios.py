@@ -3,7 +3,7 @@
 import pytest
 
 import croupier
-from croupier.interpreter.ruleset import load_with_scenarios
+from croupier.interpreter.game.ruleset import load_with_scenarios
 from croupier.interpreter.scenarios import run_scenarios
 
 

@@ -5,11 +5,11 @@ from itertools import pairwise
 from random import Random
 
 import croupier
-from croupier.dsl import syntax
+from croupier.dsl.tree import nodes as t
 from croupier.dsl.types import Basic
-from croupier.interpreter.game import moment_of
-from croupier.interpreter.inspecting import fired
-from croupier.interpreter.values import Card, Hidden
+from croupier.interpreter.base.values import Card, Hidden
+from croupier.interpreter.game.game import moment_of
+from croupier.interpreter.game.inspection import fired
 
 from .matches import Match, for_every_match, play_on, play_out, seats_of
 from .truth import (
@@ -91,7 +91,7 @@ def test_what_the_rules_keep_private_reaches_its_audience_alone(match):
     """What was private is read from the text of the statements that ran, not from the events."""
     last = match.trail()[-1]
     rules, seats = last.rules.traced, seats_of(last)
-    nodes = {node.span: node for rule in _rules_of(rules.checked) for node in syntax.walk(rule)}
+    nodes = {node.span: node for rule in _rules_of(rules.checked) for node in t.walk(rule)}
     game = rules.new_game(last.players, seed=last.seed, options=last.options)
     for _, move in last.history:
         asked, actor = nodes.get(moment_of(game).decision.span), game.seat
@@ -101,7 +101,7 @@ def test_what_the_rules_keep_private_reaches_its_audience_alone(match):
         if getattr(asked, "secretly", False) and move.action != "done":
             assert {seat for seat in seats if _tells(heard[seat][0])} <= {actor}, move
         ran = [nodes.get(span) for span in fired(game)]
-        for kind, of in ("shown", syntax.Show), ("said", syntax.Say), ("rolled", syntax.Chance):
+        for kind, of in ("shown", t.Show), ("said", t.Say), ("rolled", t.Chance):
             statements = [node for node in ran if isinstance(node, of)]
             audiences = [_audience(rules.checked, node, len(seats)) for node in statements]
             hearers = [s for s in seats for e in heard[s] if e.kind == kind and _tells(e)]
@@ -127,7 +127,7 @@ def _tells(event):
 
 def _audience(checked, statement, everybody):
     """How many may hear of a statement at most, counting a spectator."""
-    if isinstance(statement, syntax.Chance):
+    if isinstance(statement, t.Chance):
         return 1 if statement.secretly else everybody
     if statement.audience is None:
         return everybody

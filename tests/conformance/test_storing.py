@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 import pytest
 
 import croupier
-from croupier.dsl.declarations import Window
+from croupier.dsl.tree.declarations import Window
 
 from .matches import Match, for_every_match, nesting, rules_of
 from .truth import future, portrait, true_zones

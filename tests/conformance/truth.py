@@ -5,8 +5,8 @@ from collections import Counter
 import pytest
 
 import croupier
-from croupier.interpreter.game import moment_of
-from croupier.interpreter.values import Card, Hidden, SeatRef
+from croupier.interpreter.base.values import Card, Hidden, SeatRef
+from croupier.interpreter.game.game import moment_of
 
 from .matches import choices, play_on, seats_of
 

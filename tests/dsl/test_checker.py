@@ -12,12 +12,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from croupier.dsl import declarations as d
-from croupier.dsl import syntax as s
-from croupier.dsl.checked import Constant, Local
 from croupier.dsl.checker import check
 from croupier.dsl.diagnostics import RulesError
 from croupier.dsl.source import Source
+from croupier.dsl.tree import declarations as d
+from croupier.dsl.tree import nodes as s
+from croupier.dsl.tree.checked import Constant, Local
 from croupier.dsl.types import Basic, Many, Named
 
 ROOT = Path(__file__).parents[2]

@@ -11,7 +11,7 @@ from typer.testing import CliRunner
 import croupier
 from croupier.cli import app
 from croupier.dsl import formatter
-from croupier.dsl.lexer import lines
+from croupier.dsl.parser.lexer import lines
 from croupier.dsl.source import Source
 
 ROOT = Path(__file__).parents[2]

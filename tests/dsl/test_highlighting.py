@@ -15,8 +15,8 @@ from hypothesis import strategies as st
 from pygments.token import Comment, Error, Keyword, Name, Operator, String
 
 from croupier.dsl.diagnostics import coloured
-from croupier.dsl.highlighting import RulesLexer
-from croupier.dsl.recovery import read_file
+from croupier.dsl.highlighter import RulesLexer
+from croupier.dsl.parser.lines import read_file
 from croupier.dsl.source import Source
 
 ROOT = Path(__file__).parents[2]

@@ -6,15 +6,14 @@ from attrs import fields
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from croupier.dsl import declarations as d
-from croupier.dsl import lexer, table
-from croupier.dsl import syntax as s
-from croupier.dsl.parser import RESERVED, parse
+from croupier.dsl.parser import RESERVED, lalr, lexer, parse
 from croupier.dsl.source import Source
+from croupier.dsl.tree import declarations as d
+from croupier.dsl.tree import nodes as s
 
 ROOT = Path(__file__).parents[2]
 BUNDLED = sorted(p for p in (ROOT / "rulesets").rglob("*") if p.suffix in (".rules", ".scenarios"))
-GRAMMAR = (ROOT / "dsl" / "grammar.lark").read_text(encoding="utf-8")
+GRAMMAR = (ROOT / "dsl" / "parser" / "grammar.lark").read_text(encoding="utf-8")
 KEYWORDS = sorted(set(re.findall(r'"([a-z]+)"', GRAMMAR)))
 
 
@@ -55,7 +54,7 @@ def found(text):
 
 def test_the_grammar_is_short_and_has_no_conflicts():
     assert len(GRAMMAR.splitlines()) < 200
-    assert table.build().options.strict
+    assert lalr.build().options.strict
 
 
 @pytest.mark.parametrize("path", BUNDLED, ids=lambda path: path.name)

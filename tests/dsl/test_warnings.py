@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import croupier
-from croupier.interpreter.sources import bundled_paths
+from croupier.interpreter.formats.sources import bundled_paths
 
 MANUAL = (Path(__file__).parents[2] / "docs/errors.md").read_text("utf-8")
 INTRODUCTION, *SECTIONS = MANUAL.split("\n## Warnings\n")[1].split("\n## ")[0].split("\n### ")

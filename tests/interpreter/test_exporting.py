@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 import croupier
-from croupier.interpreter.scenarios.exporting import exported
+from croupier.interpreter.scenarios.export import exported
 from croupier.interpreter.scenarios.scripts import outcomes
 
 ODD = r"""game "Odd \"{{one}}\""

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import croupier
 from croupier import DataError, Player
-from croupier.interpreter.saves import open_game
+from croupier.interpreter.game.loader import open_game
 
 SAMPLES = Path(__file__).parent / "samples"
 LLAMA = croupier.load("llama")

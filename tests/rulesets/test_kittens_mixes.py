@@ -8,7 +8,7 @@ from random import Random
 import pytest
 
 import croupier
-from croupier.interpreter.ruleset import load_with_scenarios
+from croupier.interpreter.game.ruleset import load_with_scenarios
 from croupier.interpreter.scenarios import run_scenarios
 
 ALL = ("imploding_kittens", "streaking_kittens", "barking_kittens")

@@ -16,9 +16,9 @@ from pygls.lsp.client import LanguageClient
 
 from croupier.dsl.checker.functions import FUNCTIONS
 from croupier.dsl.checker.namespaces import BUILTIN_MEMBERS, BUILTIN_TYPES, BUILTIN_VALUES
-from croupier.dsl.server import glossary
-from croupier.interpreter.errors import UsageError
-from croupier.interpreter.table import editing
+from croupier.dsl.lsp import glossary
+from croupier.interpreter.base.errors import UsageError
+from croupier.interpreter.commands import lsp as command
 
 RULESETS = Path(__file__).parents[3] / "rulesets"
 
@@ -426,4 +426,4 @@ def test_every_request_is_answered_wherever_typing_stops(editor):
 def test_without_pygls_one_line_says_how_to_get_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "pygls", None)
     with pytest.raises(UsageError, match="needs pygls: pip install"):
-        editing.serve()
+        command.serve()

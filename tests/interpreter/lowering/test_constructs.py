@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from croupier.interpreter.ruleset import load_with_scenarios
+from croupier.interpreter.game.ruleset import load_with_scenarios
 from croupier.interpreter.scenarios import run_scenarios
 
 FILES = sorted(Path(__file__).with_name("constructs").glob("*.rules"))

@@ -1,6 +1,6 @@
 import pytest
 
-from croupier.interpreter.machine.python_executor import PythonExecutor
+from croupier.interpreter.machine.reference import PythonExecutor
 
 
 @pytest.fixture

@@ -10,7 +10,7 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 import croupier
-from croupier.interpreter.game import moment_of
+from croupier.interpreter.game.game import moment_of
 from croupier.interpreter.machine.instructions import HELD_TOP, Op
 
 CONSTRUCTS = sorted((Path(__file__).parents[1] / "lowering" / "constructs").glob("*.rules"))

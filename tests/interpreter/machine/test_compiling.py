@@ -25,7 +25,7 @@ def play():
 
 def test_code_is_compiled_once(cache, monkeypatch):
     first = play()
-    monkeypatch.delattr("croupier.interpreter.machine.native.compiling._compile")
+    monkeypatch.delattr("croupier.interpreter.machine.native.jit._compile")
     assert play() == first
 
 

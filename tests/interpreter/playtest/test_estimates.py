@@ -5,7 +5,7 @@ from statistics import stdev
 
 import pytest
 
-from croupier.interpreter.playtest.estimates import Sums
+from croupier.interpreter.balance.estimates import Sums
 
 
 @pytest.mark.parametrize(

@@ -3,10 +3,10 @@
 import pytest
 
 import croupier
-from croupier.interpreter.playtest.finding import Effort, playtest
-from croupier.interpreter.ruleset import load_with_scenarios
+from croupier.interpreter.formats.sources import bundled_paths
+from croupier.interpreter.game.ruleset import load_with_scenarios
+from croupier.interpreter.playtest.search import Effort, playtest
 from croupier.interpreter.scenarios import run_scenarios
-from croupier.interpreter.sources import bundled_paths
 
 # Each has a ruleset, a text and what replaces it, the code, and a part of the line to blame.
 MISTAKES = {
@@ -338,7 +338,7 @@ def test_cutting_a_finding_down_keeps_near_the_time(slow_machine):
 
 
 def test_a_long_game_keeps_no_record(monkeypatch):
-    monkeypatch.setattr("croupier.interpreter.game._HISTORY_LIMIT", 2000)
+    monkeypatch.setattr("croupier.interpreter.game.game._HISTORY_LIMIT", 2000)
     rules = croupier.loads(BUSY.format(work=9, end="turns_played == 300"))
     assert playtest(rules, Effort(games=1)).findings == ()
 

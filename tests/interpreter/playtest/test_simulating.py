@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 
 from croupier import UsageError
-from croupier.interpreter.playtest.simulating import Request, simulate
+from croupier.interpreter.commands.simulate import Request, simulate
 
 CROUPIER = [sys.executable, "-c", "from croupier.cli import main; main()", "simulate"]
 
@@ -267,7 +267,7 @@ winner: highest me.score
 def spinning(written, monkeypatch, capsys):
     """Simulates a game in which one move among `odds` never ends, with few steps to use up."""
     monkeypatch.setenv("CROUPIER_EXECUTOR", "python")
-    monkeypatch.setattr("croupier.interpreter.machine.python_executor.BUDGET", 20_000)
+    monkeypatch.setattr("croupier.interpreter.machine.reference.BUDGET", 20_000)
 
     def run(odds, **way):
         request = Request(written(SPINNING.format(odds=odds)), (), 300, None, 1, {}, 1, **way)

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import croupier as library
-from croupier.interpreter.table.look_file import read_look
+from croupier.interpreter.presentation.look_file import read_look
 
 MANUAL = (Path(library.__file__).parent / "docs" / "looks.md").read_text(encoding="utf-8")
 RULES, LOOK = re.findall(r"```(?:rules|toml)\n(.*?)```", MANUAL, re.DOTALL)[:2]

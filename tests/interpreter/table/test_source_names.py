@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from croupier import load, resume
-from croupier.interpreter.table.wording import wording_for
+from croupier.interpreter.presentation.phrasebook import wording_for
 
 EXPANSIONS = ("imploding_kittens", "streaking_kittens", "barking_kittens")
 KITTENS = {

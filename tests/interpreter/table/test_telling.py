@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from croupier import load, resume
-from croupier.interpreter.table.wording import wording_for
-from croupier.interpreter.web.scenery import Scenery
+from croupier.interpreter.presentation.phrasebook import wording_for
+from croupier.interpreter.web.scene import Scenery
 
 PLAY = "play g.rules --seats Ana:human,Ben:human --seed 1"
 TURNS = "phase playing:\n    turns until turns_played == 2: choose go\n"

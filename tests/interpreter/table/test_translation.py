@@ -5,9 +5,13 @@ from pathlib import Path
 import pytest
 
 from croupier import bundled, load
-from croupier.interpreter.notation import REASONS
-from croupier.interpreter.notices import Notice
-from croupier.interpreter.table.translation import engine_languages, engine_source, read_translation
+from croupier.interpreter.base.notices import Notice
+from croupier.interpreter.formats.notation import REASONS
+from croupier.interpreter.presentation.translation import (
+    engine_languages,
+    engine_source,
+    read_translation,
+)
 
 DOCS = Path(__file__).parents[3] / "docs"
 

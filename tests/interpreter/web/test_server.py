@@ -10,9 +10,9 @@ from pathlib import Path
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
+from croupier.interpreter.base.document import Field
 from croupier.interpreter.bots import Roster
-from croupier.interpreter.positions.fields import Field
-from croupier.interpreter.web.house import House
+from croupier.interpreter.web.lobby import House
 from croupier.interpreter.web.store import Store
 from croupier.interpreter.web.table import Refused, Staff
 

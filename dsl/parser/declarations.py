@@ -1,0 +1,290 @@
+"""Builds the nodes of a file's declarations."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Literal
+
+from ..diagnostics import Diagnostic, suggestion
+from ..tree import declarations as d
+from ..tree import nodes as t
+from .expressions import first_number, first_plain, literal, number
+from .parse_tree import Branch, Findings, Unbuildable
+from .scenarios import Scenarios
+from .statements import Statements
+
+_SCOPES: dict[str, d.Scope] = {"player": "player", "turn": "turn", "card": "card"}
+_ORDERS: dict[str, Literal["highest", "lowest"]] = {"highest": "highest", "lowest": "lowest"}
+_TIMINGS: dict[str, Literal["before", "after", "instead"]] = {
+    "before": "before",
+    "after": "after",
+    "instead": "instead",
+}
+_WINDOW_LINES = {"opens": "`before` or `after`", "ask": "`ask`", "offer": "`offer`"}
+
+
+class Declarations(Statements):
+    def __init__(self, findings: Findings) -> None:
+        super().__init__(findings)
+        self._scenarios = Scenarios(self)
+        self._built: list[d.Declaration] = []
+
+    def file(self, branch: Branch) -> tuple[d.Declaration, ...]:
+        for part in branch.parts:
+            self._built.append(self.findings.attempt(self._declaration, part))
+        return tuple(sorted(self._built, key=lambda declaration: declaration.span.line))
+
+    def _declaration(self, branch: Branch) -> d.Declaration:
+        span, parts = branch.span, branch.parts
+        match branch.rule:
+            case "each":
+                scope = _SCOPES[branch.keywords[1]]
+                member = partial(self._member, scope=scope)
+                members = [self.findings.attempt(member, part) for part in parts[0].parts]
+                return d.Each(span, scope, tuple(members))
+            case "variable":
+                return self._variable(branch, "game")
+            case "note":
+                return self._note(branch, "game")
+            case "define":
+                return self._define(branch)
+            case "change":
+                return d.Change(span, self._changeable(parts[0]))
+            case "card" | "zone" | "action":
+                return self._changeable(branch)
+            case "effect":
+                return d.Effect(span, branch.name, self._parameters(parts[0]), self.block(parts[1]))
+            case "trigger":
+                return self._trigger(branch)
+            case "window":
+                return self._window(branch)
+            case "phase":
+                return self.phase(branch)
+            case "winner":
+                return d.Winner(span, tuple(map(self._criterion, parts)))
+            case "payoff":
+                return d.Payoff(span, self.expr(parts[0]))
+            case "always":
+                return d.Always(span, first_plain(branch) or "", self.expr(parts[0]))
+            case "require":
+                return self._top_require(branch)
+            case "scenario":
+                return self._scenarios.scenario(branch)
+            case _:
+                return _heading(branch)
+
+    def _top_require(self, branch: Branch) -> d.Require:
+        if "prefer" in branch.keywords:
+            message = "`prefer` must come first in an action or a card's block"
+            raise Unbuildable(Diagnostic(branch.tokens()[0].span, "misplaced", message))
+        return self.require(branch)
+
+    def _changeable(self, branch: Branch) -> d.Define | d.Card | d.Zone | d.Action:
+        match branch.rule:
+            case "card":
+                return self._card(branch)
+            case "zone":
+                return self._zone(branch, "game")
+            case "action":
+                return self.action(branch)
+            case _:
+                return self._define(branch)
+
+    def _define(self, branch: Branch) -> d.Define:
+        definition = branch.parts[0] if branch.rule == "define" else branch
+        parameters, value = definition.parts
+        return d.Define(
+            branch.span, definition.name, self._parameters(parameters), self.expr(value)
+        )
+
+    def _parameters(self, branch: Branch) -> tuple[d.Parameter, ...]:
+        return tuple(
+            d.Parameter(part.span, part.name, self.type(part.parts[0]) if part.parts else part.name)
+            for part in branch.parts
+        )
+
+    def _criterion(self, branch: Branch) -> d.Criterion:
+        order = _ORDERS[branch.keywords[0]] if branch.keywords else None
+        return d.Criterion(branch.span, order, self.expr(branch.parts[0]))
+
+    def _member(self, branch: Branch, scope: d.Scope) -> d.Zone | d.Variable | d.Note | d.Sight:
+        match branch.rule:
+            case "zone":
+                return self._zone(branch, scope)
+            case "variable":
+                return self._variable(branch, scope)
+            case "note":
+                return self._note(branch, scope)
+            case _:
+                return self._sight(branch.parts[0])
+
+    def _once(self, branches: Sequence[Branch], rule: str) -> Branch | None:
+        """The one of `branches` that is a `rule`. A second is an error."""
+        found = [branch for branch in branches if branch.rule == rule]
+        for extra in found[1:]:
+            message = f"`{' '.join(filter(str.isalpha, extra.keywords[:2]))}` may stand here once"
+            self.findings.report(extra.span, "repeated", message, "keep one of them")
+        return found[0] if found else None
+
+    def _zone(self, branch: Branch, scope: d.Scope) -> d.Zone:
+        indices, *traits = branch.parts
+        ordered, sight, holds, top_key = (
+            self._once(traits, rule) for rule in ("ordered", "sight", "holds", "top_key")
+        )
+        return d.Zone(
+            branch.span,
+            branch.name,
+            tuple(map(self.plain_type, indices.parts)),
+            first_plain(branch),
+            scope,
+            ordered is not None,
+            self._sight(sight) if sight else None,
+            self.optional(holds) if holds else None,
+            tuple(self._never(trait) for trait in traits if trait.rule == "never"),
+            first_plain(top_key) if top_key else None,
+        )
+
+    def _never(self, branch: Branch) -> d.Never:
+        kinds, *unless = map(self.expr, branch.parts)
+        return d.Never(branch.span, kinds, unless[0] if unless else None)
+
+    def _sight(self, branch: Branch) -> d.Sight:
+        audience, guard = branch.parts
+        word = audience.name.text if audience.rule == "name" else ""
+        if word in ("all", "nobody"):
+            return d.Sight(branch.span, "all" if word == "all" else "nobody", self.optional(guard))
+        return d.Sight(branch.span, self.expr(audience), self.optional(guard))
+
+    def _variable(self, branch: Branch, scope: d.Scope) -> d.Variable:
+        indices, stated, initial, *traits = branch.parts
+        sight = self._once(traits, "sight")
+        return d.Variable(
+            branch.span,
+            branch.name,
+            tuple(map(self.plain_type, indices.parts)),
+            scope,
+            self.type(stated.parts[0]) if stated.parts else None,
+            self.optional(initial),
+            self._sight(sight) if sight else None,
+            self._once(traits, "until_moved") is not None,
+        )
+
+    def _note(self, branch: Branch, scope: d.Scope) -> d.Note:
+        text = self.text(branch.tokens("STRING")[0])
+        return d.Note(branch.span, scope, text, self.optional(branch.parts[0]))
+
+    def _card(self, branch: Branch) -> d.Card:
+        labels, generators, *lines = branch.parts
+        traits = lines.pop(0).parts if lines and lines[0].rule == "traits" else []
+        members = [self.findings.attempt(self._card_line, line) for line in lines]
+        # A card has no place for a broken line, so it stands among the declarations.
+        self._built += [member for member in members if isinstance(member, t.Broken)]
+        return d.Card(
+            branch.span,
+            branch.name,
+            tuple(map(self.text, labels.tokens("STRING"))),
+            tuple(map(self.binder, generators.parts)),
+            tuple(self.expr(trait.parts[0]) for trait in traits if trait.rule == "copies"),
+            tuple(
+                d.Attribute(trait.span, trait.name, self.optional(trait))
+                for trait in traits
+                if trait.rule == "attribute"
+            ),
+            tuple(member for member in members if isinstance(member, d.Action)),
+            tuple(member for member in members if isinstance(member, d.Trigger)),
+            tuple(member for member in members if isinstance(member, d.Variable)),
+            tuple(member for member in members if isinstance(member, d.Sight)),
+        )
+
+    def _card_line(self, branch: Branch) -> t.Node:
+        if branch.rule == "own_block":
+            return self.action(branch)
+        return self._trigger(branch) if branch.rule == "trigger" else self._member(branch, "card")
+
+    def _trigger(self, branch: Branch) -> d.Trigger:
+        events, bound, lying, guard, block = branch.parts
+        return d.Trigger(
+            branch.span,
+            _TIMINGS[branch.keywords[0]],
+            events.names,
+            bound.parts[0].names if bound.parts else (),
+            self.optional(lying),
+            self.optional(guard),
+            self.block(block),
+        )
+
+    def _window(self, branch: Branch) -> d.Window | t.Broken:
+        lines = branch.parts
+        if any(line.rule == "broken" for line in lines):
+            return branch.broken()
+        opens, ask, offer = found = [self._once(lines, rule) for rule in _WINDOW_LINES]
+        if not (opens and ask and offer):
+            lacking = list(_WINDOW_LINES.values())[found.index(None)]
+            message = f"this window has no {lacking} line"
+            raise Unbuildable(Diagnostic(branch.name.span, "incomplete-window", message))
+        events, guard = opens.parts
+        return d.Window(
+            branch.span,
+            branch.name,
+            "before" if "before" in opens.keywords else "after",
+            events.names,
+            self.optional(guard),
+            self.expr(ask.parts[0]),
+            "until" in ask.keywords,
+            self.invocations(offer.parts[0]),
+        )
+
+
+def _heading(branch: Branch) -> d.Declaration:
+    span = branch.span
+    match branch.rule:
+        case "language":
+            return d.Language(span, first_number(branch))
+        case "title":
+            return d.Title(span, first_plain(branch) or "")
+        case "extends":
+            return d.Extends(span, first_plain(branch) or "")
+        case "players":
+            counts = branch.tokens("NUMBER")
+            return d.Players(span, number(counts[0]), number(counts[-1]))
+        case "enum":
+            return d.Enum(span, branch.name, branch.parts[0].names)
+        case _:
+            return _option(branch)
+
+
+def _option(branch: Branch) -> d.Option:
+    *listed, last = branch.parts
+    if not listed:
+        default = literal(last)
+        if isinstance(default, bool):
+            return d.Option(branch.span, branch.name, (False, True), default)
+        example = f"1..100 = {default}" if isinstance(default, int) else f"{default}, other"
+        hint = f"as in `option {branch.name.text}: {example}`"
+        message = "an option that is not `true` or `false` must list its values"
+        raise Unbuildable(Diagnostic(last.span, "bad-option", message, hint))
+    values = _option_values(listed[0])
+    default = literal(last.parts[0]) if last.parts else values[0]
+    if type(default) is not type(values[0]) or default not in values:
+        written = last.parts[0].span
+        hint = suggestion(written.text, [part.span.text for part in listed[0].parts])
+        message = f"the default `{written.text}` is not among the option's values"
+        hint = hint if isinstance(default, str) else ""
+        raise Unbuildable(Diagnostic(written, "bad-option", message, hint))
+    return d.Option(branch.span, branch.name, values, default)
+
+
+def _option_values(branch: Branch) -> range | tuple[bool, ...] | tuple[int, ...] | tuple[str, ...]:
+    values = [literal(part) for part in branch.parts]
+    words = tuple(value for value in values if isinstance(value, str))
+    numbers = tuple(value for value in values if type(value) is int)
+    if branch.rule == "value_range":
+        if len(numbers) == 2 and numbers[0] <= numbers[1]:
+            return range(numbers[0], numbers[1] + 1)
+        message = "an option's range must go from a number up to another"
+    elif len(values) not in (len(words), len(numbers)):
+        message = "an option lists only numbers or only words; a switch is `option name = false`"
+    elif len(set(values)) < len(values):
+        message = "an option may list a value only once"
+    else:
+        return words or numbers
+    raise Unbuildable(Diagnostic(branch.span, "bad-option", message))

@@ -1,0 +1,226 @@
+"""Builds the nodes of statements, and of the actions and phases whose blocks have an order."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Literal
+
+from attrs import evolve
+
+from ..diagnostics import Diagnostic
+from ..tree import declarations as d
+from ..tree import nodes as t
+from .expressions import Expressions, first_plain
+from .lexer import MOST_DEPTH, too_deep
+from .parse_tree import Branch, Unbuildable, joined
+
+_OPERATORS: dict[str, Literal["=", "+=", "-="]] = {"=": "=", "+=": "+=", "-=": "-="}
+_ENDS: dict[str, Literal["turn", "phase", "game"]] = {
+    "turn": "turn",
+    "phase": "phase",
+    "game": "game",
+}
+_VERBS: dict[str, Literal["cancel", "stop", "nothing"]] = {
+    "cancel": "cancel",
+    "stop": "stop",
+    "nothing": "nothing",
+}
+_PLACES = {
+    "require": ("must come first in an action or a card's block", "elsewhere, use `if`"),
+    "cost": ("must come once in an action, after its requirements and before the rest", ""),
+    "turns": ("must be the last statement of a phase, outside any other block", ""),
+    "else": ("has no `if`, `choose`, `chooses`, `roll` or `pick` just above it", "line them up"),
+}
+
+
+def _misplaced(branch: Branch) -> Diagnostic:
+    keyword = branch.tokens()[0]
+    rule, hint = _PLACES[branch.rule]
+    return Diagnostic(keyword.span, "misplaced", f"`{keyword.text}` {rule}", hint)
+
+
+def _takes_else(branch: Branch) -> bool:
+    if branch.rule == "else":
+        return bool(branch.parts[0].parts)
+    return branch.rule in ("if", "choose", "selection", "broken")
+
+
+class Statements(Expressions):
+    def block(self, branch: Branch) -> t.Block:
+        with self.deeper(branch):
+            return self._statements(branch.parts)
+
+    def action(self, branch: Branch) -> d.Action:
+        """From an `action` or a card's `own_block`."""
+        choices, *beside, block = branch.parts
+        requires: list[d.Require] = []
+        cost: t.Block | None = None
+        broken: list[t.Broken] = []
+        lines, lead = block.parts, 0
+        for line in lines:
+            if line.rule == "cost" and cost is None:
+                cost = self.block(line.parts[0])
+            elif line.rule == "require" and cost is None:
+                built = self.findings.attempt(self.require, line)
+                if isinstance(built, d.Require):
+                    requires.append(built)
+                else:
+                    broken.append(built)
+            elif line.rule == "broken" or (
+                line.rule == "else" and lines[lead - 1].rule == "broken"
+            ):
+                broken.append(line.broken())
+            else:
+                break
+            lead += 1
+        with self.deeper(block):
+            body = (*broken, *self._statements(lines[lead:], after_broken=bool(broken)))
+        parameters = tuple(map(self.binder, choices.parts))
+        other = beside[0].name if beside and beside[0].names else None
+        return d.Action(branch.span, branch.name, parameters, other, (*requires,), cost or (), body)
+
+    def require(self, branch: Branch) -> d.Require:
+        condition, refusal = branch.parts
+        prefer = "prefer" in branch.keywords
+        return d.Require(branch.span, self.expr(condition), self.first_text(refusal), prefer)
+
+    def phase(self, branch: Branch) -> d.Phase:
+        lines = branch.parts[0].parts
+        last = max((i for i, line in enumerate(lines) if line.rule != "broken"), default=0)
+        turns = lines.pop(last) if lines[last].rule == "turns" else None
+        with self.deeper(branch):
+            body = self._statements(lines)
+            return d.Phase(branch.span, branch.name, body, self._turns(turns) if turns else None)
+
+    def _turns(self, branch: Branch) -> d.Turns:
+        *clauses, block = branch.parts
+        first, where, until = map(self.optional, clauses)
+        return d.Turns(branch.span, first, where, until, self.block(block))
+
+    def _statements(self, lines: Sequence[Branch], *, after_broken: bool = False) -> t.Block:
+        chains: list[list[Branch]] = []
+        for line in lines:
+            if line.rule == "else" and chains and _takes_else(chains[-1][-1]):
+                chains[-1].append(line)
+            else:
+                chains.append([line])
+        built: list[t.Statement] = []
+        for head, *elses in chains:
+            if head.rule == "else" and after_broken and not built:
+                statement: t.Statement = head.broken()
+            else:
+                statement = self.findings.attempt(partial(self._chain, elses=elses), head)
+            built.append(statement)
+            if isinstance(statement, t.Broken):
+                built += [line.broken() for line in elses]
+        return tuple(built)
+
+    def _chain(self, head: Branch, elses: Sequence[Branch]) -> t.Statement:
+        """A statement with the `else` lines that follow it."""
+        if len(elses) > MOST_DEPTH:
+            raise Unbuildable(too_deep(elses[MOST_DEPTH].span))
+        statement = self._statement(head)
+        if elses and isinstance(statement, t.If | t.Choose | t.Chooses | t.Chance):
+            span = joined(statement.span, elses[-1].span)
+            return evolve(statement, span=span, otherwise=self._otherwise(elses))
+        return statement
+
+    def _otherwise(self, elses: Sequence[Branch]) -> t.Block:
+        if not elses:
+            return ()
+        guard, block = elses[0].parts
+        if not guard.parts:
+            return self.block(block)
+        with self.deeper(elses[0]):
+            span, condition = joined(guard.span, elses[-1].span), self.expr(guard.parts[0])
+            return (t.If(span, condition, self.block(block), self._otherwise(elses[1:])),)
+
+    def _statement(self, branch: Branch) -> t.Statement:
+        span, parts = branch.span, branch.parts
+        match branch.rule:
+            case "if":
+                return t.If(span, self.expr(parts[0]), self.block(parts[1]), ())
+            case "for":
+                return t.For(span, self.binder(parts[0]), self.block(parts[1]))
+            case "while":
+                return t.While(span, self.expr(parts[0]), self.block(parts[1]))
+            case "repeat":
+                times = self.optional(parts[0]) if len(parts) == 2 else None
+                return t.Repeat(span, times, self.block(parts[-1]))
+            case "as":
+                return t.As(span, self.expr(parts[0]), self.block(parts[1]))
+            case "selection":
+                return self._selection(branch)
+            case "choose":
+                return t.Choose(span, self.invocations(parts[0]), None)
+            case "do":
+                return t.Do(span, self.invocation(parts[0]))
+            case "move":
+                return t.Move(span, self.expr(parts[0]), self._destination(parts[1]))
+            case "deal":
+                return self._deal(branch)
+            case rule if rule in _PLACES:
+                raise Unbuildable(_misplaced(branch))
+            case _:
+                return self._simple(branch, [self.expr(part) for part in parts])
+
+    def _simple(self, branch: Branch, values: Sequence[t.Expr]) -> t.Statement:
+        span, keywords = branch.span, branch.keywords
+        match branch.rule:
+            case "let":
+                return t.Let(span, branch.name, values[0])
+            case "assign":
+                return t.Assign(span, values[0], _OPERATORS[keywords[0]], values[1])
+            case "list_edit":
+                return t.ListEdit(span, "add" if "add" in keywords else "remove", *values)
+            case "gather":
+                return t.Gather(span, values[0])
+            case "shuffle":
+                return t.Shuffle(span, values[0])
+            case "show":
+                return t.Show(span, values[0], values[1] if values[1:] else None)
+            case "say":
+                text = self.text(branch.tokens("STRING")[0])
+                return t.Say(span, text, values[0] if values else None)
+            case "score":
+                return t.Score(span, values[0], first_plain(branch), values[1])
+            case "eliminate":
+                return t.Eliminate(span, values[0])
+            case "end":
+                return t.End(span, _ENDS[keywords[1]], values[0] if values else None)
+            case "go_to":
+                return t.GoTo(span, branch.name)
+            case _:
+                return t.Simple(span, _VERBS[keywords[0]])
+
+    def _selection(self, branch: Branch) -> t.Chooses | t.Chance:
+        head, *block = branch.parts
+        span, secretly = branch.span, "secretly" in head.keywords
+        body = self.block(block[0]) if block else None
+        if head.rule == "chance":
+            verb: Literal["roll", "pick"] = "roll" if "roll" in head.keywords else "pick"
+            return t.Chance(span, verb, secretly, self.binder(head.parts[0]), body, None)
+        player, choice, *again = head.parts
+        times, up_to = self.optional(again[0]) if again else None, "up" in head.keywords
+        binder = self.binder(choice)
+        return t.Chooses(span, self.expr(player), secretly, binder, times, up_to, body, None)
+
+    def _deal(self, branch: Branch) -> t.Deal:
+        amount, kinds, origin, destination = branch.parts
+        first, *members = kinds.names
+        with self.deeper(kinds, 1 + len(members)):
+            kind: t.Expr = t.Name(first.span, first.text)
+            for member in members:
+                kind = t.Member(joined(first.span, member.span), kind, member)
+        return t.Deal(
+            branch.span,
+            self.optional(amount),
+            "up" in amount.keywords,
+            kind if members or first.text not in ("card", "cards") else None,
+            self.expr(origin),
+            self._destination(destination),
+        )
+
+    def _destination(self, branch: Branch) -> t.Destination:
+        zone, *depth = map(self.expr, branch.parts)
+        under = "under" in branch.keywords
+        return t.Destination(branch.span, zone, depth[0] if depth else None, under)

@@ -1,0 +1,1 @@
+"""The syntax tree, and what the checker adds to it."""

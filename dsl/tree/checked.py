@@ -1,0 +1,106 @@
+"""A ruleset that has passed its checks: all files merged, every name and type resolved."""
+
+from collections.abc import Mapping
+
+from attrs import frozen
+
+from ..diagnostics import Diagnostic
+from ..source import Source
+from ..types import Type
+from . import declarations as d
+from .nodes import Node, Word
+
+
+@frozen
+class Local:
+    """A name bound by `let`, a binder or a parameter. `word` is where."""
+
+    word: Word
+
+
+@frozen
+class Builtin:
+    """A value, member or function of the language itself: `me`, `top`, `count`..."""
+
+    name: str
+
+
+@frozen
+class Constant:
+    """A member of a `Named` type, by its position there."""
+
+    index: int
+
+
+@frozen
+class Trait:
+    """A card attribute or tag after a dot. As a bare name, the kinds that have the tag."""
+
+    name: str
+
+
+@frozen
+class PendingArgument:
+    """`pending.name`, for a parameter of the pending action."""
+
+    name: str
+
+
+@frozen
+class Everything:
+    """The name of an `enum`, as the list of its members."""
+
+    count: int
+
+
+Meaning = (
+    Local | Builtin | Constant | Trait | PendingArgument | Everything
+    | d.Option | d.Card | d.Zone | d.Variable | d.Define | d.Action | d.Effect
+)  # fmt: skip
+
+
+@frozen(eq=False)
+class Hook:
+    """A trigger or a window, and the card in whose block it stands."""
+
+    rule: d.Trigger | d.Window
+    card: d.Card | None
+
+
+@frozen(eq=False)
+class Checked:
+    """Everything is in the order of `sources`, then of lines, with each `change` applied.
+
+    `meanings` has every `Name`, `Member` and `Call`. The name `previous` means the `Define` that
+    a change replaced, and takes the same arguments unwritten. `types` has every expression, every
+    `TypeExpr`, the `Word` of every local, and every `Variable` (the type of one of its cells).
+    `ancestors` are all that a file extends. `warnings` are the checker's own: `dsl.warnings`
+    gives them with the rest.
+    """
+
+    sources: tuple[Source, ...]
+    ancestors: Mapping[Source, frozenset[Source]]
+    title: str
+    players: d.Players
+    options: Mapping[str, d.Option]
+    requirements: tuple[d.Require, ...]
+    cards: tuple[d.Card, ...]
+    traits: Mapping[str, Type]
+    card_sights: tuple[d.Sight, ...]
+    zones: tuple[d.Zone, ...]
+    variables: tuple[d.Variable, ...]
+    notes: tuple[d.Note, ...]
+    defines: tuple[d.Define, ...]
+    replaced: Mapping[d.Define, d.Define]
+    actions: Mapping[str, d.Action]
+    effects: Mapping[str, d.Effect]
+    hooks: tuple[Hook, ...]
+    phases: tuple[d.Phase, ...]
+    winner: d.Winner
+    payoff: d.Payoff | None
+    always: tuple[d.Always, ...]
+    scenarios: tuple[d.Scenario, ...]
+    meanings: Mapping[Node, Meaning]
+    types: Mapping[Node, Type]
+    reassigned: frozenset[Word]
+    warnings: tuple[Diagnostic, ...]

@@ -1,0 +1,174 @@
+"""Sums over games. They are exact, so the way that games are split into batches cannot show."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from typing import Protocol, Self, TypeVar
+
+from attrs import field, frozen
+
+from ..game.playouts import Outcomes
+from .estimates import Sums
+
+FAILURES_KEPT = 10
+# A game that runs out of steps takes about a second, so a run ends if so many of its first do.
+FIRST_GAMES = 5
+_EXHAUSTED_AMONG_THEM = 3
+
+# An action with a card that it names, or with "" for all its moves.
+Usable = tuple[str, str]
+
+
+class _Summable(Protocol):
+    def __add__(self, other: Self, /) -> Self: ...
+
+
+_Key = TypeVar("_Key")
+_Sum = TypeVar("_Sum", bound=_Summable)
+
+
+def _merged(ours: Mapping[_Key, _Sum], theirs: Mapping[_Key, _Sum]) -> dict[_Key, _Sum]:
+    both = {key: ours[key] + value for key, value in theirs.items() if key in ours}
+    return {**ours, **theirs, **both}
+
+
+@frozen
+class Failure:
+    """A game that did not come to its end.
+
+    `moves` were made, and are None until a playout has been gone through move by move. `move` is
+    the one that failed, if a move did.
+    """
+
+    number: int
+    message: str
+    moves: tuple[str, ...] | None = None
+    move: str | None = None
+
+
+@frozen
+class Use:
+    """`seats` used it in a game, and had `wins`; `games` are those in which any did."""
+
+    times: Sums
+    games: int
+    seats: int
+    wins: Fraction
+
+    def __add__(self, other: Use) -> Use:
+        return Use(
+            self.times + other.times,
+            self.games + other.games,
+            self.seats + other.seats,
+            self.wins + other.wins,
+        )
+
+
+@frozen
+class Habits:
+    """What only a game that is played move by move can tell. `wins` are those of all seats."""
+
+    decisions: Sums = field(factory=Sums)
+    choices: Sums = field(factory=Sums)
+    both: Sums = field(factory=Sums)
+    wins: int = 0
+    uses: Mapping[Usable, Use] = field(factory=dict)
+
+    @staticmethod
+    def of_game(
+        decisions: int, choices: int, used: Mapping[Usable, Counter[int]], winners: Sequence[int]
+    ) -> Habits:
+        def use(by_seat: Counter[int]) -> Use:
+            wins = Fraction(len(by_seat.keys() & winners), len(winners) or 1)
+            return Use(Sums.of([by_seat.total()]), 1, len(by_seat), wins)
+
+        sums = Sums.of([decisions]), Sums.of([choices]), Sums.of([decisions + choices])
+        return Habits(*sums, min(len(winners), 1), {key: use(used[key]) for key in used})
+
+    def __add__(self, other: Habits) -> Habits:
+        return Habits(
+            self.decisions + other.decisions,
+            self.choices + other.choices,
+            self.both + other.both,
+            self.wins + other.wins,
+            _merged(self.uses, other.uses),
+        )
+
+
+@frozen
+class Tally:
+    """`wins` are by seat and kind of bot, and a shared win is split evenly.
+
+    `faults` counts by place the games that did not end. They are in no other sum. `exhausted`
+    are those among the first games that ran out of steps.
+    """
+
+    decisions: Sums = field(factory=Sums)
+    turns: Sums = field(factory=Sums)
+    shared: int = 0
+    unwon: int = 0
+    wins: Mapping[tuple[int, str], Fraction] = field(factory=dict)
+    scores: Mapping[int, Sums] = field(factory=dict)
+    parts: Mapping[tuple[str, int], Sums] = field(factory=dict)
+    habits: Habits = field(factory=Habits)
+    faults: Mapping[str, int] = field(factory=dict)
+    failures: tuple[Failure, ...] = ()
+    endless: bool = False
+    exhausted: int = 0
+
+    @property
+    def is_hopeless(self) -> bool:
+        """Whether the run is to end here."""
+        return self.endless or self.exhausted >= _EXHAUSTED_AMONG_THEM
+
+    @property
+    def finished(self) -> int:
+        return self.decisions.count
+
+    @property
+    def played(self) -> int:
+        return self.finished + sum(self.faults.values())
+
+    @staticmethod
+    def of(outcomes: Outcomes, kinds: Sequence[str], probed: int | None = None) -> Tally:
+        """Takes whole columns at a time: a loop over games would cost more than playing them."""
+        endings = Counter(outcomes.winners)
+        return Tally(
+            decisions=Sums.of(outcomes.decisions, probed),
+            turns=Sums.of(outcomes.turns, probed),
+            shared=sum(count for winners, count in endings.items() if winners.bit_count() > 1),
+            unwon=endings[0],
+            wins={(seat, kind): _wins(endings, seat) for seat, kind in enumerate(kinds)},
+            scores={n: Sums.of(column, probed) for n, column in enumerate(outcomes.scores_by_seat)},
+            parts={
+                (part, seat): Sums.of(column, probed)
+                for part, columns in outcomes.parts.items()
+                for seat, column in enumerate(columns)
+            },
+        )
+
+    def __add__(self, later: Tally) -> Tally:
+        return Tally(
+            self.decisions + later.decisions,
+            self.turns + later.turns,
+            self.shared + later.shared,
+            self.unwon + later.unwon,
+            _merged(self.wins, later.wins),
+            _merged(self.scores, later.scores),
+            _merged(self.parts, later.parts),
+            self.habits + later.habits,
+            _merged(self.faults, later.faults),
+            (self.failures + later.failures)[:FAILURES_KEPT],
+            self.endless or later.endless,
+            self.exhausted + later.exhausted,
+        )
+
+
+def _wins(endings: Counter[int], seat: int) -> Fraction:
+    by_sharers: Counter[int] = Counter()
+    for winners, count in endings.items():
+        if winners >> seat & 1:
+            by_sharers[winners.bit_count()] += count
+    return sum((Fraction(count, sharers) for sharers, count in by_sharers.items()), Fraction())

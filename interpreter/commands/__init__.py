@@ -1,0 +1,1 @@
+"""One file for each command. It may import every other folder."""

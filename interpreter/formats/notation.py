@@ -1,0 +1,218 @@
+"""Reads a typed move, and says why one is not legal."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from difflib import get_close_matches
+from itertools import islice
+
+from attrs import frozen
+
+from ...dsl.diagnostics import printable
+from ..base.errors import AmbiguousMove, IllegalMove, MalformedMove
+from ..base.text import folded, joined, unaccented, words
+from ..base.values import Card, Message, Move, Player, Value, to_text
+from ..machine.instructions import AGAIN, Mode, answer
+from ..program.sites import Form
+from ..runtime import history
+from ..runtime.engine import Variant
+from ..runtime.moment import Moment
+from . import move_words
+
+GAME_OVER = "the game is over"
+UNKNOWN = "there is no move called `{text}`; the moves now are: {actions}"
+MISSPELT = "there is no move called `{text}`; did you mean `{action}`?"
+NOT_NOW = "`{action}` is not possible now; the moves now are: {actions}"
+NO_CHOICE = "`{text}` is not one of the choices here"
+UNPLAYABLE = "that card cannot be used for `{action}`"
+UNMET = "the rules require `{rule}`"
+INCOMPLETE = "`{text}` could be more than one move: {moves}"
+NO_OUTCOME = "`{text}` is not an outcome of chance here; they are: {moves}"
+REASONS = (
+    GAME_OVER, UNKNOWN, MISSPELT, NOT_NOW, NO_CHOICE, UNPLAYABLE, UNMET, INCOMPLETE, NO_OUTCOME
+)  # fmt: skip
+
+_LENGTH_LIMIT = 1000
+WORD_LIMIT = 40
+_REWORDINGS = 32
+_MOVES_LISTED = 8
+
+
+@frozen
+class Reading:
+    """What the first parameters could be, as labels. `whole` says that no word is left over."""
+
+    form: Form
+    labels: tuple[frozenset[int], ...]
+    whole: bool
+
+    def fits(self, labels: Sequence[int]) -> bool:
+        return all(label in typed for label, typed in zip(labels, self.labels, strict=False))
+
+
+def readings(variant: Variant, form: Form, typed: Sequence[str]) -> Iterator[Reading]:
+    def extend(labels: tuple[frozenset[int], ...], start: int) -> Iterator[Reading]:
+        yield Reading(form, labels, start == len(typed))
+        if len(labels) < len(form.slots):
+            for end in range(start + 1, len(typed) + 1):
+                if meant := move_words.labels(variant, form.slots[len(labels)], typed[start:end]):
+                    yield from extend((*labels, meant), end)
+
+    return islice(extend((), 0), 1000)
+
+
+def named_readings(variant: Variant, typed: Sequence[str]) -> list[Reading]:
+    """The readings of words that start with the name of a move."""
+    return [
+        reading
+        for end in range(1, len(typed) + 1)
+        for form in variant.forms_called.get(joined(typed[:end]), ())
+        for reading in readings(variant, form, typed[end:])
+    ]
+
+
+def spelled_out(move: Move) -> str:
+    """The text of a move, with commas wherever its values could be told apart in another way."""
+    values = move.values.values()
+    if not any(isinstance(value, Card) and " " in value.label for value in values):
+        return str(move)
+    return f"{move.action} {', '.join(map(to_text, values))}"
+
+
+def parse(
+    moment: Moment, text: str, players: Sequence[Player], aliases: Mapping[str, Sequence[str]]
+) -> Move:
+    if moment.over:
+        raise IllegalMove(Message(GAME_OVER))
+    moves = moment.moves() if moment.pick is None else [move for move, _, _ in moment.outcomes()]
+    exact = [move for move in moves if str(move) == text]
+    if not exact and ", " in text:
+        exact = [move for move in moves if spelled_out(move) == text]
+    if len(exact) == 1:
+        return exact[0]
+    shown = printable(" ".join(text[:_LENGTH_LIMIT].split())[:80])
+    typed = words(text[:_LENGTH_LIMIT])
+    if len(text) > _LENGTH_LIMIT or len(typed) > WORD_LIMIT:
+        actions = tuple(dict.fromkeys(move.action for move in moves))
+        raise MalformedMove(Message(UNKNOWN, {"text": f"{shown}...", "actions": actions}))
+    if moment.pick is not None:
+        return _outcome(moment.variant, moves, joined(typed), shown)
+    meanings = {**aliases, **{f"player {n}": [player.name] for n, player in enumerate(players)}}
+    wordings = list(islice(move_words.rewordings(moment.variant, typed, meanings), _REWORDINGS))
+    found = [reading for each in wordings for reading in named_readings(moment.variant, each)]
+    bare = [reading for each in wordings for reading in _bare_readings(moment, each)]
+    for attempt in found, bare:
+        if (legal := _legal(moment, attempt, shown)) is not None:
+            return legal
+    raise _refusal(moment, found, bare, shown)
+
+
+def _outcome(variant: Variant, outcomes: Sequence[Move], typed: str, shown: str) -> Move:
+    labels: dict[int, list[str]] = {}
+    for label, kind in variant.spellings.items():
+        labels.setdefault(kind, []).append(label)
+
+    def spellings(move: Move) -> list[str]:
+        value = folded(str(move).removeprefix(move.action))
+        is_card = isinstance(move.values["value"], Card) and value in variant.spellings
+        values = labels[variant.spellings[value]] if is_card else [value]
+        return [*values, *(move.action + value for value in values)]
+
+    meant = [move for move in outcomes if typed in spellings(move)] or [
+        move for move in outcomes if typed in map(unaccented, spellings(move))
+    ]
+    if len(meant) > 1:
+        raise AmbiguousMove(Message(INCOMPLETE, {"text": shown, "moves": _listed(meant)}), meant)
+    if not meant:
+        raise IllegalMove(Message(NO_OUTCOME, {"text": shown, "moves": _listed(outcomes)}))
+    return meant[0]
+
+
+def _offered(moment: Moment) -> tuple[str, ...]:
+    assert moment.decision is not None
+    return moment.decision.actions
+
+
+def _forms_with_parameters(moment: Moment) -> list[list[Form]]:
+    called = moment.variant.forms_called
+    by_action = [[f for f in called.get(folded(name), ()) if f.slots] for name in _offered(moment)]
+    return [forms for forms in by_action if forms]
+
+
+def _bare_readings(moment: Moment, typed: Sequence[str]) -> list[Reading]:
+    """Words with no action are for the first action on offer that can make something of them."""
+    for forms in _forms_with_parameters(moment):
+        found = [reading for form in forms for reading in readings(moment.variant, form, typed)]
+        if any(reading.labels for reading in found):
+            return found
+    return []
+
+
+def _legal(moment: Moment, found: Sequence[Reading], text: str) -> Move | None:
+    whole = [reading for reading in found if reading.whole]
+    matches: dict[Move, int] = {}
+    for move in moment.moves():
+        form = moment.variant.form(move.id)
+        for reading in whole:
+            if reading.form is form and reading.fits(form.labels(move.id)):
+                matches[move] = max(matches.get(move, 0), len(reading.labels))
+    complete = [move for move, given in matches.items() if given == len(move.args)]
+    candidates = complete or list(matches)
+    if len(candidates) == 1:
+        return candidates[0]
+    if candidates:
+        reason = Message(INCOMPLETE, {"text": text, "moves": _listed(candidates)})
+        raise AmbiguousMove(reason, candidates)
+    return None
+
+
+def _listed(moves: Sequence[Move]) -> str:
+    return ", ".join([*map(str, moves[:_MOVES_LISTED]), *["..."] * (len(moves) > _MOVES_LISTED)])
+
+
+def _refusal(
+    moment: Moment, found: Sequence[Reading], bare: Sequence[Reading], text: str
+) -> IllegalMove:
+    offered = _offered(moment)
+    actions = tuple(dict.fromkeys(move.action for move in moment.moves()))
+    open_now = [reading for reading in found if reading.form.name in offered] or bare
+    if found and not open_now:
+        return IllegalMove(Message(NOT_NOW, {"action": found[0].form.name, "actions": actions}))
+    if not open_now:
+        if near := get_close_matches(text.casefold().partition(" ")[0], offered, 1, 0.7):
+            return MalformedMove(Message(MISSPELT, {"text": text, "action": near[0]}))
+        takers = _forms_with_parameters(moment)
+        if len(takers) != 1 or len(text.split()) != 1:
+            return MalformedMove(Message(UNKNOWN, {"text": text, "actions": actions}))
+        open_now = [Reading(takers[0][0], (), False)]
+    reading = max(open_now, key=lambda reading: (reading.whole, len(reading.labels)))
+    reason = _reason(moment, reading) or Message(NO_CHOICE, {"text": text})
+    return IllegalMove(reason) if reading.whole else MalformedMove(reason)
+
+
+def _reason(moment: Moment, reading: Reading) -> Message | None:
+    """Lists the moves again, and finds the last thing that was said against this one."""
+    variant = moment.variant
+    halt = variant.run(moment.state, answer(AGAIN), Mode.WATCHED | Mode.EXPLAINING)
+    said = [
+        record
+        for record in history.records(variant, halt.events)
+        if record.site.name == reading.form.name
+        and reading.fits([field[0].raw for field in record.fields[: record.site.depth]])
+    ]
+    within = [record for record in said if record.site.depth <= len(reading.labels)]
+    if not within:
+        return None
+    record = max(reversed(within), key=lambda record: record.site.depth)
+    open_ended = record.site.kind in ("outside", "missing")
+    if open_ended and reading.whole and record.site.depth == len(reading.labels):
+        deeper = (each for each in said if each.site.kind not in ("outside", "missing"))
+        record = next(deeper, record)
+    site = record.site
+    values: dict[str, Value] = history.values_of(variant, record, moment.seat)
+    match site.kind:
+        case "outside":
+            return None
+        case "unplayable":
+            return Message(UNPLAYABLE, {"action": site.name})
+        case "unmet":
+            return Message(UNMET, {"rule": site.template})
+    return Message(site.template or "", {key: value for key, value in values.items() if key})

@@ -1,0 +1,277 @@
+"""A game in play."""
+
+from __future__ import annotations
+
+import os
+import secrets
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from attrs import evolve, frozen
+
+from ..base.errors import RuleFault, UsageError
+from ..base.files import checked_path
+from ..base.values import Event, Json, Move, Player, Result, View
+from ..formats import notation, positions
+from ..machine import instructions
+from ..machine.instructions import State
+from ..runtime import sampler, views
+from ..runtime.history import Step
+from ..runtime.moment import Moment
+from ..runtime.options import Setting, described, plain
+
+if TYPE_CHECKING:
+    from .ruleset import Ruleset
+
+_SEED_LIMIT = 2**64
+_HISTORY_LIMIT = 16_000_000
+
+
+def checked_seed(seed: int | None) -> int:
+    if seed is None:
+        return secrets.randbits(48)
+    number = plain(seed)
+    if isinstance(number, bool) or not isinstance(number, int) or abs(number) >= _SEED_LIMIT:
+        raise UsageError("a seed is a whole number that fits in 64 bits")
+    return number
+
+
+@frozen
+class Opening:
+    """How a game began. A sampled game has no `first` moment, but the one it was sampled from."""
+
+    rules: Ruleset
+    players: tuple[Player, ...]
+    options: Mapping[str, Setting]
+    seed: int
+    first: Moment | None
+    position: Json = None
+    warnings: tuple[str, ...] = ()
+    sampled_from: Moment | None = None
+
+
+class Game:
+    """Made by `Ruleset.new_game`, `Ruleset.from_position` or `resume`."""
+
+    __slots__ = ("_moment", "_opening", "_step")
+
+    def __init__(self, opening: Opening, moment: Moment, step: Step | None = None) -> None:
+        self._opening = opening
+        self._moment = moment
+        self._step = step or Step(None, None, None, moment.halt.events)
+
+    def __repr__(self) -> str:
+        return f"<Game of {self.rules.title!r}, {'over' if self.over else f'seat {self.seat}'}>"
+
+    @property
+    def rules(self) -> Ruleset:
+        return self._opening.rules
+
+    @property
+    def players(self) -> tuple[Player, ...]:
+        return self._opening.players
+
+    @property
+    def options(self) -> dict[str, Setting]:
+        return dict(self._opening.options)
+
+    @property
+    def seed(self) -> int:
+        return self._opening.seed
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        return self._opening.warnings
+
+    @property
+    def over(self) -> bool:
+        return self._moment.over
+
+    @property
+    def seat(self) -> int | None:
+        return self._moment.seat
+
+    @property
+    def result(self) -> Result:
+        if not self.over:
+            raise UsageError("the game has no result yet")
+        return views.result(self._moment.variant, self._moment.state)
+
+    def moves(self) -> list[Move]:
+        return self._moment.moves()
+
+    def chances(self) -> list[tuple[Move, float]]:
+        return [(move, probability) for move, _, probability in self._moment.outcomes()]
+
+    def parse(self, text: str, *, aliases: Mapping[str, Sequence[str]] | None = None) -> Move:
+        if not isinstance(text, str):
+            raise UsageError("a move is a `Move` or its text")
+        return notation.parse(self._moment, text, self.players, aliases or {})
+
+    def play(self, move: Move | str) -> None:
+        moment = self._moment
+        answer = moment.answer_for(move) if isinstance(move, Move) else None
+        if answer is None or not isinstance(move, Move):
+            move = self.parse(str(move) if isinstance(move, Move) else move)
+            answer = moment.answer_for(move)
+            assert answer is not None
+        self._advance(move, answer)
+
+    def _advance(self, move: Move, answer: State) -> None:
+        moment = self._moment
+        following = Moment(moment.variant, moment.state, answer, moment.mode)
+        step = Step(self._step, moment.seat, move, following.halt.events, answer)
+        if step.told > _HISTORY_LIMIT:
+            where = (moment.decision or self.rules.checked.players).span
+            raise RuleFault("too much has happened in this game to keep a record of it", where)
+        self._moment, self._step = following, step
+
+    def view(self, seat: int | None) -> View:
+        return views.view(self._moment, self.players, self._checked(seat))
+
+    def events(self, seat: int | None, *, since: int = 0) -> list[Event]:
+        if not isinstance(skipped := plain(since), int) or skipped < 0:
+            raise UsageError("`since` is how many events to leave out, 0 or more")
+        return self._step.witnessed(self._moment.variant, self._checked(seat), skipped)
+
+    def handle(self, seat: int) -> Handle:
+        if (number := self._checked(seat)) is None:
+            raise UsageError("a handle is for a seat, and a spectator has none")
+        return Handle(self, number)
+
+    def copy(self) -> Game:
+        return Game(self._opening, self._moment, self._step)
+
+    __copy__ = copy
+
+    def __deepcopy__(self, memo: object) -> Game:
+        return self.copy()
+
+    def sample(self, seat: int | None, *, seed: int | None = None) -> Game:
+        seed, seat = checked_seed(seed), self._checked(seat)
+        world = sampler.sample(self._moment, self.players, seat, seed)
+        model = self._opening.sampled_from if self._step.is_sample else self._moment
+        opening = Opening(self.rules, self.players, self.options, seed, None, sampled_from=model)
+        return Game(opening, world, Step.sampled(self._step, seat))
+
+    @property
+    def history(self) -> list[tuple[int | None, Move]]:
+        return [(seat, move) for seat, move, _ in self._step.moves()]
+
+    def rewind(self, length: int) -> Game:
+        first, history = self._first("rewound"), self._step.moves()
+        if not isinstance(plain(length), int) or not 0 <= length <= len(history):
+            raise UsageError(f"the game can be rewound to between 0 and {len(history)} moves")
+        game = Game(self._opening, first)
+        for _, move, answer in history[:length]:
+            game._advance(move, answer)
+        return game
+
+    @property
+    def at_turn_start(self) -> bool:
+        return self._turn_start() is not None
+
+    def position(self) -> dict[str, Json]:
+        state = self._turn_start()
+        if state is None:
+            raise UsageError("a position is the start of a turn, and this is not one")
+        return self._written(state)
+
+    def _written(self, state: State) -> dict[str, Json]:
+        return positions.write(self._moment.variant, state, self.players, self._opening.options)
+
+    def _turn_start(self) -> State | None:
+        moment, model = self._moment, self._opening.sampled_from
+        if not moment.state[moment.variant.layout.memory.fresh.start]:
+            return None
+        if model is None or not self._step.is_sample:
+            return moment.turn_start()
+        # A sample has no past: it is its own position if the turn has changed nothing so far.
+        unchanged = self._written(model.turn_start()) == self._written(model.state)
+        return moment.state if unchanged else None
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        from . import loader  # which needs this module
+
+        first = self._first("saved")
+        loader.write(
+            checked_path(path), self._opening, first.mode, [move for _, move in self.history]
+        )
+
+    def _first(self, verb: str) -> Moment:
+        if self._opening.first is None:
+            raise UsageError(f"a sampled game has no past, so it cannot be {verb}")
+        return self._opening.first
+
+    def _checked(self, seat: int | None) -> int | None:
+        count, number = len(self.players), plain(seat)
+        if number is None or (isinstance(number, int) and 0 <= number < count):
+            return number
+        raise UsageError(f"there is no seat {described(seat)}; they are 0 to {count - 1}")
+
+
+def reopened(
+    game: Game,
+    *,
+    players: tuple[Player, ...] | None = None,
+    warnings: tuple[str, ...] | None = None,
+) -> Game:
+    """The same game, with other players or warnings."""
+    opening = evolve(
+        game._opening,
+        players=players or game.players,
+        warnings=game.warnings if warnings is None else warnings,
+    )
+    return Game(opening, game._moment, game._step)
+
+
+def play_stored(game: Game, text: str) -> None:
+    """Makes a move of a save or a journal, which may be a stray `done`."""
+    moment = game._moment
+    stray = moment.stray_answer() if text == "done" else None
+    if stray is None or any(str(move) == text for move in moment.moves()):
+        game.play(text)
+    else:
+        game._advance(moment.variant.moves[moment.variant.forms_called[text][0].first_id], stray)
+
+
+def answers_of(game: Game) -> list[tuple[int | None, Move, State]]:
+    return game._step.moves()
+
+
+def pick_for(game: Game, number: int) -> None:
+    """Answers chance as the generator would: with one very card, where `play` takes any equal."""
+    game._advance(game._moment.outcome(number), instructions.answer(number))
+
+
+def opening_of(game: Game) -> Opening:
+    return game._opening
+
+
+def moment_of(game: Game) -> Moment:
+    """For the parts of the interpreter that may see everything."""
+    return game._moment
+
+
+class Handle:
+    """All that a bot or a remote player is given: one seat's side of a game."""
+
+    def __init__(self, game: Game, seat: int) -> None:
+        self._game = game
+        self._seat = seat
+
+    @property
+    def seat(self) -> int:
+        return self._seat
+
+    def view(self) -> View:
+        return self._game.view(self._seat)
+
+    def events(self, *, since: int = 0) -> list[Event]:
+        return self._game.events(self._seat, since=since)
+
+    def moves(self) -> list[Move]:
+        return self._game.moves() if self._game.seat == self._seat else []
+
+    def sample(self, *, seed: int | None = None) -> Game:
+        return self._game.sample(self._seat, seed=seed)

@@ -1,0 +1,137 @@
+"""What a designer may know of a game: all of its state, what has run, and any expression."""
+
+from collections.abc import Iterator, Sequence
+
+from attrs import evolve
+
+from ...dsl.checker import check
+from ...dsl.diagnostics import Diagnostic, RulesError
+from ...dsl.parser import parse
+from ...dsl.source import Source, Span
+from ...dsl.tree import declarations as d
+from ...dsl.tree import nodes as t
+from ...dsl.types import Basic, Many, Type
+from ..base.errors import RuleFault
+from ..base.values import Card, Value, to_text
+from ..formats.sources import stem
+from ..lowering.queries import Question, lower
+from ..machine.instructions import State
+from ..program.layout import NONE, Variable
+from ..runtime import history, views
+from ..runtime.engine import Variant
+from .game import Game, moment_of
+
+# The parser reads only whole files, so an expression is made the body of a definition.
+_PREFIX = "define it = "
+_TYPED = "expression"
+
+
+def fired(game: Game) -> list[Span]:
+    """What traced rules ran on the way from the last move to here."""
+    moment = moment_of(game)
+    return history.marks(moment.variant, moment.halt.events)
+
+
+def everything(game: Game) -> Iterator[tuple[str, str]]:
+    """Each zone that holds cards, each variable and each score, by its name in the rules."""
+    moment, view = moment_of(game), game.view(None)
+    variant, state = moment.variant, moment.state
+    yield "phase", view.phase
+    yield "turn", f"player {view.turn}"
+    if view.window is not None:
+        yield "window", view.window
+    for pending in view.pending:
+        yield "pending", str(pending)
+    for number, zone in enumerate(variant.layout.zones):
+        if zone.declaration is not None and variant.layout.contents(state, number):
+            yield str(zone.ref), _zone(variant, state, number)
+    for variable in variant.layout.variables.values():
+        name, scope = variable.name, variable.declaration.scope
+        if scope == "player":
+            for seat in range(len(game.players)):
+                yield f"player {seat}'s {name}", _variable(variant, state, variable, seat)
+        elif scope != "card":
+            yield name, _variable(variant, state, variable, 0)
+    for seat, player in enumerate(view.players):
+        yield f"player {seat}'s score", f"{player.score}{', out' * player.out}"
+
+
+def evaluate(game: Game, text: str) -> str:
+    """The value of an expression, with the seat to act as `me`. Errors point into `text`."""
+    source, typed = Source(_TYPED, _PREFIX + text), Source(_TYPED, text)
+
+    def placed(span: Span) -> Span:
+        if span.source is not source:
+            return span
+        start, end = (max(1, at - len(_PREFIX)) for at in (span.column, span.end_column))
+        return Span(typed, 1, start, 1, max(start, end))
+
+    try:
+        return _answer(game, _expression(source))
+    except RulesError as error:
+        errors = (it for it in error.diagnostics if it.severity == "error")
+        raise RulesError(evolve(it, span=placed(it.span)) for it in errors) from None
+    except RuleFault as fault:
+        raise RuleFault(fault.message, placed(fault.span), list(map(placed, fault.calls))) from None
+
+
+def _expression(source: Source) -> t.Expr:
+    declarations, errors = parse(source)
+    if errors:
+        raise RulesError(evolve(it, hint="") if "define" in it.hint else it for it in errors)
+    assert isinstance(declarations[0], d.Define)
+    return declarations[0].value
+
+
+def _answer(game: Game, e: t.Expr) -> str:
+    moment, rules = moment_of(game), game.rules
+    sources, layout = rules.checked.sources, moment.variant.layout
+    named = {stem(source): source for source in sources}
+    checked = check(sources, lambda _, name: named.get(name), questions=[e])
+    for node in t.walk(e):
+        if isinstance(node, t.Seat) and node.number >= layout.players:
+            message = f"there is no player {node.number} in this game"
+            raise RulesError([Diagnostic(node.span, "bad-seat", message, "seats count from 0")])
+    question = Question(e, game.view(None).turn if game.seat is None else game.seat)
+    options = {name: it.encoded(game.options[name]) for name, it in rules.options.items()}
+    variant = Variant(lower(checked, layout.players, options, layout.surplus, [question]))
+    # A probe is lowered last, so it changes nothing of the layout.
+    state = moment.state
+    events = variant.run(state, variant.program.probes[question]).events
+    (told,) = history.records(variant, events)[-1].fields
+    of, raws = checked.types[e], [each.raw for each in told]
+    if of is Basic.ZONE and raws != [NONE]:
+        return f"{variant.layout.zones[raws[0]].ref}: {_zone(variant, state, raws[0])}"
+    if of in (Basic.CARD, Many(Basic.CARD)):
+        raws = [raw if raw == NONE else layout.unpack(raw)[0] for raw in raws]
+    return _values(variant, state, of, raws)
+
+
+def _zone(variant: Variant, state: State, zone: int) -> str:
+    cards = [_value(variant, state, Basic.CARD, it) for it in variant.layout.contents(state, zone)]
+    return (
+        ", ".join(cards[::-1] if variant.layout.zones[zone].ordered else sorted(cards)) or "empty"
+    )
+
+
+def _variable(variant: Variant, state: State, variable: Variable, owner: int) -> str:
+    of = Many(variable.type) if variable.dimensions else variable.type
+    return _values(variant, state, of, views.cells_of(variable, state, owner))
+
+
+def _values(variant: Variant, state: State, of: Type, raws: Sequence[int]) -> str:
+    if isinstance(of, Many):
+        return f"[{', '.join(_value(variant, state, of.item, raw) for raw in raws)}]"
+    return _value(variant, state, of, raws[0])
+
+
+def _value(variant: Variant, state: State, of: Type, raw: int) -> str:
+    value: Value = None
+    if of is not Basic.CARD:
+        value = variant.value(of, raw)
+    elif raw != NONE:
+        value = views.card_of(variant, state, raw)
+    if isinstance(value, Card) and value.state:
+        changed = ", ".join(f"{name}: {to_text(it)}" for name, it in value.state)
+        return f"{value.label} ({changed})"
+    return to_text(value)

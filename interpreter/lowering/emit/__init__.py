@@ -1,0 +1,1 @@
+"""Writes machine functions, and knows no construct. It imports program/ and below."""

@@ -1,0 +1,231 @@
+"""Lists the legal moves of an action, or of the blocks of one name that cards have.
+
+One piece of code serves three ends: offering the moves, finding whether there is any, and, when
+the machine is explaining, telling why each candidate fell out.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+
+from attrs import evolve, frozen
+
+from ....dsl.tree import declarations as d
+from ....dsl.tree import nodes as t
+from ....dsl.tree.checked import Local
+from ....dsl.types import Basic, Type
+from ...machine.instructions import Mode
+from ...machine.linker import Draft
+from ...program.sites import Form, Slot
+from ..emit.operands import Val, Var
+from ..emit.unit import Scope, Unit
+from ..library import events
+from . import candidates, scalars
+from .candidates import Candidate
+
+
+@frozen
+class Menu:
+    """With no action, it stands for `card.name`: its first parameter is that card."""
+
+    name: t.Word
+    action: d.Action | None
+    blocks: tuple[tuple[d.Card, d.Action], ...]
+
+    @property
+    def own(self) -> int:
+        """How many parameters come before those of a card's block."""
+        return 1 if self.action is None else len(self.action.parameters)
+
+    @property
+    def width(self) -> int:
+        return self.own + max((len(block.parameters) for _, block in self.blocks), default=0)
+
+    def key(self, block: d.Action | None = None) -> object:
+        """Blocks with no parameters of their own share one form."""
+        return self.name, self.action, block if block and block.parameters else None
+
+
+def menu_of(unit: Unit, name: str, *, of_card: bool = False) -> Menu:
+    blocks = tuple(unit.blocks.get(name, ()))
+    if of_card:
+        return Menu(blocks[0][1].name, None, blocks)
+    action = unit.checked.actions[name]
+    completed = action.parameters and unit.checked.types[action.parameters[0].name] is Basic.CARD
+    return Menu(action.name, action, blocks if completed else ())
+
+
+def parameter_types(s: Scope, menu: Menu, count: int) -> list[Type]:
+    """The types of the first parameters."""
+    if menu.action is not None:
+        return [s.type(binder.name) for binder in menu.action.parameters[:count]]
+    return [Basic.CARD, *(s.type(p.name) for p in menu.blocks[0][1].parameters[: count - 1])]
+
+
+def list_moves(s: Scope, menu: Menu, given: Sequence[Val], tag: int | None) -> Val:
+    """Offers the moves, each answering with `tag` first. With no tag, only looks for one."""
+    declare(s.unit, menu)
+    preferred = s.b.val(0)
+    if tag is not None:
+        actions = [block for _, block in menu.blocks]
+        for rank in range(_prefers(menu.action) + max(map(_prefers, actions), default=0)):
+            trial = preferred | 1 << rank
+            met = _call(s, menu, given, trial, None)
+            preferred = preferred | met * (1 << rank)
+    return _call(s, menu, given, preferred, tag)
+
+
+def declare(unit: Unit, menu: Menu) -> None:
+    """Has the menu's forms fixed, before any function that is asked for later is written."""
+    _function(unit, menu, 1 if menu.action is None else 0, False)
+
+
+def _prefers(action: d.Action | None) -> int:
+    return 0 if action is None else sum(require.prefer for require in action.requires)
+
+
+def _call(s: Scope, menu: Menu, given: Sequence[Val], preferred: Val, tag: int | None) -> Val:
+    function = _function(s.unit, menu, len(given), tag is None)
+    return s.call(function, [s.b.val(tag or 0), preferred, *given], shown=True).within(0, 1)
+
+
+def _function(unit: Unit, menu: Menu, given: int, probing: bool) -> Draft:
+    def write(s: Scope, words: list[Val]) -> None:
+        s = s.acting(s.me.within(0, unit.players - 1))
+        found = s.b.variable(False, 0, 1)
+        _Lister(menu, probing, words[0], words[1].within(0, 2**62), words[2:], found).write(s)
+        s.b.return_(found)
+
+    return unit.routine((menu.key(), given, probing), menu.name.span, given + 2, write)
+
+
+@frozen
+class _Lister:
+    menu: Menu
+    probing: bool
+    tag: Val
+    preferred: Val
+    given: Sequence[Val]
+    found: Var
+
+    def write(self, s: Scope) -> None:
+        menu = self.menu
+        with self._first_part(s) as chosen:
+            form = self._form(s, None, chosen)
+            if not menu.blocks:
+                self._offer(s, form, chosen)
+                return
+            card = self._card(s)
+            kind = s.b.load(s.memory.kind, card)
+            with s.b.block() as matched:
+                for declared, block in menu.blocks:
+                    kinds = s.unit.kinds[declared]
+                    with s.b.if_(kind.between(kinds.start, kinds.stop - 1)):
+                        inner = evolve(s, this=card)
+                        with self._parameters(inner, block, chosen, block) as complete:
+                            self._offer(s, self._form(s, block, complete), complete)
+                        matched.leave()
+                self._refuse(s, "unplayable", chosen, None)
+
+    def _card(self, s: Scope) -> Val:
+        if self.menu.action is None:
+            return self.given[0].within(0, s.unit.layout.cards - 1)
+        card = s.names[self.menu.action.parameters[0].name]
+        assert isinstance(card, Val)
+        return card
+
+    @contextmanager
+    def _first_part(self, s: Scope) -> Iterator[list[Candidate]]:
+        if self.menu.action is not None:
+            with self._parameters(s, self.menu.action, [], None) as chosen:
+                yield chosen
+            return
+        slot = Slot("card", Basic.CARD, 0, len(s.unit.layout.kinds))
+        with candidates.given(s, None, slot, self.given[0]) as card:
+            yield [card]
+
+    def _form(self, s: Scope, block: d.Action | None, chosen: Sequence[Candidate]) -> Form:
+        slots = [candidate.slot for candidate in chosen]
+        return s.unit.form(self.menu.key(block), self.menu.name, slots)
+
+    @contextmanager
+    def _parameters(
+        self, s: Scope, action: d.Action, earlier: Sequence[Candidate], block: d.Action | None
+    ) -> Iterator[list[Candidate]]:
+        """Loops over the parameters, testing each requirement as soon as it can be."""
+        chosen = list(earlier)
+        known = s.unit.forms.get(self.menu.key(block))
+        rank = 0 if block is None else _prefers(self.menu.action)
+        waiting = list(action.requires)
+        with ExitStack() as nest:
+            for index in range(len(action.parameters) + 1):
+                unbound = {binder.name for binder in action.parameters[index:]}
+                while waiting and not _mentions(s, waiting[0], unbound):
+                    require = waiting.pop(0)
+                    nest.enter_context(self._required(s, require, rank, list(chosen)))
+                    rank += require.prefer
+                if not unbound:
+                    break
+                binder, place = action.parameters[index], len(chosen)
+                slot = None if known is None else known.slots[place]
+                if slot is not None and place < len(self.given):
+                    self._refuse(s, "outside", chosen, None)
+                    loop = candidates.given(s, binder, slot, self.given[place])
+                else:
+                    self._refuse(s, "outside", chosen, binder.refusal)
+                    loop = candidates.each(s, binder, None, slot)
+                chosen.append(nest.enter_context(loop))
+            yield chosen
+
+    @contextmanager
+    def _required(
+        self, s: Scope, require: d.Require, rank: int, chosen: Sequence[Candidate]
+    ) -> Iterator[None]:
+        holds = s.b.select(
+            (self.preferred & 1 << rank).eq(0) if require.prefer else s.b.val(False),
+            lambda: True,
+            lambda: scalars.evaluate(s, require.condition),
+        )
+        with s.b.if_(holds) as branches:
+            yield
+            branches.otherwise()
+            s.mark(require)
+            self._refuse(s, "unmet", chosen, require.refusal, require.condition.span.text)
+
+    def _refuse(
+        self,
+        s: Scope,
+        why: str,
+        chosen: Sequence[Candidate],
+        text: t.Text | None,
+        rule: str | None = None,
+    ) -> None:
+        if self.probing:
+            return
+        with s.b.if_(s.b.mode(Mode.EXPLAINING)), s.temporaries():
+            labels = [events.Field("", Basic.NUMBER, candidate.label) for candidate in chosen]
+            events.emit(
+                s.unit,
+                s.b,
+                why if text is None else "refused" if why == "unmet" else "missing",
+                self.menu.name.text,
+                fields=[*labels, *events.holes(s, text)],
+                template=rule if text is None else text.template,
+                depth=len(labels),
+            )
+
+    def _offer(self, s: Scope, form: Form, chosen: Sequence[Candidate]) -> None:
+        if self.probing:
+            s.b.return_(True)
+            return
+        answer = [self.tag, *(candidate.answer for candidate in chosen)]
+        s.b.offer(
+            candidates.move_id(form, chosen),
+            [*answer, *[0] * (self.menu.width - len(chosen))],
+            repeats=any(candidate.repeats for candidate in chosen),
+        )
+        self.found.set(True)
+
+
+def _mentions(s: Scope, node: t.Node, names: set[t.Word]) -> bool:
+    meanings = map(s.meaning, t.walk(node))
+    return any(isinstance(meaning, Local) and meaning.word in names for meaning in meanings)

@@ -1,0 +1,132 @@
+"""Blocks and their statements."""
+
+from typing import assert_never
+
+from attrs import evolve
+
+from ....dsl.tree import nodes as t
+from ....dsl.types import Basic, Many
+from ..emit.operands import Val
+from ..emit.unit import Scope
+from ..expressions import lists, places, scalars
+from ..expressions.visibility import audience
+from ..library import events
+from . import actions, cards, choices, flow, triggers
+
+
+def body(s: Scope, statements: t.Block) -> None:
+    """A block that `stop` leaves."""
+    with s.b.block() as stop:
+        block(evolve(s, stop=stop), statements)
+
+
+def block(s: Scope, statements: t.Block) -> None:
+    with s.temporaries():
+        for statement in statements:
+            with s.b.at(statement.span):
+                s.mark(statement)
+                if isinstance(statement, t.Let):
+                    _let(s, statement)
+                    continue
+                with s.temporaries():
+                    _statement(s, statement)
+
+
+def _let(s: Scope, let: t.Let) -> None:
+    of = s.type(let.name)
+    value = scalars.bind(s, let.value, of)
+    if let.name in s.unit.checked.reassigned:
+        assert isinstance(value, Val) and not isinstance(of, Many)
+        value = s.b.variable(value, *s.unit.bounds(of))
+    s.names[let.name] = value
+
+
+def _statement(s: Scope, statement: t.Statement) -> None:
+    b = s.b
+    match statement:
+        case t.Assign():
+            places.assign(s, statement)
+        case t.ListEdit():
+            places.edit_list(s, statement)
+        case t.If():
+            with b.if_(scalars.evaluate(s, statement.condition)) as branches:
+                block(s, statement.body)
+                if statement.otherwise:
+                    branches.otherwise()
+                    block(s, statement.otherwise)
+        case t.For() | t.While() | t.Repeat():
+            _loop(s, statement)
+        case t.As():
+            block(s.acting(scalars.needed(s, statement.player)), statement.body)
+        case t.Do(what=what):
+            (triggers.do_effect if what.card is None else actions.do_block)(s, what)
+        case t.Move() | t.Deal() | t.Gather() | t.Shuffle() | t.Show():
+            cards.handle(s, statement)
+        case t.Say(text=text):
+            fields, seats = events.holes(s, text), audience(s, statement.audience)
+            events.emit(s.unit, b, "said", fields=fields, audience=seats, template=text.template)
+        case t.Choose():
+            actions.choose(s, statement)
+        case t.Chooses():
+            choices.chooses(s, statement)
+        case t.Chance():
+            choices.chance(s, statement)
+        case t.Score():
+            _score(s, statement)
+        case t.Eliminate():
+            seat = scalars.needed(s, statement.player)
+            with b.if_(scalars.is_out(s, seat).negated()):
+                places.eliminate(s, seat)
+                events.emit(s.unit, b, "eliminated", seat=seat)
+        case t.End() | t.GoTo():
+            flow.leave(s, statement)
+        case t.Simple():
+            _simple(s, statement)
+        case t.Let() | t.Broken():
+            raise AssertionError(statement)
+        case _:
+            assert_never(statement)
+
+
+def _simple(s: Scope, statement: t.Simple) -> None:
+    match statement.verb:
+        case "cancel":
+            triggers.cancel(s)
+        case "stop":
+            assert s.stop is not None
+            s.stop.leave()
+        case "nothing":
+            pass
+        case _:
+            assert_never(statement.verb)
+
+
+def _loop(s: Scope, loop: t.For | t.While | t.Repeat) -> None:
+    match loop:
+        case t.For(binder=binder):
+            items = None if binder.where else lists.direct(s, binder.domain)
+            if items is None or not items.stable:
+                items = lists.of_held(s, lists.hold_bound(s, binder))
+            with items.each() as item:
+                s.names[binder.name] = item
+                block(s, loop.body)
+        case t.Repeat() if loop.times is not None:
+            with s.b.count(scalars.evaluate(s, loop.times)):
+                block(s, loop.body)
+        case t.While() | t.Repeat():
+            with s.b.loop(endless=True) as end:
+                if isinstance(loop, t.While):
+                    end.leave_unless(scalars.evaluate(s, loop.condition))
+                block(s, loop.body)
+        case _:
+            assert_never(loop)
+
+
+def _score(s: Scope, score: t.Score) -> None:
+    seat, points = scalars.needed(s, score.player), scalars.evaluate(s, score.points)
+    parts, name = s.unit.score_parts, score.part or ""
+    part = seat * len(parts) + parts.index(name)
+    for region, index in (s.memory.score, seat), (s.memory.score_parts, part):
+        s.b.store(region, index, s.b.load(region, index) + points)
+    fields = [events.Field("points", Basic.NUMBER, points)]
+    events.emit(s.unit, s.b, "scored", name, fields=fields, seat=seat)

@@ -1,0 +1,151 @@
+"""The statements that move, shuffle and show cards."""
+
+from collections.abc import Callable
+from typing import assert_never
+
+from ....dsl.tree import nodes as t
+from ....dsl.tree.checked import Local
+from ....dsl.types import Basic, Many, Type
+from ...machine.instructions import Mode
+from ...program.sites import Pick
+from ..emit.operands import Val
+from ..emit.unit import Scope
+from ..expressions import builtins, lists, scalars, visibility
+from ..library import events, piles
+
+
+def handle(s: Scope, statement: t.Move | t.Deal | t.Gather | t.Shuffle | t.Show) -> None:
+    match statement:
+        case t.Move():
+            _move(s, statement.cards, _Target(s, statement.to))
+        case t.Deal(amount=None, kind=None):
+            _move(s, statement.origin, _Target(s, statement.to))
+        case t.Deal():
+            _deal(s, statement, _Target(s, statement.to))
+        case t.Gather():
+            piles.gather(s.unit, s.b, scalars.needed(s, statement.zone), s.frame.free)
+        case t.Shuffle():
+            s.keep_held()
+            piles.shuffle(s.unit, s.b, scalars.needed(s, statement.zone))
+        case t.Show():
+            _show(s, statement)
+        case _:
+            assert_never(statement)
+
+
+class _Target:
+    """Where cards are going."""
+
+    def __init__(self, s: Scope, to: t.Destination) -> None:
+        self._s = s
+        self._to = to
+        self._zone = scalars.needed(s, to.zone)
+        self._depth = None if to.depth is None else scalars.evaluate(s, to.depth)
+
+    def take(self, card: Val) -> None:
+        piles.move(self._s.unit, self._s.b, card, self._zone)
+        self._settle()
+
+    def take_slot(self, zone: Val, slot: Val) -> None:
+        piles.move_slot(self._s.unit, self._s.b, zone, slot, self._zone)
+        self._settle()
+
+    def _settle(self) -> None:
+        unit, b, zone, depth = self._s.unit, self._s.b, self._zone, self._depth
+        if self._to.under:
+            piles.sink(unit, b, zone, 0)
+        if depth is None:
+            return
+        others = piles.size(unit, b, zone) - 1
+        b.fault_if(
+            depth.between(0, others).negated(),
+            "there is no depth {} in {}, which has {} other cards",
+            (depth, Basic.NUMBER),
+            (zone, Basic.ZONE),
+            (others, Basic.NUMBER),
+        )
+        piles.sink(unit, b, zone, others - depth)
+        if depth.constant is None:
+            with b.if_(b.mode(Mode.WATCHED)):
+                piles.forget(unit, b, zone, self._witnesses())
+
+    def _witnesses(self) -> Val | int:
+        assert self._to.depth is not None
+        meaning = self._s.meaning(self._to.depth)
+        return self._s.witnesses.get(meaning.word, 0) if isinstance(meaning, Local) else 0
+
+
+def _move(s: Scope, e: t.Expr, target: _Target) -> None:
+    unit, b = s.unit, s.b
+    if s.type(e) is Basic.ZONE:
+        zone = scalars.needed(s, e)
+        # The order in which the cards once arrived is nobody's business.
+        with b.if_(piles.ordered(unit, b, zone).negated()):
+            piles.sort(unit, b, zone, s.frame.free)
+        with b.count(piles.size(unit, b, zone)):
+            target.take_slot(zone, piles.size(unit, b, zone) - 1)
+    elif isinstance(s.type(e), Many):
+        with lists.of_held(s, lists.hold(s, e)).each() as card:
+            target.take(s.present(card, Basic.CARD))
+    else:
+        target.take(scalars.needed(s, e))
+
+
+def _deal(s: Scope, deal: t.Deal, target: _Target) -> None:
+    unit, b = s.unit, s.b
+    zone = scalars.needed(s, deal.origin)
+    if deal.kind is None:
+        with b.count(_amount(s, deal, zone, piles.size(unit, b, zone))):
+            count = piles.size(unit, b, zone)
+            slot = b.select(
+                piles.ordered(unit, b, zone), lambda: count - 1, lambda: random_slot(s, zone)
+            )
+            target.take_slot(zone, slot)
+        return
+    collector = lists.Collector(s)
+    with (
+        lists.cards_of(s, zone).each() as card,
+        b.if_(builtins.is_of(s, card, True, deal.kind)),
+    ):
+        collector.add(card)
+    matches = lists.of_held(s, collector.finish())
+    with b.count(_amount(s, deal, zone, matches.length)) as index:
+        target.take(matches.item(index))
+
+
+def random_slot(s: Scope, zone: Val) -> Val:
+    origin = piles.start(s.unit, s.b, zone) + s.memory.slots.start
+    s.keep_held()
+    return s.b.pick(Pick("pick", Basic.CARD, True), piles.size(s.unit, s.b, zone), origin)
+
+
+def _amount(s: Scope, deal: t.Deal, zone: Val, available: Val) -> Val:
+    if deal.amount is None:
+        return available
+    amount = scalars.evaluate(s, deal.amount)
+    if deal.up_to:
+        return amount.least(available)
+    counts: list[tuple[Val, Type]] = [(amount, Basic.NUMBER), (zone, Basic.ZONE)]
+    s.b.fault_if(amount < 0, "{} cards cannot be moved from {}", *counts)
+    message = f"{{}} {'cards' if deal.kind is None else 'such cards'} are needed, but {{}} has {{}}"
+    s.b.fault_if(amount > available, message, *counts, (available, Basic.NUMBER))
+    return amount.within(0, available.high)
+
+
+def _show(s: Scope, show: t.Show) -> None:
+    unit, b = s.unit, s.b
+    seats = visibility.audience(s, show.audience)
+    held = lists.hold(s, show.cards)
+    passes: list[Callable[..., object]] = [piles.prepare_showing, piles.learn]
+    with b.if_(b.mode(Mode.WATCHED) & (held.length > 0)):
+        for showing in passes:
+            with lists.of_held(s, held).each() as card:
+                showing(unit, b, s.present(card, Basic.CARD), seats)
+        if s.type(show.cards) is Basic.CARD:
+            b.store(s.memory.shown, 0, b.load(s.memory.held, held.start))
+            b.store(s.memory.shown, 1, seats)
+        fields = [
+            events.Field("cards", Many(Basic.CARD), held, seats),
+            events.Field("to", Basic.NUMBER, seats),
+        ]
+        events.emit(unit, b, "shown", fields=fields)

@@ -1,0 +1,180 @@
+"""Phases, turns and the end of the game. Each starts with an empty stack."""
+
+from collections.abc import Sequence
+from typing import assert_never
+
+from attrs import evolve
+
+from ....dsl.tree import declarations as d
+from ....dsl.tree import nodes as t
+from ...machine.linker import Draft
+from ...program.layout import NONE
+from ..emit.builder import Exit
+from ..emit.operands import Val
+from ..emit.unit import Scope, Unit
+from ..expressions import lists, places, scalars, visibility
+from ..library import events
+from . import blocks
+
+
+def initialise(s: Scope) -> None:
+    """Gives all variables their first values. Those of cards have them from the start."""
+    s = s.acting(s.b.load(s.memory.turn))
+    for variable in s.unit.layout.variables.values():
+        if variable.declaration.scope != "card":
+            places.reset(s, variable)
+
+
+def begin(unit: Unit) -> Draft:
+    def write(s: Scope) -> None:
+        initialise(s)
+        s.b.go_to(_phase(unit, 0))
+
+    return unit.entry("begin", unit.checked.players.span, write)
+
+
+def _close_turn(s: Scope) -> None:
+    b, memory = s.b, s.memory
+    b.store(memory.turns_played, 0, b.load(memory.turns_played) + b.load(memory.in_turn))
+    b.store(memory.in_turn, 0, False)
+    b.store(memory.fresh, 0, False)
+    b.store(memory.pending, 0, NONE)
+    b.store(memory.held_top, 0, 0)
+
+
+def _phase(unit: Unit, number: int) -> Draft:
+    if number == len(unit.checked.phases):
+        return unit.entry("finish", unit.checked.winner.span, _finish)
+    phase = unit.checked.phases[number]
+
+    def write(s: Scope) -> None:
+        _close_turn(s)
+        s.b.store(s.memory.phase, 0, number)
+        events.emit(unit, s.b, "phase", phase.name.text)
+        with s.b.block() as stop:
+            blocks.block(evolve(s, stop=stop), phase.body)
+            if phase.turns is not None:
+                first = s.b.load(s.memory.turn)
+                if phase.turns.first is not None:
+                    first = scalars.needed(s, phase.turns.first)
+                s.b.store(s.memory.next_turn, 0, first)
+                s.b.go_to(turns(unit, number))
+        s.b.go_to(_phase(unit, number + 1))
+
+    return unit.entry(phase, phase.span, write)
+
+
+def turns(unit: Unit, number: int) -> Draft:
+    """The next turn of a phase, from `Memory.next_turn` on."""
+    declared = unit.checked.phases[number].turns
+    assert declared is not None
+
+    def write(s: Scope) -> None:
+        b = s.b
+        with b.block() as over:
+            _close_turn(s)
+            last, seat = b.load(s.memory.turn), _next_player(s, declared, over)
+            b.store(s.memory.turn, 0, seat)
+            if declared.until is not None:
+                with b.if_(scalars.evaluate(s, declared.until)):
+                    b.store(s.memory.turn, 0, last)
+                    over.leave()
+            _open_turn(s.acting(seat))
+            blocks.body(s.acting(seat), declared.body)
+            b.store(s.memory.next_turn, 0, lists.seat_from(s, seat, b.val(1)))
+            b.go_to(turns(unit, number))
+        b.go_to(_phase(unit, number + 1))
+
+    return unit.entry(declared, declared.span, write)
+
+
+def _next_player(s: Scope, declared: d.Turns, nobody: Exit) -> Val:
+    b, first = s.b, s.b.load(s.memory.next_turn)
+    if declared.where is None and not s.unit.eliminates:
+        return first
+    seat = b.variable(first, 0, s.unit.players - 1)
+    with b.block() as found:
+        with b.count(s.unit.players):
+            with b.if_(scalars.is_out(s, seat).negated()):
+                if declared.where is None:
+                    found.leave()
+                else:
+                    found.leave_if(scalars.evaluate(s.acting(seat), declared.where))
+            seat.set(lists.seat_from(s, seat, b.val(1)))
+        nobody.leave()
+    return b.keep(seat)
+
+
+def _open_turn(s: Scope) -> None:
+    b, memory = s.b, s.memory
+    for always in s.unit.checked.always:
+        with b.at(always.span):
+            broken = scalars.evaluate(s, always.condition).negated()
+            b.fault_if(broken, f"this should always hold, but does not: {always.text}")
+    b.store(memory.in_turn, 0, True)
+    b.store(memory.fresh, 0, True)
+    for variable in s.unit.layout.variables.values():
+        if variable.declaration.scope == "turn":
+            places.reset(s, variable)
+    events.emit(s.unit, b, "turn", seat=s.me)
+
+
+def leave(s: Scope, statement: t.End | t.GoTo) -> None:
+    unit, b, phases = s.unit, s.b, s.unit.checked.phases
+    if isinstance(statement, t.GoTo):
+        b.go_to(_phase(unit, unit.phases[statement.phase.text]))
+    elif statement.what == "game":
+        b.go_to(_phase(unit, len(phases)))
+    elif statement.what == "phase":
+        _by_phase(s, {number: _phase(unit, number + 1) for number in range(len(phases))})
+    elif statement.what == "turn":
+        b.fault_if(b.load(s.memory.in_turn).negated(), "there is no turn to end here")
+        if statement.next_player is None:
+            following = lists.seat_from(s, b.load(s.memory.turn), b.val(1))
+        else:
+            following = scalars.needed(s, statement.next_player)
+        b.store(s.memory.next_turn, 0, following)
+        _by_phase(s, {n: turns(unit, n) for n, phase in enumerate(phases) if phase.turns})
+    else:
+        assert_never(statement.what)
+
+
+def _by_phase(s: Scope, functions: dict[int, Draft]) -> None:
+    phase = s.b.load(s.memory.phase)
+    for place, (number, function) in enumerate(functions.items(), 1):
+        with s.b.if_(phase.eq(number) | (place == len(functions))):
+            s.b.go_to(function)
+
+
+def _finish(s: Scope) -> None:
+    b, memory, checked, players = s.b, s.memory, s.unit.checked, s.unit.players
+    _close_turn(s)
+    criteria = checked.winner.criteria
+    keys = [lists.reserve(s, players) for _ in range(len(criteria) + 1)]
+    with b.count(players) as seat:
+        for start, key in zip(keys, _keys(s.acting(seat), criteria), strict=True):
+            b.store(memory.held, start + seat, key)
+        if checked.payoff is not None:
+            b.store(memory.payoff, seat, scalars.evaluate(s.acting(seat), checked.payoff.value))
+    with b.count(players) as seat:
+        rank = b.variable(1, 1, players)
+        with b.count(players) as other, b.block() as compared:
+            for start in keys:
+                mine, theirs = (b.load(memory.held, start + who) for who in (seat, other))
+                rank.set(rank + (theirs > mine))
+                compared.leave_if(theirs.ne(mine))
+        b.store(memory.rank, seat, rank)
+        won = b.load(memory.held, keys[0] + seat) if criteria[0].order is None else rank.eq(1)
+        b.store(memory.winners, 0, b.load(memory.winners) + won * visibility.bit(s, seat))
+    b.finish()
+
+
+def _keys(s: Scope, criteria: Sequence[d.Criterion]) -> list[Val]:
+    """What ranks a seat, the weightiest first and higher being better."""
+    out = s.b.load(s.memory.out, s.me)
+    lasted = s.b.select(out.eq(0), lambda: s.unit.players + 1, lambda: out)
+    values = [scalars.evaluate(s, criterion.value) for criterion in criteria]
+    if criteria[0].order is None:
+        return [*values, s.b.select(values[0], lambda: 0, lambda: lasted)]
+    signed = zip(values, criteria, strict=True)
+    return [lasted, *(value if by.order == "highest" else -1 - value for value, by in signed)]

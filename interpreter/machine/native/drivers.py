@@ -1,0 +1,198 @@
+"""The two LLVM modules of a program: one for single runs and one for playouts."""
+
+from ..instructions import BUDGET, GENERATOR, HELD_TOP, STACK_TOP, Code, Mode, Op
+from . import context as c
+from .context import Status
+from .ir import Writer
+from .translator import Translator, call, reachable
+
+
+def _write_functions(w: Writer, code: Code, entries: list[int], *, playing: bool) -> set[int]:
+    """Writes the entries and all that they call, and gives their numbers."""
+    callees: dict[int, set[int]] = {}
+    waiting = list(entries)
+    while waiting:
+        number = waiting.pop()
+        if number not in callees:
+            body = reachable(code.functions[number], playing=playing).values()
+            callees[number] = {each.x for each in body if each.op is Op.CALL}
+            waiting += callees[number]
+    for number in sorted(callees):
+        # Every circle of calls has one that goes to a function with no higher number.
+        circling = any(n <= number and not code.functions[n].primitive for n in callees[number])
+        Translator(w, code, number, playing=playing).write(
+            recursive=circling and _reaches(callees, number)
+        )
+    words = ", ".join(f"i64 {int(word)}" for word in code.constants)
+    w.line(f"@constants = internal constant [{len(code.constants)} x i64] [{words}]")
+    _write_search(w, code)
+    return set(callees)
+
+
+def _reaches(callees: dict[int, set[int]], number: int) -> bool:
+    """Whether a function can come to call itself."""
+    seen, waiting = set(), list(callees[number])
+    while waiting and number not in seen:
+        if (callee := waiting.pop()) not in seen:
+            seen.add(callee)
+            waiting += callees[callee]
+    return number in seen
+
+
+def _write_search(w: Writer, code: Code) -> None:
+    w.line("define internal fastcc i1 @listed(ptr %context, i64 %used, i64 %id) nounwind {")
+    w.local("at", "%used")
+    # The budget does not count a search, so it burns fuel, or Ctrl-C could go unseen for minutes.
+    w.store(w.op("sub", w.load("%context", c.FUEL), "%used"), "%context", c.FUEL)
+    w.jump("next")
+    w.label("next")
+    at = w.op("sub", w.get("at"), code.stride)
+    w.set("at", at)
+    w.jump_if(w.test("slt", at, 0), "new")
+    w.jump_if(w.test("ne", w.load("%context", c.offers(code), at), "%id"), "next")
+    w.line("ret i1 true\nnew:\nret i1 false\n}")
+
+
+def _enter(w: Writer) -> None:
+    w.store(w.op("sub", w.stack_address(), c.C_STACK_ROOM), "%context", c.C_STACK)
+
+
+def _write_calls(w: Writer, code: Code, numbers: list[int], depth: str, point: str | int) -> None:
+    """Calls the function in the local `value`, and leaves its results in the locals."""
+    w.switch(w.get("value"), {number: f"call{number}" for number in numbers}, "trouble")
+    for number in numbers:
+        w.label(f"call{number}")
+        args = [depth, w.get("budget"), point, *[0] * code.functions[number].parameters]
+        for local, term in zip(("value", "budget", "status"), call(w, number, args), strict=True):
+            w.set(local, term)
+        w.jump("called")
+    w.label("called")
+
+
+def _entries(code: Code) -> list[int]:
+    return [n for n, each in enumerate(code.functions) if not (each.parameters or each.primitive)]
+
+
+def stepping(code: Code) -> str:
+    """`run` takes a function or -1, and gives whether it has left a halt, with its state packed."""
+    w, entries = Writer(), _entries(code)
+    written = _write_functions(w, code, entries, playing=False)
+    for name, words in (
+        ("sizes", [len(point.live) + 1 for point in code.points]),
+        ("owners", [point.function for point in code.points]),
+    ):
+        listed = ", ".join(f"i64 {word}" for word in words)
+        w.line(f"@{name} = internal constant [{len(words)} x i64] [{listed}]")
+    w.line(
+        "define i64 @run(ptr %state, ptr %context, ptr %packed, i64 %function, i64 %mode)"
+        " nounwind {"
+    )
+    for local, term in ("value", "%function"), ("budget", BUDGET), ("status", 0), ("point", -1):
+        w.local(local, term)
+    _enter(w)
+    for field, word in (c.MODE, "%mode"), (c.OFFERED, 0), (c.EMITTED, 0):
+        w.store(word, "%context", field)
+    w.clear(w.address("%context", c.spared(code)), code.sparing)
+    fixed = w.op("add", w.load("%packed", HELD_TOP), code.scratch)
+    w.copy("%state", "%packed", fixed)
+    stack = w.address("%state", code.stack)
+    w.copy(stack, w.address("%packed", 0, fixed), w.load("%packed", STACK_TOP))
+    resuming = w.test("slt", "%function", 0)
+    floor = w.select(resuming, 0, w.load("%state", STACK_TOP))
+    w.jump_if(resuming, "pop")
+    w.jump("call")
+    w.label("pop")
+    top = w.load("%state", STACK_TOP)
+    w.jump_if(w.test("sle", top, 0), "trouble")
+    point = w.load("%state", code.stack, w.op("sub", top, 1))
+    w.jump_if(w.test("uge", point, len(code.points)), "trouble")
+    w.store(w.op("sub", top, w.load("@sizes", 0, point)), "%state", STACK_TOP)
+    w.set("value", w.load("@owners", 0, point))
+    w.set("point", point)
+    w.jump("call")
+    w.label("call")
+    numbers = sorted({*entries, *(number for number in written if code.functions[number].halts)})
+    _write_calls(w, code, numbers, w.load("%state", STACK_TOP), w.get("point"))
+    _write_endings(w, floor)
+    fixed, depth = (
+        w.op("add", w.load("%state", HELD_TOP), code.scratch),
+        w.load("%state", STACK_TOP),
+    )
+    w.copy(w.address("%state", 0, fixed), stack, depth)
+    w.store(w.op("add", fixed, depth), "%context", c.LENGTH)
+    w.line("ret i64 1\ntrouble:\nret i64 0\n}")
+    return w.text()
+
+
+def _write_endings(w: Writer, floor: str) -> None:
+    def halt(op: Op, first: str | int) -> None:
+        for field, word in (c.OP, op.value), (c.SITE, -1), (c.FIRST, first), (c.SECOND, 0):
+            w.store(word, "%context", field)
+        w.jump("halted")
+
+    value = w.get("value")
+    w.switch(w.get("status"), {each.value: each.name.lower() for each in Status}, "trouble")
+    w.label("returned")
+    w.store(value, "%context", c.ANSWER, 0)
+    w.jump_if(w.test("sgt", w.load("%state", STACK_TOP), floor), "pop")
+    halt(Op.RETURN, value)
+    w.label("left")
+    w.store(0, "%state", STACK_TOP)
+    w.set("point", -1)
+    w.jump_if(w.test("eq", w.op("and", "%mode", Mode.PAUSING.value), 0), "call")
+    halt(Op.GOTO, value)
+    w.label("finished")
+    halt(Op.FINISH, 0)
+    w.label("halted")
+
+
+def playing(code: Code) -> str:
+    """`run` plays a batch as `Executor.playouts` says, and gives how many games it has finished."""
+    targets = {each.x for f in code.functions for each in f.code if each.op is Op.GOTO}
+    w = Writer()
+    entries = [
+        number
+        for number in _entries(code)
+        if number in targets or any(each.op is Op.GOTO for each in code.functions[number].code)
+    ]
+    _write_functions(w, code, entries, playing=True)
+    w.line(
+        "define i64 @run(ptr noalias %state, ptr noalias %context, ptr %start, i64 %function,"
+        " i64 %seed, i64 %first, i64 %count, ptr %rows, i64 %kept, i64 %width) nounwind {"
+    )
+    for local in "value", "budget", "status", "done":
+        w.local(local, 0)
+    _enter(w)
+    w.store(c.BATCH_FUEL, "%context", c.FUEL)
+    w.store(0, "%context", c.STUCK)
+    w.jump("game")
+    w.label("game")
+    done = w.get("done")
+    w.jump_if(w.test("sge", done, "%count"), "end")
+    w.jump_if(w.test("sle", w.load("%context", c.FUEL), 0), "end")
+    w.copy("%state", "%start", code.scratch)
+    index = w.op("mul", w.op("add", "%first", done), 2)
+    w.store(w.output("%seed", index), "%state", GENERATOR)
+    w.store(w.output("%seed", w.op("add", index, 1)), "%context", c.POLICY)
+    for field in c.DECISIONS, c.OFFERED:
+        w.store(0, "%context", field)
+    w.set("value", "%function")
+    w.set("budget", BUDGET)
+    w.jump("call")
+    w.label("call")
+    _write_calls(w, code, entries, "0", -1)
+    w.switch(w.get("status"), {Status.LEFT.value: "call", Status.FINISHED.value: "over"}, "trouble")
+    w.label("over")
+    row = w.op("mul", done, w.op("add", "%width", 1))
+    w.store(w.load("%context", c.DECISIONS), "%rows", 0, row)
+    w.copy(w.address("%rows", 1, row), w.address("%state", 0, "%kept"), "%width")
+    spent = w.op("sub", BUDGET, w.get("budget"))
+    w.store(w.op("sub", w.load("%context", c.FUEL), spent), "%context", c.FUEL)
+    w.set("done", w.op("add", done, 1))
+    w.jump("game")
+    w.label("trouble")
+    w.store(1, "%context", c.STUCK)
+    w.jump("end")
+    w.label("end")
+    w.line(f"ret i64 {w.get('done')}\n}}")
+    return w.text()

@@ -1,6 +1,0 @@
-"""Positions: the start of a turn, as JSON that a person can edit."""
-
-from .reading import is_position, is_save, read
-from .writing import write
-
-__all__ = ["is_position", "is_save", "read", "write"]

@@ -1,0 +1,121 @@
+"""Any number of moves as a short menu, whose entries are moves or groups that narrow further."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from attrs import frozen
+
+from ..base.values import Card, Hidden, Move, Value
+from .phrasebook import Line, Wording, fill, joined, line
+
+_ROOMY = 10
+
+
+@frozen
+class Entry:
+    """What `number` picks: one move, or several that start alike."""
+
+    number: int
+    label: Line
+    hint: Line
+    moves: tuple[Move, ...]
+
+
+@frozen
+class Menu:
+    """`heading` is the start that all the moves share, if it is left out of the labels.
+
+    In a `counting` menu each number stands for itself and ends its move, so it needs no list.
+    """
+
+    heading: Line
+    entries: tuple[Entry, ...]
+    counting: bool
+
+    def pick(self, number: int) -> tuple[Move, ...]:
+        return next((entry.moves for entry in self.entries if entry.number == number), ())
+
+
+def menu_of(wording: Wording, moves: Sequence[Move], *, narrowed: bool = False) -> Menu:
+    shared = _shared(moves)
+    groups = _split(moves)
+    numbers = [number for group in groups for number in _numbers(_words(group[0])[shared:][:1])]
+    # There is always an entry 1, whatever the numbers stand for.
+    counting = 1 in numbers and numbers == list(range(numbers[0], numbers[0] + len(groups)))
+    counting &= all(len(_words(move)) == shared + 1 for move in moves)
+    if not counting:
+        groups = _opened(groups)
+    skipped = shared if counting or (narrowed and len(moves) > 1) else 0
+    hints = [_hint(wording, group) for group in groups]
+    entries = (
+        Entry(
+            numbers[index] if counting else index + 1,
+            _label(wording, group, skipped),
+            () if index and hints[index] == hints[index - 1] else hints[index],
+            tuple(group),
+        )
+        for index, group in enumerate(groups)
+    )
+    return Menu(_said(wording, _words(moves[0])[:skipped]), tuple(entries), counting)
+
+
+def written(wording: Wording, move: Move) -> Line:
+    return _said(wording, _words(move))
+
+
+def _words(move: Move) -> tuple[Value, ...]:
+    return (move.action, *move.values.values())
+
+
+def _said(wording: Wording, words: Sequence[Value]) -> Line:
+    return joined(map(wording.argument, words), " ")
+
+
+def _shared(moves: Sequence[Move]) -> int:
+    """How many words all the moves have in common."""
+    columns = list(zip(*map(_words, moves), strict=False))
+    return next((at for at, words in enumerate(columns) if len(set(words)) > 1), len(columns))
+
+
+def _split(moves: Sequence[Move]) -> list[list[Move]]:
+    """The moves, grouped by the first word in which they differ."""
+    at = _shared(moves)
+    groups: dict[tuple[Value, ...], list[Move]] = {}
+    for move in moves:
+        groups.setdefault(_words(move)[at : at + 1], []).append(move)
+    return list(groups.values())
+
+
+def _opened(groups: list[list[Move]]) -> list[list[Move]]:
+    """Replace groups with their parts for as long as the menu stays short.
+
+    The groups of one action open together, so that its entries look alike.
+    """
+    while True:
+        room = _ROOMY - len(groups)
+        opened = []
+        for _, run in groupby(groups, lambda group: group[0].action):
+            closed = list(run)
+            parts = [part for group in closed for part in _split(group)]
+            extra = len(parts) - len(closed)
+            opened += parts if extra <= room else closed
+            room -= extra if extra <= room else 0
+        if len(opened) == len(groups):
+            return groups
+        groups = opened
+
+
+def _numbers(words: Sequence[Value]) -> list[int]:
+    """The words that are numbers, or places of unseen cards."""
+    values = [word.place if isinstance(word, Hidden) else word for word in words]
+    return [value for value in values if type(value) is int]
+
+
+def _label(wording: Wording, group: Sequence[Move], skipped: int) -> Line:
+    label = _said(wording, _words(group[0])[skipped : _shared(group)])
+    return label + line(" …") if len(group) > 1 else label
+
+
+def _hint(wording: Wording, group: Sequence[Move]) -> Line:
+    cards = [it.name for it in _words(group[0])[: _shared(group)] if isinstance(it, Card)]
+    return fill(wording.texts("help", group[0].action, *cards[:1]), {})

@@ -1,0 +1,181 @@
+"""Events as sentences. A narrator has one seat's events and nothing else, so it cannot leak."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from ..base.values import Card, Event, Hidden, Move, Value, View, ZoneRef
+from .phrasebook import Holes, Line, Wording, fill, fitting, joined, line
+from .translation import holes_in
+
+_BOX = ZoneRef("box")
+
+
+def spoken(wording: Wording, action: Event) -> Line:
+    """A move or a choice as it would be typed."""
+    arguments = map(wording.argument, action.values.values())
+    return joined([line(wording.name(action.name)), *arguments], " ")
+
+
+def question(wording: Wording, view: View, moves: Sequence[Move]) -> Line:
+    """What to ask the seat whose view and moves these are."""
+    assert view.seat is not None
+    names = [view.window] if view.window else [move.action for move in moves]
+    holes = {"player": wording.player(view.seat)}
+    if view.pending:
+        latest = view.pending[-1]
+        holes["move"] = spoken(wording, latest)
+        if latest.seat is not None:
+            holes["mover"] = wording.player(latest.seat)
+    general = wording.texts("phrases", "react") if view.window else ()
+    return fill(wording.texts("prompts", *names) or general, holes)
+
+
+class Narrator:
+    """Tells a game from its start, in as many instalments as are wanted."""
+
+    def __init__(self, wording: Wording) -> None:
+        self._wording = wording
+        self._turn: int | None = None
+        # From the start of a phase to its first turn or decision, cards are only being laid out.
+        self._dealing = True
+        self._begun = False
+        layout = wording.variant.layout
+        # Where it depends on the moment who sees a zone, one of the table's is taken to be open.
+        self._open = {
+            it.ref
+            for it in layout.zones
+            if it.viewers == layout.everyone or (it.viewers is None and it.ref.owner is None)
+        } - {_BOX}
+        # The card named by the latest move, whose way to the table needs no second sentence.
+        self._announced: Card | None = None
+        self._actions: dict[tuple[int | None, str], Event] = {}
+        self._totals: Counter[int | None] = Counter()
+
+    def tell(self, events: Sequence[Event], scores: Sequence[int] = ()) -> list[Line]:
+        """Sentences for the next events. `scores` are those after the last of them."""
+        self._totals = Counter(dict(enumerate(scores)))
+        for event in events:
+            self._totals[event.seat] -= _points(event)
+        return [sentence for sentence in self._sentences(events) if sentence]
+
+    def _sentences(self, events: Sequence[Event]) -> Iterator[Line]:
+        for route, run in groupby(events, _route):
+            if route is None:
+                yield from map(self._event, run)
+            elif not self._dealing or self._is_news(*route):
+                yield self._movement(*route, [event.values["card"] for event in run])
+
+    def _is_news(self, source: ZoneRef, target: ZoneRef) -> bool:
+        """Cards that are laid out in the open may be gone again before the table is next shown."""
+        unpacking = source == _BOX and not self._begun
+        return not unpacking and not self._open.isdisjoint((source, target))
+
+    def _event(self, event: Event) -> Line:
+        self._follow(event)
+        if event.message is not None:
+            return self._wording.message(event.message)
+        if self._dealing and event.kind in ("gathered", "shuffled"):
+            return ()
+        subject = self._subject(event)
+        # A roll with no seat is the table's own.
+        seat = self._turn if event.seat is None and event.kind != "rolled" else event.seat
+        holes = {
+            "player": self._player(seat),
+            "name": line(self._wording.name(event.name)) or None,
+            **self._holes(event, subject),
+        }
+        named = [it.name for it in subject.values.values() if isinstance(it, Card | ZoneRef)]
+        sentence = self._told(event.kind, [*filter(None, [event.name]), *named[:1]], holes)
+        if event.kind in ("move", "choice") and not sentence:
+            self._announced = None
+        return sentence
+
+    def _follow(self, event: Event) -> None:
+        self._totals[event.seat] += _points(event)
+        match event.kind:
+            case "phase" | "turn":
+                self._dealing = event.kind == "phase"
+                self._turn = self._turn if event.seat is None else event.seat
+                self._announced = None
+            case "move" | "choice":
+                self._dealing = False
+                cards = (it for it in event.values.values() if isinstance(it, Card))
+                self._announced = next(cards, None)
+                self._actions[event.seat, event.name] = event
+        self._begun |= not self._dealing
+
+    def _subject(self, event: Event) -> Event:
+        """A cancellation is about the move that it cancels."""
+        if event.kind == "cancelled":
+            return self._actions.get((event.seat, event.name), event)
+        return event
+
+    def _holes(self, event: Event, subject: Event) -> Holes:
+        wording = self._wording
+        holes = {name: self._seen(value) for name, value in subject.values.items()}
+        match event.kind, event.values:
+            case "move" | "choice" | "cancelled", _:
+                return {"move": spoken(wording, subject), **holes}
+            case "scored", _:
+                return {**holes, "total": line(self._totals[event.seat])}
+            case "shown", {"cards": tuple(cards), "zone": ZoneRef() as zone, "to": viewers}:
+                return {
+                    "cards": wording.cards(cards),
+                    "zone": wording.value(zone),
+                    "owner": self._player(zone.owner),
+                    "viewers": self._seen(viewers),
+                }
+        return holes
+
+    def _movement(self, source: ZoneRef, target: ZoneRef, cards: list[Value]) -> Line:
+        announced, self._announced = self._announced, None
+        if announced and target.owner is None and not target.index:
+            cards = [it for it in cards if not _same_kind(it, announced)]
+        if not cards:
+            return ()
+        wording, first = self._wording, cards[0]
+        holes = {
+            "player": None if self._dealing else self._player(self._turn),
+            "card": self._seen(first) if len(cards) == 1 else None,
+            "cards": wording.cards(cards),
+            "count": line(len(cards)),
+            "from": wording.value(source),
+            "to": wording.value(target),
+            "giver": self._player(source.owner),
+            "taker": self._player(target.owner if target.owner != source.owner else None),
+        }
+        words = [source.name, target.name]
+        if isinstance(first, Card) and all(_same_kind(card, first) for card in cards):
+            words.append(first.name)
+        return self._told("moved", words, holes)
+
+    def _told(self, kind: str, words: list[str], holes: Holes) -> Line:
+        keys = (" ".join([kind, *words[:length]]) for length in range(len(words), -1, -1))
+        templates = self._wording.texts("told", *keys)
+        if holes["player"] is None and "player" in holes_in(fitting(templates, holes)):
+            # A game's own sentence is often written for somebody's turn, and this is nobody's.
+            templates = self._wording.engine["told"][kind]
+        return fill(templates, holes)
+
+    def _player(self, seat: int | None) -> Line | None:
+        return None if seat is None else self._wording.player(seat)
+
+    def _seen(self, value: Value) -> Line | None:
+        return None if value is None or isinstance(value, Hidden) else self._wording.value(value)
+
+
+def _route(event: Event) -> tuple[ZoneRef, ZoneRef] | None:
+    match event.kind, event.values:
+        case "moved", {"from": ZoneRef() as source, "to": ZoneRef() as target}:
+            return source, target
+    return None
+
+
+def _points(event: Event) -> int:
+    points = event.values.get("points") if event.kind == "scored" else 0
+    return points if isinstance(points, int) else 0
+
+
+def _same_kind(value: Value, card: Card) -> bool:
+    return isinstance(value, Card) and value.label == card.label

@@ -1,0 +1,45 @@
+"""What one seat, or a spectator, has yet to be told."""
+
+from collections.abc import Collection
+
+from ..game.game import Game
+from .narrator import Narrator
+from .phrasebook import Line, Wording
+
+
+class News:
+    def __init__(self, wording: Wording, seat: int | None) -> None:
+        self._narrator = Narrator(wording)
+        self._seat = seat
+        self._read = 0
+        self._held: list[Line] = []
+
+    def take(self, game: Game) -> list[Line]:
+        events = game.events(self._seat, since=self._read)
+        self._read += len(events)
+        scored = any(event.kind == "scored" for event in events)
+        scores = [player.score for player in game.view(self._seat).players] if scored else []
+        held, self._held = self._held, []
+        return held + self._narrator.tell(events, scores)
+
+    def overhear(self, game: Game, known: Collection[Line]) -> None:
+        """Keep for later only what is not `known` already."""
+        earlier, self._held = self._held, []
+        self._held = earlier + [line for line in self.take(game) if line not in known]
+
+    def skip_to_last_move(self, game: Game) -> None:
+        """Pass over what came before the seat's latest move, or anybody's for a spectator."""
+        events = game.events(self._seat, since=self._read)
+        moves = (
+            index
+            for index, event in enumerate(events)
+            if event.kind == "move" and self._seat in (None, event.seat)
+        )
+        skipped = max(moves, default=0)
+        self._narrator.tell(events[:skipped])
+        self._read += skipped
+
+    def has_secrets(self, game: Game) -> bool:
+        """Whether there is more in it than everybody has seen."""
+        events = list(game.events(self._seat, since=self._read))
+        return bool(events) and events != list(game.events(None))[-len(events) :]

@@ -1,0 +1,269 @@
+"""Names, values and templates in one language, as lines that any front end can style."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Literal
+
+from attrs import evolve, frozen
+
+from ...dsl.diagnostics import printable
+from ..base.errors import UsageError
+from ..base.notices import Detail, Notice, Said
+from ..base.values import Card, Hidden, Message, Player, SeatRef, Value, ZoneRef, to_text
+from ..game.ruleset import Ruleset
+from ..runtime.engine import Variant
+from ..runtime.options import Setting, settings
+from .look import Look, Style
+from .look_file import read_look
+from .translation import (
+    HOLE,
+    SECTIONS,
+    Translation,
+    engine_languages,
+    engine_translation,
+    holes_in,
+    read_translation,
+)
+
+DEFAULT_LANGUAGE = "en"
+
+Role = Literal["plain", "player", "card", "quiet", "turn", "token", "square"]
+
+
+@frozen
+class Piece:
+    """`colour` is one of a look's, or empty."""
+
+    text: str
+    role: Role = "plain"
+    colour: str = ""
+
+
+Line = tuple[Piece, ...]
+# A hole that is None has nothing to show, or nothing that this reader may see.
+Holes = Mapping[str, Line | None]
+
+
+def line(text: object, role: Role = "plain", colour: str = "") -> Line:
+    return (Piece(printable(str(text)), role, colour),) if text != "" else ()
+
+
+def plain(pieces: Line) -> str:
+    return "".join(piece.text for piece in pieces)
+
+
+def joined(lines: Iterable[Line], separator: str = ", ") -> Line:
+    pieces = [piece for one in lines if one for piece in (Piece(separator), *one)]
+    return tuple(pieces[1:])
+
+
+def can_fill(template: str, holes: Holes) -> bool:
+    return all(holes.get(name) is not None for name in holes_in(template))
+
+
+def fitting(templates: Sequence[str], holes: Holes) -> str:
+    """The first template whose holes all have a value, or else the last."""
+    return next((one for one in templates if can_fill(one, holes)), "".join(templates[-1:]))
+
+
+def fill(templates: Sequence[str], holes: Holes) -> Line:
+    """The fitting template, with `?` for the holes that have no value."""
+    template = fitting(templates, holes)
+    pieces: list[Piece] = []
+    done = 0
+    for hole in HOLE.finditer(template):
+        value = line(hole[0][0]) if hole[1] is None else holes.get(hole[1])
+        pieces += line(template[done : hole.start()]) + (line("?") if value is None else value)
+        done = hole.end()
+    return (*pieces, *line(template[done:]))
+
+
+def translated(
+    text: Detail, entries: Translation, message: Callable[[Message], Line] = line
+) -> Line:
+    """An error or warning by these entries. What is no notice stays as it is."""
+    match text:
+        case Said():
+            holes = {name: translated(it, entries, message) for name, it in text.details.items()}
+            return fill(
+                entries["notices"].get(text.notice.name.lower(), [text.notice.value]), holes
+            )
+        case Message():
+            return message(text)
+        case tuple():
+            return joined(translated(it, entries, message) for it in text)
+    return line(text)
+
+
+@frozen
+class Wording:
+    """The engine's words overlaid with a ruleset's, and its look. `warnings` are about both.
+
+    `engine` holds the engine's words alone.
+    """
+
+    rules: Ruleset
+    entries: Translation
+    warnings: tuple[str, ...]
+    look: Look
+    engine: Translation
+    players: tuple[Player, ...] = ()
+    options: Mapping[str, Setting] | None = None
+
+    def seated(
+        self, players: Iterable[Player], options: Mapping[str, Setting] | None = None
+    ) -> "Wording":
+        return evolve(self, players=tuple(players), options=options)
+
+    @property
+    def variant(self) -> Variant:
+        """The rules for these players and options."""
+        return self.rules.variant(len(self.players), settings(self.rules.options, self.options))
+
+    def hides(self, name: str) -> bool:
+        """Whether the look or the translation keeps a zone or variable off the table."""
+        return self.look.show.get(name) == "hidden" or name in self.texts("table", "hide")
+
+    def axes(self, variable: str) -> list[list[Value]]:
+        """The values of each index of a variable, which a view does not tell."""
+        declared = next(it for it in self.rules.checked.variables if it.name.text == variable)
+        if not declared.indices:
+            return []
+        variant = self.variant
+        return [
+            [variant.value(axis.type, axis.low + step) for step in range(axis.size)]
+            for axis in variant.layout.variables[declared].dimensions
+        ]
+
+    def texts(self, section: str, *keys: str) -> tuple[str, ...]:
+        """The entry under the first of the keys that has one."""
+        entries = self.entries[section]
+        return next((entries[key] for key in keys if key in entries), ())
+
+    def phrase(self, key: str, **holes: Line | str | int) -> Line:
+        lines = {name: it if isinstance(it, tuple) else line(it) for name, it in holes.items()}
+        return fill(self.texts("phrases", key), lines)
+
+    def name(self, name: str) -> str:
+        names = self.texts("names", name)
+        return names[0] if names else self.rules.labels.get(name, name.replace("_", " "))
+
+    def aliases(self) -> dict[str, list[str]]:
+        """Whatever is shown can be typed."""
+        spaced = {name: [self.name(name)] for name in self.rules.vocabulary if "_" in name}
+        return spaced | {name: list(words) for name, words in self.entries["names"].items()}
+
+    def notice(self, text: Detail) -> Line:
+        """An error or warning, in this language if it is one of the engine's notices."""
+        return translated(text, self.entries, self.message)
+
+    def player(self, seat: int) -> Line:
+        if not self.players:
+            return self.phrase("human_name", seat=seat)
+        colour = self.look.seat(seat, len(self.players)).colour
+        return line(self.players[seat].name, "player", colour)
+
+    def badged(self, seat: int) -> Line:
+        """A player's name, and the symbol of their side."""
+        style = self.look.seat(seat, len(self.players))
+        return joined([self.player(seat), line(style.symbol, "token", style.colour)], " ")
+
+    def zone_name(self, zone: ZoneRef) -> str:
+        index = [self.name(at) if isinstance(at, str) else str(at) for at in zone.index]
+        return " ".join([self.name(zone.name), *index])
+
+    def message(self, message: Message) -> Line:
+        holes = {name: self.value(value) for name, value in message.values.items()}
+        return fill(self.texts("messages", message.template) or [message.template], holes)
+
+    def value(self, value: Value) -> Line:
+        match value:
+            case tuple():
+                return joined(map(self.value, value))
+            case SeatRef(seat):
+                return self.player(seat)
+            case ZoneRef(owner=int(owner)):
+                zone = self.zone_name(value)
+                return self.phrase("owned_zone", player=self.player(owner), zone=zone)
+            case ZoneRef():
+                return self.phrase("zone", zone=self.zone_name(value))
+            case Card():
+                return self._card(value)
+            case str() if value in self.look.values:
+                return line(self.name(value), "plain", self.look.values[value].colour)
+            case str() | bool() | None:
+                return line(self.name(to_text(value)))
+            case _:
+                return line(value)
+
+    def argument(self, value: Value) -> Line:
+        """A value as it is typed in a move, where a zone has no article."""
+        if isinstance(value, ZoneRef) and value.owner is None:
+            return line(self.zone_name(value))
+        return self.value(value)
+
+    def _card(self, card: Card) -> Line:
+        colour = self.look.cards.get(card.name, Style()).colour
+        shown = line(next(iter(self.texts("names", card.name)), card.label), "card", colour)
+        if state := joined(self.variable(name, value) for name, value in card.state):
+            shown += line(" (") + state + line(")")
+        if card.zone is None:
+            return shown
+        return self.phrase("card_from", card=shown, zone=self.value(card.zone))
+
+    def variable(self, name: str, value: Value) -> Line:
+        if value is True:
+            return line(self.name(name))
+        return line(f"{self.name(name)}: ") + self.shown(name, value)
+
+    def shown(self, variable: str, value: Value) -> Line:
+        if self.look.show.get(variable) != "dice":
+            return self.value(value)
+        faces = value if isinstance(value, tuple) else (value,)
+        return joined((line(f"[{plain(self.value(it))}]", "token", "white") for it in faces), " ")
+
+    def cards(self, cards: Sequence[Value]) -> Line:
+        """The cards that are seen, and a count of the others."""
+        seen = [card for card in cards if not isinstance(card, Hidden)]
+        unseen = len(cards) - len(seen)
+        if seen and unseen:
+            return self.phrase("and_unseen", cards=self.value(tuple(seen)), count=unseen)
+        if unseen == 1:
+            return self.phrase("a_card")
+        return self.value(tuple(seen)) if seen else self.count(unseen)
+
+    def count(self, cards: int) -> Line:
+        return self.phrase({0: "no_cards", 1: "one_card"}.get(cards, "cards"), count=cards)
+
+
+def wording_for(rules: Ruleset, language: str = DEFAULT_LANGUAGE) -> Wording:
+    known = {code.casefold(): code for code in (*engine_languages(), *rules.languages)}
+    if language.casefold() not in known:
+        choices = ", ".join(sorted(known.values()))
+        raise UsageError(f"there is no language `{language}` for {rules.title}; it has {choices}")
+    language = known[language.casefold()]
+    layers = [engine_entries(language)]
+    look, faults = read_look(rules)
+    warnings = [str(evolve(found, severity="warning")) for found in faults]
+    if language not in (DEFAULT_LANGUAGE, *rules.languages):
+        missing = Notice.NO_TRANSLATION(file=f"{rules.name}.{language}.toml")
+        warnings.append(plain(translated(Notice.WARNING(cause=missing), layers[0])))
+    for source in rules.translations(language):
+        translation, diagnostics = read_translation(source, rules)
+        layers.append(translation)
+        warnings += (str(evolve(found, severity="warning")) for found in diagnostics)
+    entries = _overlaid(layers)
+    look = look.with_symbols({name: texts[0] for name, texts in entries["symbols"].items()})
+    return Wording(rules, entries, tuple(warnings), look, layers[0])
+
+
+def engine_entries(language: str) -> Translation:
+    """The table's own words: in that language if the engine has it, and otherwise in English."""
+    codes = [DEFAULT_LANGUAGE, *(it for it in engine_languages() if it == language.casefold())]
+    return _overlaid([engine_translation(code) for code in codes])
+
+
+def _overlaid(layers: Sequence[Translation]) -> Translation:
+    return {
+        section: {key: texts for layer in layers for key, texts in layer.get(section, {}).items()}
+        for section in SECTIONS
+    }

@@ -1,0 +1,91 @@
+"""Which box of a place each index gets, on a board whose size depends on the game."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from functools import lru_cache
+from itertools import islice, product
+
+from ...dsl.diagnostics import CroupierError
+from ...dsl.tree import declarations as d
+from ...dsl.tree import nodes as t
+from ..game.ruleset import Ruleset
+from ..runtime.engine import Variant
+from ..runtime.options import Setting
+from .look import Box, Place
+from .phrasebook import Wording
+
+Index = tuple[int | str, ...]
+
+_SIZES_TRIED = 24
+# More than a look's grid has cells.
+_MOST_INDICES = 2000
+
+
+def boxes_of(wording: Wording, place: Place) -> Sequence[Box | None]:
+    """A box for each of this game's indices, in their order, or None where the look has none.
+
+    A look that was written for 4 by 4 keeps `2,1` in its second row when the game has 3 by 3.
+    """
+    here = _indices(wording.variant, place.name)
+    written_for = here
+    if len(here) != len(place.boxes) and len(here[0]) > 1:
+        sizes = _sizes(wording.rules, place.name, len(place.boxes))
+        written_for = max(
+            [here, *sizes], key=lambda indices: (len(indices) == len(place.boxes), len(indices))
+        )
+    boxes = dict(zip(written_for, place.boxes, strict=False))
+    return [boxes.get(index) for index in here]
+
+
+def _indices(variant: Variant, name: str) -> list[Index]:
+    layout = variant.layout
+    for variable in layout.variables.values():
+        if variable.name == name and variable.declaration.scope != "card":
+            axes = (range(it.low, it.low + it.size) for it in variable.dimensions)
+            return list(islice(product(*axes), _MOST_INDICES))
+    return [it.ref.index for it in layout.zones if it.ref.name == name and not it.ref.owner]
+
+
+@lru_cache(maxsize=64)
+def _sizes(rules: Ruleset, name: str, wanted: int) -> list[list[Index]]:
+    """The indices of a zone or variable in other games, up to one that has as many as wanted."""
+    sizes = []
+    for players, options in islice(_other_games(rules), _SIZES_TRIED):
+        with suppress(CroupierError):
+            sizes.append(_indices(rules.variant(players, options), name))
+            if len(sizes[-1]) == wanted:
+                break
+    return sizes
+
+
+def _other_games(rules: Ruleset) -> Iterator[tuple[int, Mapping[str, Setting]]]:
+    """The player counts and the options that set any size, the largest first."""
+    sizing = _names_in_indices(rules)
+    values = [
+        _largest_first(option.values) if name in sizing else [option.default]
+        for name, option in rules.options.items()
+    ]
+    for players, *chosen in product(reversed(rules.player_counts), *values):
+        yield int(players), dict(zip(rules.options, chosen, strict=True))
+
+
+def _largest_first(values: Sequence[Setting]) -> list[Setting]:
+    ascending = values if isinstance(values, range) else sorted(values)
+    return list(islice(reversed(ascending), _SIZES_TRIED))
+
+
+def _names_in_indices(rules: Ruleset) -> set[str]:
+    """Those that are used there, directly or through definitions."""
+    checked, names = rules.checked, set[str]()
+    unread: list[t.Node] = [at for it in checked.zones for at in it.indices]
+    unread += [at for it in checked.variables for at in it.indices]
+    seen = set[d.Define]()
+    while unread:
+        for node in t.walk(unread.pop()):
+            match checked.meanings.get(node):
+                case d.Option() as option:
+                    names.add(option.name.text)
+                case d.Define() as define if define not in seen:
+                    seen.add(define)
+                    unread.append(define.value)
+    return names

@@ -1,0 +1,74 @@
+"""What `help` says about the cards, moves and commands."""
+
+from collections.abc import Iterator, Mapping
+
+from attrs import frozen
+
+from ...dsl.diagnostics import nearest
+from ..base.notices import Notice
+from ..base.text import folded, unaccented
+from .board import Row
+from .phrasebook import Line, Wording, fill, line
+
+
+@frozen
+class _Topic:
+    """The first of its `words` is the one that is shown."""
+
+    words: tuple[str, ...]
+    text: Line
+    is_command: bool = False
+
+    @property
+    def row(self) -> Row:
+        return Row(line(self.words[0], "plain" if self.is_command else "card"), self.text)
+
+
+class Topics:
+    """All that can be asked about. `extra` holds further commands, with their help."""
+
+    def __init__(self, wording: Wording, extra: Mapping[str, str]) -> None:
+        self._wording = wording
+        self._all = [*_of_rules(wording), *_commands(wording, extra)]
+
+    def rows(self, *, commands: bool) -> list[Row]:
+        """The commands, or else the cards and moves that have a line of help."""
+        return [it.row for it in self._all if it.text and it.is_command == commands]
+
+    def about(self, typed: str) -> list[Row]:
+        """What goes by that name, or else what has it as part of a name."""
+        key = _key(typed)
+        named = [it for it in self._all if key in map(_key, it.words)]
+        partly = [it for it in self._all if key and any(key in _key(word) for word in it.words)]
+        found = named or [it for it in partly if it.text]
+        return [it.row for it in found if it.text] or [
+            Row(it.row.label, self._wording.phrase("no_help")) for it in found[:1]
+        ]
+
+    def unknown(self, typed: str) -> Line:
+        """What to say of a name that nothing has."""
+        said = self._wording.phrase("unknown_topic", name=typed[:80])
+        if near := nearest(typed, (word for it in self._all for word in it.words)):
+            return said + line("; ") + self._wording.notice(Notice.DID_YOU_MEAN(name=near))
+        return said
+
+
+def _of_rules(wording: Wording) -> Iterator[_Topic]:
+    labels = {kind.name: kind.labels for kind in wording.rules.usual.layout.kinds}
+    entries = wording.entries
+    for name in dict.fromkeys(
+        [*entries["help"], *sorted(wording.rules.vocabulary), *entries["names"]]
+    ):
+        words = (*wording.texts("names", name), *labels.get(name, ()), wording.name(name), name)
+        yield _Topic(words, fill(wording.texts("help", name), {}))
+
+
+def _commands(wording: Wording, extra: Mapping[str, str]) -> Iterator[_Topic]:
+    for name, words in wording.entries["commands"].items():
+        yield _Topic((*words, name), wording.phrase(f"help_{name}"), is_command=True)
+    for name, purpose in extra.items():
+        yield _Topic((name,), line(purpose), is_command=True)
+
+
+def _key(text: str) -> str:
+    return unaccented(folded(text))

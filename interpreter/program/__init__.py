@@ -1,0 +1,1 @@
+"""What the lowering makes and the runtime reads: data only. It imports base/ and machine/."""

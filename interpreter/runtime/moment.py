@@ -1,0 +1,122 @@
+"""A game at one halt. A moment never changes: the next one is made from a copy of its state."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from copy import copy
+
+from ...dsl.types import Basic
+from ..base.errors import UsageError
+from ..base.values import Move, Value
+from ..machine.instructions import AGAIN, OFFER_LIMIT, Cue, Mode, Op, State, answer
+from ..program.sites import Decision, Pick
+from . import history
+from .engine import Variant, make_move
+
+_DECIDE, _FINISH = int(Op.DECIDE), int(Op.FINISH)
+
+
+class Moment:
+    """It is what comes of running `cue` on the state `before`."""
+
+    __slots__ = ("before", "cue", "halt", "ids", "mode", "over", "seat", "state", "variant")
+
+    def __init__(self, variant: Variant, before: State, cue: Cue, mode: int) -> None:
+        self.variant = variant
+        self.before = before
+        self.cue = cue
+        self.mode = mode
+        self.halt = halt = variant.run(before, cue, mode)
+        self.state = halt.state if variant.plain_sight else variant.refreshed(halt.state)
+        self.ids = halt.offers[:: variant.stride]
+        self.over = halt.op == _FINISH
+        self.seat = halt.a if halt.op == _DECIDE else None
+
+    def with_state(self, state: State) -> Moment:
+        """The same halt in another state, with the moves listed again."""
+        if self.seat is not None:
+            return Moment(self.variant, state, answer(AGAIN), self.mode)
+        moment = copy(self)
+        moment.before = moment.state = self.variant.refreshed(state)
+        moment.halt = self.halt._replace(state=moment.state)
+        return moment
+
+    @property
+    def decision(self) -> Decision | None:
+        site = None if self.over else self.variant.program.sites[self.halt.site]
+        return site if isinstance(site, Decision) else None
+
+    @property
+    def pick(self) -> Pick | None:
+        site = None if self.over else self.variant.program.sites[self.halt.site]
+        return site if isinstance(site, Pick) else None
+
+    def moves(self) -> list[Move]:
+        return [*map(self.variant.moves.__getitem__, sorted({*self.ids}))]
+
+    def answer_for(self, move: Move) -> State | None:
+        """What to tell the machine, if the move is legal."""
+        variant = self.variant
+        if move.id not in self.ids:
+            outcomes = self.outcomes()
+            return next((answer(pick) for outcome, pick, _ in outcomes if outcome == move), None)
+        known, first = variant.moves[move.id], self.ids.index(move.id) * variant.stride
+        if known is not move and known != move:
+            return None
+        return self.halt.offers[first + 1 : first + variant.stride]
+
+    def stray_answer(self) -> State | None:
+        """For a `done` that is not legal here, but that a save of format 1 may hold.
+
+        The first release went on offering the `done` of an exhausted `up to` choice at the next
+        decision. It answered with zeros, which a choice took for its first value or card.
+        """
+        if self.seat is None or not history.has_exhausted_choice(self.variant, self.halt.events):
+            return None
+        return answer(*[0] * (self.variant.stride - 1))
+
+    def outcomes(self) -> list[tuple[Move, int, float]]:
+        """Each different outcome of chance, an answer that gives it, and its probability."""
+        moves = self._outcome_moves()
+        shares, answers = Counter(moves), {move: n for n, move in reversed(list(enumerate(moves)))}
+        different = sorted(answers, key=lambda move: move.id)
+        return [(move, answers[move], shares[move] / len(moves)) for move in different]
+
+    def outcome(self, pick: int) -> Move:
+        return self._outcome_moves()[pick]
+
+    def _outcome_moves(self) -> list[Move]:
+        pick = self.pick
+        if pick is None:
+            return []
+        count, origin = self.halt.a, self.halt.b
+        if count > OFFER_LIMIT:
+            raise UsageError(f"chance has more than {OFFER_LIMIT:,} outcomes here, too many to ask")
+        raws = self.state[origin : origin + count] if pick.stored else range(origin, origin + count)
+        values = self._outcome_values(pick, raws)
+        moves = {n: make_move(pick.verb, n, {"value": value}) for n, value in dict(values).items()}
+        return [moves[move_id] for move_id, _ in values]
+
+    def _outcome_values(self, pick: Pick, raws: Sequence[int]) -> list[tuple[int, Value]]:
+        variant, memory = self.variant, self.variant.layout.memory
+        if pick.type is not Basic.CARD:
+            return [(raw, variant.value(pick.type, raw)) for raw in raws]
+        kinds = [self.state[memory.kind.start + card] for card in raws]
+        zones = [self.state[memory.where.start + card] for card in raws]
+        if len(set(zones)) == 1:
+            return [(kind, variant.card(kind)) for kind in kinds]
+        return [
+            ((zone + 1) * len(variant.layout.kinds) + kind, variant.card(kind, zone))
+            for kind, zone in zip(kinds, zones, strict=True)
+        ]
+
+    def turn_start(self) -> State:
+        """The state before the turn that began on the way to this moment had done anything."""
+        memory, mode = self.variant.layout.memory, self.mode | Mode.PAUSING
+        start, halt = self.before[:], self.variant.run(self.before, self.cue, mode)
+        while halt.op == Op.GOTO:
+            start, halt = halt.state, self.variant.run(halt.state, halt.a, mode)
+        for region in memory.turn, memory.turns_played:
+            start[region.start] = self.state[region.start]
+        return start

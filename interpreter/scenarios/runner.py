@@ -1,0 +1,123 @@
+"""Runs scenarios, and shows where and how one fails."""
+
+from collections.abc import Iterator, Sequence
+
+from attrs import frozen
+
+from ...dsl.diagnostics import RulesError, excerpt, printable
+from ...dsl.source import Span
+from ...dsl.tree import declarations as d
+from ...dsl.types import Basic, Many
+from ..base.errors import RuleFault, UsageError
+from ..base.values import Move, to_text
+from ..game.game import Game, moment_of
+from ..game.ruleset import Ruleset
+from ..runtime import views
+from ..runtime.engine import Variant
+from . import givens
+from .coverage import Coverage
+from .givens import Probe, Unmet
+from .steps import Performer
+
+_MOVES_SHOWN = 30
+
+
+@frozen
+class Outcome:
+    title: str
+    failure: str | None = None
+    span: Span | None = None  # of the line that does not hold, or of the rule that failed
+
+
+def run_scenarios(
+    rules: Ruleset,
+    scenarios: Sequence[d.Scenario] | None = None,
+    coverage: Coverage | None = None,
+) -> Iterator[Outcome]:
+    """Scenarios with one player count and set of options share one lowering."""
+    scenarios = rules.checked.scenarios if scenarios is None else scenarios
+    rules = rules if coverage is None else rules.traced
+    keys = {scenario: repr(givens.configuration(rules, scenario)) for scenario in scenarios}
+    probes: dict[str, list[Probe]] = {}
+    for scenario, key in keys.items():
+        probes.setdefault(key, []).extend(givens.probes(rules, scenario))
+    for scenario, key in keys.items():
+        yield _run(rules, scenario, probes[key], coverage or Coverage(rules))
+
+
+def _variant(rules: Ruleset, scenario: d.Scenario, probes: Sequence[Probe]) -> Variant:
+    configuration = givens.configuration(rules, scenario)
+    try:
+        return rules.variant(*configuration, probes=probes)
+    except RulesError:  # which may be that of another scenario
+        return rules.variant(*configuration, probes=list(givens.probes(rules, scenario)))
+
+
+def _run(
+    rules: Ruleset, scenario: d.Scenario, probes: Sequence[Probe], coverage: Coverage
+) -> Outcome:
+    title, span, game = scenario.title, scenario.span, None
+    if not scenario.steps:
+        message = "this scenario has no move and expects nothing"
+        return Outcome(title, _report(span, message, None), span)
+    try:
+        variant = _variant(rules, scenario, probes)
+        performer = Performer(game := givens.stage(rules, scenario, variant), coverage)
+        for step in scenario.steps:
+            span = step.span
+            performer.take(step)
+    except Unmet as unmet:
+        span = unmet.span or span
+        return Outcome(title, _report(span, str(unmet), game, unmet.notes), span)
+    except UsageError as error:
+        return Outcome(title, _report(span, str(error), game), span)
+    except (RuleFault, RulesError) as fault:
+        failure = f"{fault}\n{_report(span, 'a rule failed here', game)}"
+        return Outcome(title, failure, fault.span if isinstance(fault, RuleFault) else span)
+    return Outcome(title)
+
+
+def _report(span: Span, message: str, game: Game | None, notes: Sequence[str] = ()) -> str:
+    lines = [printable(f"{span}: {message}"), excerpt(span)]
+    if game is not None:
+        lines += [printable(f"  {line}") for line in (*notes, *_state(game))]
+    return "\n".join(lines)
+
+
+def _state(game: Game) -> Iterator[str]:
+    """Everything, as the referee sees it."""
+    moment, view = moment_of(game), game.view(None)
+    variant, state = moment.variant, moment.state
+    yield f"phase {view.phase}, turn of player {view.turn}"
+    for number, zone in enumerate(variant.layout.zones):
+        cards = [views.card_of(variant, state, c) for c in variant.layout.contents(state, number)]
+        if cards and zone.declaration is not None:
+            yield f"{zone.ref}: {to_text(tuple(cards[::-1] if zone.ordered else cards))}"
+    for variable in variant.layout.variables.values():
+        of = variable.type.item if isinstance(variable.type, Many) else variable.type
+        if variable.declaration.scope != "card" and of is not Basic.CARD:
+            owners = range(variable.cells.size // variable.each)
+            cells = (views.cells_of(variable, state, owner) for owner in owners)
+            values = (to_text(tuple(variant.value(of, raw) for raw in each)) for each in cells)
+            yield f"{variable.name}: {' | '.join(values)}"
+    if any(player.score for player in view.players):
+        yield f"score: {' | '.join(str(player.score) for player in view.players)}"
+    if out := [f"player {seat}" for seat, player in enumerate(view.players) if player.out]:
+        yield f"out: {', '.join(out)}"
+    if view.window is not None:
+        about = "; ".join(map(str, view.pending))
+        yield f"window {view.window} is open" + f", about {about}" * bool(about)
+    yield _next(game)
+
+
+def _next(game: Game) -> str:
+    if game.over:
+        return "the game is over"
+    if game.seat is None:
+        return f"chance is to decide: {_listed([move for move, _ in game.chances()])}"
+    return f"legal moves of player {game.seat}: {_listed(game.moves())}"
+
+
+def _listed(moves: Sequence[Move]) -> str:
+    more = f", and {len(moves) - _MOVES_SHOWN} more" if len(moves) > _MOVES_SHOWN else ""
+    return ", ".join(map(str, moves[:_MOVES_SHOWN])) + more

@@ -1,0 +1,78 @@
+"""Checks the cards and moves that scenarios name, so that a typo cannot make one pass."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from ...dsl.diagnostics import Diagnostic, RulesError, suggestion
+from ...dsl.tree import declarations as d
+from ...dsl.types import Basic
+from ..base.errors import UsageError
+from ..base.text import folded, words
+from ..formats import notation
+from ..game.ruleset import Ruleset
+from ..runtime.engine import Variant
+from .givens import UNKNOWN_CARD, configuration
+
+
+def check_words(rules: Ruleset) -> None:
+    problems = [p for scenario in rules.checked.scenarios for p in _problems(rules, scenario)]
+    if problems:
+        raise RulesError(problems[:100])
+
+
+def _problems(rules: Ruleset, scenario: d.Scenario) -> list[Diagnostic]:
+    """Options can add cards, but a lowering is slow: it is made only for a word that is unknown."""
+    seats, options = configuration(rules, scenario)
+    problems = list(_unknown_words(rules.usual, scenario, seats))
+    if problems:
+        with suppress(UsageError):
+            return list(_unknown_words(rules.variant(seats, options), scenario, seats))
+    return problems
+
+
+def _unknown_words(variant: Variant, scenario: d.Scenario, seats: int) -> Iterator[Diagnostic]:
+    for part in (*scenario.givens, *scenario.steps):
+        match part:
+            case d.Contents() | d.ExpectCards():
+                seen = isinstance(part, d.ExpectCards) and part.seat is not None
+                for card in (part if isinstance(part, d.Contents) else part.contents).cards:
+                    if not (seen and card.text == UNKNOWN_CARD):
+                        yield from _card(variant, card)
+            case d.Play(seat=int()) | d.ExpectMove():
+                yield from _move(variant, part.move, seats)
+            case d.ExpectMoves():
+                for move in part.moves:
+                    yield from _move(variant, move, seats)
+
+
+def _card(variant: Variant, card: d.Phrase) -> Iterator[Diagnostic]:
+    if folded(card.text) not in variant.spellings:
+        hint = suggestion(card.text, _card_names(variant))
+        yield Diagnostic(card.span, "unknown-word", f"there is no card called `{card.text}`", hint)
+
+
+def _card_names(variant: Variant) -> list[str]:
+    return [name for kind in variant.layout.kinds for name in (kind.name, *kind.labels)]
+
+
+def _move(variant: Variant, move: d.Phrase, seats: int) -> Iterator[Diagnostic]:
+    typed = words(move.text)[: notation.WORD_LIMIT]
+    found = notation.named_readings(variant, typed)
+    whole = [reading for reading in found if reading.whole]
+    if not whole:
+        names = _card_names(variant) if found else [form.name for form in variant.program.forms]
+        hints = (suggestion(word, names) for word in move.text.split()[bool(found) :])
+        message = f"`{move.text}` is no move of this game"
+        hint = "write each move on a line of its own" if "," in move.text else ""
+        yield Diagnostic(move.span, "unknown-word", message, hint or next(filter(None, hints), ""))
+    elif not any(_all_seated(reading, seats) for reading in whole):
+        message = f"`{move.text}` names a player that this scenario does not have"
+        yield Diagnostic(move.span, "unknown-word", message, f"its seats are 0 to {seats - 1}")
+
+
+def _all_seated(reading: notation.Reading, seats: int) -> bool:
+    return all(
+        min(labels) + slot.low < seats
+        for slot, labels in zip(reading.form.slots, reading.labels, strict=False)
+        if slot.type is Basic.PLAYER
+    )

@@ -1,0 +1,223 @@
+"""Asking one person for one decision."""
+
+import re
+from collections.abc import Collection, Mapping, Sequence
+
+from attrs import define, field, frozen
+
+from ..base.errors import AmbiguousMove, IllegalMove
+from ..base.text import words
+from ..base.values import Move, View
+from ..game.game import Game
+from ..presentation.board import Board
+from ..presentation.menu import Menu, menu_of, written
+from ..presentation.narrator import question
+from ..presentation.phrasebook import Line, Wording, joined, line, plain
+from ..presentation.topics import Topics
+from .grid import Drawing
+from .screen import Screen
+
+PASS = "pass"
+
+_EXAMPLES = 5
+_MENU_NUMBER = re.compile(r"(\d{1,9})[.)]?")
+
+
+@frozen
+class Command:
+    """Something said to the table rather than played in the game."""
+
+    name: str
+    argument: str = ""
+
+
+def command_in(
+    text: str, wording: Wording, moves: Sequence[Move] = (), extra: Collection[str] = ()
+) -> Command | None:
+    """The command that the text starts with. An offered action wins, unless `/` comes first."""
+    word, _, argument = " ".join(text.split(maxsplit=1)).partition(" ")
+    word = word.casefold()
+    actions = {it for move in moves for it in (move.action, *wording.texts("names", move.action))}
+    said = words(text)
+    if any(name and said[: len(name)] == name for name in map(words, actions)):
+        return None
+    # Where `quit` is a move, typing it at the wrong moment must not end the sitting.
+    if word == "/quit" or (word == "quit" and word not in wording.rules.checked.actions):
+        return Command("exit")
+    if word.removeprefix("/") in extra:
+        return Command(word.removeprefix("/"), argument)
+    for name, others in wording.entries["commands"].items():
+        typed = word.removeprefix("/") in map(str.casefold, (name, *others))
+        if typed and (not argument or name in ("help", "save", "position")):
+            return Command(name, argument)
+    return None
+
+
+def show_drawing(screen: Screen, wording: Wording, view: View) -> Board:
+    """Draws what the look has a place for, and returns the rest."""
+    drawing = Drawing(wording, view, screen.width)
+    if lines := [*drawing.board, *drawing.mats]:
+        screen.draw([*lines, *drawing.legend()])
+        screen.gap()
+    return Board(wording, view, drawn=drawing.drawn, named=drawing.named)
+
+
+def show_table(screen: Screen, wording: Wording, view: View, *, whole: bool = False) -> None:
+    screen.rule(line(wording.rules.title))
+    rest = show_drawing(screen, wording, view)
+    screen.rows(*(Board(wording, view, whole=True) if whole else rest).sections())
+    screen.gap()
+
+
+@define
+class Dialogue:
+    """The questions and answers that lead to one move of the seat to act."""
+
+    screen: Screen
+    wording: Wording
+    game: Game
+    seat: int
+    extra_commands: Mapping[str, str] = field(factory=dict)
+    _view: View = field(init=False)
+    _offered: Sequence[Move] = field(init=False)
+    _menus: list[Menu] = field(init=False)
+
+    def __attrs_post_init__(self) -> None:
+        self._view = self.game.view(self.seat)
+        self._offered = self.game.moves()
+        self._menus = [menu_of(self.wording, self._offered)]
+
+    def open(self, *, fresh: bool) -> None:
+        """A reaction or choice needs only the drawing and one's own cards, unless `fresh`."""
+        self.screen.gap()
+        if layout := self.wording.texts("table", "lines"):
+            self.screen.say(*Board(self.wording, self._view).lines(layout, self.seat))
+        elif fresh or not self._in_passing():
+            show_table(self.screen, self.wording, self._view)
+        else:
+            self.screen.rows(show_drawing(self.screen, self.wording, self._view).own())
+        self._show_question()
+
+    def answer(self) -> Move | Command:
+        """A legal move, or a command that concerns the whole sitting."""
+        while True:
+            text = self.screen.ask(self.wording.phrase("prompt", player=self._player))
+            match command_in(text, self.wording, self._offered, self.extra_commands):
+                case Command("help", topic):
+                    self._help(topic)
+                case Command("table"):
+                    show_table(self.screen, self.wording, self._view, whole=True)
+                    self._show_question()
+                case Command("back"):
+                    del self._menus[max(1, len(self._menus) - 1) :]
+                    self._show_question()
+                case Command() as command:
+                    return command
+                case None if (move := self._move_in(text)) is not None:
+                    return move
+
+    def _in_passing(self) -> bool:
+        actions = self.wording.rules.checked.actions
+        return bool(self._view.window) or all(it.action not in actions for it in self._offered)
+
+    @property
+    def _player(self) -> Line:
+        return self.wording.player(self.seat)
+
+    @property
+    def _numbered(self) -> bool:
+        return len(self._menus) > 1 or self.wording.texts("table", "moves") != ("typed",)
+
+    @property
+    def _default(self) -> Move | None:
+        """What Enter alone means. In a pipe, a blank line means nothing."""
+        passes = (move for move in self._offered if move.action == PASS)
+        return next(passes, None) if self.screen.live and len(self._menus) == 1 else None
+
+    def _move_in(self, text: str) -> Move | None:
+        if not text:
+            return self._default
+        if self._numbered and (number := _MENU_NUMBER.fullmatch(text)):
+            return self._picked(int(number[1]))
+        try:
+            return self._parse(text)
+        except AmbiguousMove as error:
+            self._narrow(error.candidates)
+        except IllegalMove as error:
+            self._refuse(self.wording.message(error.reason))
+        return None
+
+    def _parse(self, text: str) -> Move:
+        """In a narrowed menu, the text may go on from its heading, or be a move of its own."""
+        aliases = self.wording.aliases()
+        if len(self._menus) > 1:
+            try:
+                return self.game.parse(f"{plain(self._menus[-1].heading)} {text}", aliases=aliases)
+            except AmbiguousMove:
+                raise
+            except IllegalMove as error:
+                starts = {word.casefold() for word in self._action_words()}
+                if not any(text.casefold().startswith(word) for word in starts):
+                    raise error from None
+        return self.game.parse(text, aliases=aliases)
+
+    def _action_words(self) -> list[str]:
+        actions = {move.action for move in self._offered}
+        return [it for name in actions for it in (name, *self.wording.aliases().get(name, ()))]
+
+    def _picked(self, number: int) -> Move | None:
+        menu = self._menus[-1]
+        moves = menu.pick(number)
+        if len(moves) == 1:
+            return moves[0]
+        if moves:
+            self._narrow(moves)
+        else:
+            first, last = menu.entries[0], menu.entries[-1]
+            example = written(self.wording, first.moves[0])
+            self._refuse(
+                self.wording.phrase("no_entry", first=first.number, last=last.number, move=example)
+            )
+        return None
+
+    def _narrow(self, moves: Sequence[Move]) -> None:
+        self._menus.append(menu_of(self.wording, moves, narrowed=True))
+        self._show_question()
+
+    def _refuse(self, reason: Line) -> None:
+        refusal = self.wording.phrase("refused", player=self._player, reason=reason)
+        self.screen.say(refusal, style="red")
+
+    def _show_question(self) -> None:
+        wording, menu = self.wording, self._menus[-1]
+        if len(self._menus) == 1:
+            self.screen.say(question(wording, self._view, self._offered), style="bold")
+        elif menu.heading:
+            self.screen.say(wording.phrase("narrowed", move=menu.heading))
+        if self._numbered and menu.counting:
+            first, last = menu.entries[0].number, menu.entries[-1].number
+            self.screen.say(wording.phrase("counting", name=menu.heading, first=first, last=last))
+        elif self._numbered:
+            self.screen.menu(menu)
+        if self._default is not None:
+            self.screen.say(wording.phrase("enter_passes"), style="dim")
+
+    def _help(self, topic: str) -> None:
+        wording, topics = self.wording, Topics(self.wording, self.extra_commands)
+        rows = topics.about(topic) if topic else topics.rows(commands=False)
+        if topic and not rows:
+            self._refuse(topics.unknown(topic))
+            return
+        self.screen.gap()
+        self.screen.rows(rows)
+        self.screen.gap()
+        if topic:
+            return
+        examples = [written(wording, entry.moves[0]) for entry in self._menus[0].entries]
+        key = "help_menu" if self._numbered else "help_typed"
+        self.screen.say(
+            wording.phrase(key, moves=joined(examples[: 1 if self._numbered else _EXAMPLES]))
+        )
+        self.screen.rows(topics.rows(commands=True))
+        self.screen.gap()
+        self._show_question()

@@ -1,0 +1,322 @@
+"""A look's board and mats, drawn in lines of characters.
+
+Whatever does not fit its place is not counted as `drawn`, and so is told in words instead.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import groupby, product
+
+from attrs import evolve, frozen
+from rich.cells import cell_len
+
+from ..base.values import Area, Card, Hidden, SeatRef, Value, View, ZoneRef, ZoneView, to_text
+from ..presentation.board import Board
+from ..presentation.look import Box, Place, Style
+from ..presentation.phrasebook import Line, Piece, Wording, joined, line, plain
+from ..presentation.places import boxes_of
+
+_CELL = 4
+_FRAMED = 3
+_MARGIN = 2
+_MOST_LOOSE = 6
+
+
+@frozen
+class _Spot:
+    """What lies in one box: a zone, a variable or a cell of one, or nothing at an empty side."""
+
+    box: Box
+    ref: ZoneRef
+    style: Style
+    content: ZoneView | Value
+    vacant: bool = False
+
+
+class Drawing:
+    """`drawn` holds the zones and variables that need no words, and `named` the seats."""
+
+    def __init__(self, wording: Wording, view: View, width: int) -> None:
+        self.drawn: set[ZoneRef] = set()
+        self.named: set[int] = set()
+        self._wording = wording
+        self._look = wording.look
+        self._view = view
+        self._width = width
+        self._words = Board(wording, view)
+        self._marks = {cell: mark for mark in self._look.marks for cell in mark.cells}
+        self._explained: dict[Line, Line] = {}
+        self.board = self._board()
+        self.mats = self._mats()
+
+    def legend(self) -> list[Line]:
+        """What the symbols in sight stand for."""
+        by_meaning: dict[Line, Line] = {}
+        for symbol, meaning in sorted(self._explained.items(), key=_legend_order):
+            by_meaning[meaning] = by_meaning.get(meaning, ()) + symbol
+        entries = [line(" ") + it + line(" ") + meaning for meaning, it in by_meaning.items()]
+        return [line(" ") + text for text in _wrapped(entries, self._width - 1)]
+
+    # The board
+
+    def _board(self) -> list[Line]:
+        spots = [spot for place in self._look.places for spot in self._spots(place)]
+        boxes = [spot.box for spot in spots]
+        width = _CELL * max((box.columns.stop for box in boxes), default=0)
+        if not boxes or width > self._width:
+            return []
+        rows: list[dict[int, Line]] = [{} for _ in range(max(box.rows.stop for box in boxes))]
+        for spot in spots:
+            lines = [self._square(spot)] if len(spot.box.cells) == 1 else self._box(spot)
+            for row, text in zip(spot.box.rows, lines, strict=True):
+                rows[row][spot.box.columns.start] = text
+        margin = min(_MARGIN, self._width - width)
+        return [_laid_out(row, margin) for row in rows]
+
+    def _spots(self, place: Place) -> Iterator[_Spot]:
+        look, view, name = self._look, self._view, place.name
+        style = look.style_of(place)
+        owner, area, vacant = None, self._area(None), False
+        if place.side is not None:
+            sides = look.seated(len(view.players))
+            vacant = place.side not in sides
+            owner = 0 if vacant else sides.index(place.side)
+            area = self._area(owner)
+        contents: list[tuple[tuple[int | str, ...], ZoneView | Value]]
+        if name not in area.variables:
+            contents = [(it.zone.index, it) for it in area.zones.values() if it.zone.name == name]
+        elif axes := self._wording.axes(name):
+            cells = area.variables[name]
+            indices = [tuple(map(_index, index)) for index in product(*axes)]
+            values = cells if isinstance(cells, tuple) else (cells,) * len(indices)
+            contents = list(zip(indices, values, strict=True))
+        else:
+            contents = [((), area.variables[name])]
+        for box, (index, content) in zip(boxes_of(self._wording, place), contents, strict=False):
+            if box is not None:
+                ref = ZoneRef(name, owner, index)
+                yield _Spot(box, ref, style, None if vacant else content, vacant)
+
+    def _area(self, owner: int | None) -> Area:
+        return self._view if owner is None else self._view.players[owner]
+
+    def _square(self, spot: _Spot) -> Line:
+        """Its index, what lies there and its mark, or as much of that as there is room for."""
+        mark = self._marks.get(spot.box.cells[0])
+        colour = (mark.style.colour if mark else "") or spot.style.colour
+        sign = (mark.style if mark else spot.style).symbol
+        if sign:
+            meaning = self._wording.name(mark.name if mark else spot.ref.name)
+            self._explained[line(sign)] = line(meaning, "quiet")
+
+        def ground(text: str) -> Line:
+            return line(text, "square", colour)
+
+        index = ",".join(map(str, spot.ref.index))
+        label = ground(f"{index:>2}" if index else " ")
+        tokens = self._tokens(spot.content)
+        held = joined(tokens or (), "")
+        if tokens and _width(held) > _CELL:
+            held = joined(_counted(tokens), "")
+        if tokens is None or _width(held) > _CELL:
+            options = [label + line("…", "token"), line("…", "token")]
+        else:
+            self._count(spot)
+            options = [label + held + ground(sign), label + held, ground(" ") + held, held]
+            if held and not isinstance(spot.content, ZoneView):
+                options = options[2:]
+        text = next(option for option in options if _width(option) <= _CELL)
+        return text + ground(" " * (_CELL - _width(text)))
+
+    def _box(self, spot: _Spot) -> list[Line]:
+        width, height = _CELL * len(spot.box.columns), len(spot.box.rows)
+        title = self._title(spot, width - 6)
+        if height < _FRAMED:
+            heading = title + line("  ") if title and spot.content not in (None, ()) else ()
+            body = self._filling(spot, width - _width(heading), height)
+            indents = [heading, *[line(" " * _width(heading))] * (height - 1)]
+            return [indent + text for indent, text in zip(indents, body, strict=True)]
+
+        def frame(text: str) -> Line:
+            return line(text, "plain", spot.style.colour)
+
+        index = line(",".join(map(str, spot.ref.index)))
+        heading = frame("─") + line(" ") + title + line(" ") if title else index
+        heading = heading if _width(heading) <= width - 2 else ()
+        # A box of one column has no room for a margin inside its frame.
+        room = max(width - 4, 2)
+        return [
+            frame("╭") + heading + frame("─" * (width - 2 - _width(heading)) + "╮"),
+            *(
+                frame("│") + _centred(text, width - 2) + frame("│")
+                for text in self._filling(spot, room, height - 2)
+            ),
+            frame(f"╰{'─' * (width - 2)}╯"),
+        ]
+
+    def _title(self, spot: _Spot, room: int) -> Line:
+        name, owner = line(self._wording.zone_name(spot.ref)), spot.ref.owner
+        if spot.vacant:
+            return ()
+        if owner is not None:
+            whose = self._seat(owner)
+            for title in (whose + line(" · ") + name, whose):
+                if _width(title) <= room:
+                    self.named.add(owner)
+                    return title
+        return name if _width(name) <= room else ()
+
+    def _seat(self, seat: int) -> Line:
+        on_turn = seat == self._view.turn and not self._view.over
+        return line("> " * on_turn, "turn") + self._wording.badged(seat)
+
+    def _filling(self, spot: _Spot, width: int, height: int) -> list[Line]:
+        for lines in self._layouts(spot, width):
+            if len(lines) <= height and all(_width(text) <= width for text in lines):
+                self._count(spot)
+                break
+        else:
+            lines = [line("…")]
+        above = (height - len(lines)) // 2 if len(spot.box.rows) >= _FRAMED else 0
+        return [*[()] * above, *lines, *[()] * (height - above - len(lines))]
+
+    def _layouts(self, spot: _Spot, width: int) -> Iterator[list[Line]]:
+        """Ways to write what lies in a box, each tighter than the one before."""
+        content = spot.content
+        if isinstance(content, ZoneView):
+            loose = self._tokens(content) if len(content.cards) <= _MOST_LOOSE else None
+            words = _words(self._words.contents(content)) if loose is None else loose
+        else:
+            words = [] if content is None else _words(self._wording.shown(spot.ref.name, content))
+        yield _wrapped(words, width)
+        if tokens := self._tokens(content):
+            yield _wrapped(tokens, width, gap="")
+            yield _wrapped(_counted(tokens), width)
+            yield [(piece,) for run in _counted(tokens, sign="") for piece in run]
+
+    def _count(self, spot: _Spot) -> None:
+        if not spot.vacant:
+            self.drawn.add(spot.ref)
+
+    def _tokens(self, content: ZoneView | Value) -> list[Line] | None:
+        """A symbol for each thing, the top card last; None unless they all have one."""
+        things: Sequence[Value] = content if isinstance(content, tuple) else ()
+        if isinstance(content, ZoneView):
+            things = content.cards[::-1] if content.ordered else sorted(content.cards, key=str)
+        elif not isinstance(content, tuple) and content is not None and content is not False:
+            things = [content]
+        tokens = [self._token(thing) for thing in things]
+        return tokens if all(tokens) else None
+
+    def _token(self, thing: Value) -> Line:
+        look, words = self._look, plain(self._wording.value(thing))
+        match thing:
+            case Card(state=state) if state:
+                return ()
+            case Card(name):
+                style = look.cards.get(name, Style())
+            case SeatRef(seat):
+                style = look.seat(seat, len(self._view.players))
+                style = evolve(style, symbol=style.symbol or str(seat))
+            case str():
+                style = look.values.get(thing, Style())
+            case True:
+                return line("x", "token")
+            case _:
+                style = Style()
+        if not style.symbol:
+            return line(words, "token", style.colour) if cell_len(words) < _CELL else ()
+        token = line(style.symbol, "token", style.colour)
+        # An initial that stands beside a player's name explains itself.
+        badge = style in look.sides.values() and words.startswith(style.symbol)
+        if style.symbol != words and not (badge and isinstance(thing, Card)):
+            self._explained[token] = line(words, "quiet")
+        return token
+
+    # The mats
+
+    def _mats(self) -> list[Line]:
+        """A row for each seat, and a column for each zone of the mat."""
+        names, players = self._look.mat, self._view.players
+        if not names:
+            return []
+        seats = [self._seat(seat) for seat in range(len(players))]
+        labels = [it if it[0].role == "turn" else line("  ") + it for it in seats]
+        columns = [[(), *labels]]
+        for name in names:
+            style = self._look.zones.get(name, Style())
+            title = line(
+                f"{style.symbol} {self._wording.name(name)}".strip(), "plain", style.colour
+            )
+            columns.append([title, *(self._heap(player.zones[name]) for player in players)])
+        widths = [max(map(_width, column)) for column in columns]
+        spare = self._width - sum(widths) - len(" │ ") * len(names)
+        if spare < 0:
+            return []
+        widths[1:] = [max(it, min(it + spare // len(names), 3 * _CELL + 2)) for it in widths[1:]]
+        self.named.update(range(len(players)))
+        self.drawn.update(player.zones[name].zone for player in players for name in names)
+        padded = [
+            [text + line(" " * (width - _width(text))) for text in column]
+            for column, width in zip(columns, widths, strict=True)
+        ]
+        bar = line(" │ ", "quiet")
+        return [sum((bar + it for it in rest), first) for first, *rest in zip(*padded, strict=True)]
+
+    def _heap(self, zone: ZoneView) -> Line:
+        tokens = self._tokens(zone)
+        if tokens is None or any(isinstance(card, Hidden) for card in zone.cards):
+            return self._words.contents(zone)
+        if zone.ordered or len(tokens) <= _MOST_LOOSE:
+            return joined(tokens, " ")
+        return joined((it + line(f"×{n}" * (n > 1)) for it, n in Counter(tokens).items()), " ")
+
+
+def _index(value: Value) -> int | str:
+    return value.seat if isinstance(value, SeatRef) else to_text(value)
+
+
+def _legend_order(entry: tuple[Line, Line]) -> tuple[bool, str]:
+    return entry[0][0].role != "token", plain(entry[1])
+
+
+def _width(text: Line) -> int:
+    return cell_len(plain(text))
+
+
+def _laid_out(row: dict[int, Line], margin: int) -> Line:
+    text: Line = ()
+    for column, part in sorted(row.items()):
+        text += line(" " * (margin + _CELL * column - _width(text))) + part
+    return text
+
+
+def _centred(text: Line, width: int) -> Line:
+    spare = width - _width(text)
+    return line(" " * (spare // 2)) + text + line(" " * (spare - spare // 2))
+
+
+def _words(text: Line) -> list[Line]:
+    """The parts between which a line may break: the items of a list."""
+    parts = groupby(text, lambda piece: piece in (Piece(", "), Piece(" ")))
+    items = [tuple(pieces) for between, pieces in parts if not between]
+    comma = line(",") if Piece(", ") in text else ()
+    return [item + comma for item in items[:-1]] + items[-1:]
+
+
+def _counted(tokens: Sequence[Line], sign: str = "×") -> list[Line]:
+    """Each run of equal symbols as one, with its length."""
+    runs = ((token, len(list(run))) for token, run in groupby(tokens))
+    return [token + line(f"{sign}{copies}" * (copies > 1)) for token, copies in runs]
+
+
+def _wrapped(words: Sequence[Line], width: int, gap: str = " ") -> list[Line]:
+    lines: list[Line] = []
+    for word in words:
+        if lines and _width(lines[-1]) + len(gap) + _width(word) <= width:
+            lines[-1] += line(gap) + word
+        else:
+            lines.append(word)
+    return lines

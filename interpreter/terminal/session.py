@@ -1,0 +1,347 @@
+"""A game at one terminal, from sitting down to the result or a save.
+
+Several people at one screen take it in turns. It has one `holder` or none, only the holder's
+secrets are on it, and it is wiped before that changes.
+"""
+
+from collections.abc import Mapping
+from itertools import takewhile
+from pathlib import Path
+from typing import ClassVar
+
+from attrs import frozen
+
+from ...dsl.diagnostics import CroupierError, printable
+from ..base.errors import DataError, RuleFault
+from ..base.notices import Notice, cause_of
+from ..base.values import Move
+from ..bots import DEFAULT_BOT, BotError, Roster
+from ..game.game import Game
+from ..game.replay import seeded_outcome
+from ..presentation.board import Board, standings, verdict
+from ..presentation.menu import written
+from ..presentation.news import News
+from ..presentation.phrasebook import Wording, joined, line
+from .autosave import Keeper
+from .dialogue import PASS, Command, Dialogue, command_in, show_drawing, show_table
+from .screen import Screen
+from .seats import HUMAN, bot_kind
+from .signals import Stopped, carry_on, on_signal, stop
+
+MOST_BOT_MOVES = 100_000
+
+
+class EndlessGame(CroupierError):
+    """Bots have played on and on with no end."""
+
+
+class _Leaving(Exception):
+    pass
+
+
+@frozen
+class _Call:
+    """Who spoke up when the table was asked to react, after so many public events."""
+
+    seat: int | None
+    events: int
+
+
+def show_result(screen: Screen, wording: Wording, game: Game) -> None:
+    screen.rule(wording.phrase("game_over"))
+    show_drawing(screen, wording, game.view(None))
+    screen.rows(standings(wording, game.result))
+    screen.gap()
+    *facts, winners = verdict(wording, game.result)
+    screen.say(*facts)
+    screen.say(winners, style="bold green")
+
+
+class Sitting:
+    # The further commands that a subclass obeys, with their help.
+    _extra_commands: ClassVar[Mapping[str, str]] = {}
+
+    def __init__(
+        self, screen: Screen, wording: Wording, game: Game, keeper: Keeper, bots: Roster
+    ) -> None:
+        self._bots = bots
+        self._screen = screen
+        self._wording = wording
+        self._keeper = keeper
+        self._humans = [seat for seat, it in enumerate(game.players) if it.kind == HUMAN]
+        self._shared = screen.live and len(self._humans) > 1
+        # Whose news the screen follows while nobody is being asked.
+        self._audience = self._humans[0] if len(self._humans) == 1 else None
+        self._holder: int | None = None
+        self._failed_save: DataError | None = None
+        self._take_up(game)
+
+    @on_signal(carry_on)
+    def run(self) -> None:
+        """Play to the end, or until somebody leaves or a rule fails, which saves the game."""
+        try:
+            with on_signal(stop):
+                self._greet()
+                self._play()
+        except (EOFError, _Leaving):
+            self._leave()
+        except (BrokenPipeError, EndlessGame):
+            if self._keeper.asked_for:
+                self._keeper.save(self._game)
+            raise
+        except (KeyboardInterrupt, Stopped, RuleFault, BotError, OSError):
+            # A closed terminal may fail a read or a write before its signal arrives.
+            self._leave()
+            raise
+        else:
+            self._finish()
+        if self._failed_save is not None:
+            raise self._failed_save
+
+    def _take_up(self, game: Game) -> None:
+        self._game = game
+        self._moves_made = len(game.history)
+        self._call: _Call | None = None
+        self._news = {seat: News(self._wording, seat) for seat in (None, *self._humans)}
+        for news in self._news.values() if self._humans else ():
+            news.skip_to_last_move(game)
+
+    def _greet(self) -> None:
+        wording, game = self._wording, self._game
+        players = joined(map(wording.player, range(len(game.players))))
+        self._screen.say(wording.phrase("welcome", title=game.rules.title, players=players))
+        # The seed tells every shuffle, so it is shown only where nobody plays.
+        self._screen.say(
+            wording.phrase("hint") if self._humans else wording.phrase("seed", seed=game.seed),
+            style="dim",
+        )
+        self._screen.gap()
+
+    def _play(self) -> None:
+        unattended = 0
+        while not self._game.over:
+            seat = self._game.seat
+            move = self._outcome() if seat is None else self._unasked_move(seat)
+            unattended = 0 if move is None else unattended + 1
+            if unattended > MOST_BOT_MOVES:
+                title = self._game.rules.title
+                raise EndlessGame(Notice.ENDLESS(title=title, moves=f"{MOST_BOT_MOVES:,}"))
+            if move is None and seat is not None:
+                move = self._human_move(seat)
+            if move is not None:
+                self._make(move)
+
+    def _make(self, move: Move) -> None:
+        self._game.play(move)
+        self._moves_made += 1
+
+    def _outcome(self) -> Move:
+        """Only a game that was made to ask for chance comes here."""
+        return seeded_outcome(self._game, self._moves_made)
+
+    def _unasked_move(self, seat: int) -> Move | None:
+        game = self._game
+        if seat not in self._humans:
+            self._watch(seat)
+            return self._bots.choose(bot_kind(game.players[seat]), game, self._moves_made)
+        if self._must_ask_table():
+            return None
+        return _forced_pass(game)
+
+    def _watch(self, seat: int) -> None:
+        """Keep the screen up to date while bots play."""
+        if len(self._humans) > 1:
+            return
+        self._tell(self._audience)
+        layout = self._wording.texts("table", "watch")
+        if layout and self._game.at_turn_start:
+            self._screen.gap()
+            self._screen.say(*Board(self._wording, self._game.view(None)).lines(layout, seat))
+
+    def _tell(self, seat: int | None) -> None:
+        game, lines = self._game, self._news[seat].take(self._game)
+        self._screen.say(*lines)
+        if len(self._humans) > 1 and not self._shared:
+            # Nothing is wiped, so nothing needs saying twice.
+            known = {*lines, *self._news[None].take(game)}
+            for other in self._humans:
+                self._news[other].overhear(game, known)
+
+    def _human_move(self, seat: int) -> Move | None:
+        """The seat's move, or None if the game has been taken back instead."""
+        game = self._game
+        if self._must_ask_table() and self._caller() != seat:
+            return next(move for move in game.moves() if move.action == PASS)
+        fresh = self._hand_to(seat)
+        self._tell(seat)
+        dialogue = Dialogue(self._screen, self._wording, game, seat, self._extra_commands)
+        dialogue.open(fresh=fresh)
+        while isinstance(answer := dialogue.answer(), Command):
+            if answer.name == "hint":
+                move = self._bots.choose(DEFAULT_BOT, game, self._moves_made)
+                self._screen.say(self._wording.phrase("advice", move=written(self._wording, move)))
+            elif answer.name != "undo":
+                self._obey(answer)
+            elif self._undo(seat):
+                return None
+        self._news[None].take(game)
+        self._call = None
+        if not self._wording.texts("table", "lines"):
+            self._screen.gap()
+        return answer
+
+    def _obey(self, command: Command) -> None:
+        if command.name == "exit":
+            raise _Leaving
+        try:
+            if command.name == "position":
+                self._write_position(command.argument)
+            else:
+                path = self._keeper.save(self._game, command.argument)
+                self._screen.say(self._wording.phrase("saved", file=str(path)))
+        except DataError as error:
+            self._screen.say(self._wording.notice(cause_of(error)), style="red")
+
+    def _write_position(self, typed: str) -> None:
+        wording, start = self._wording, _latest_turn_start(self._game)
+        if start is None:
+            self._screen.say(wording.phrase("no_position"), style="red")
+            return
+        path = self._keeper.write_position(start, typed)
+        self._screen.say(wording.phrase("position_written", file=str(path)))
+        if start is not self._game:
+            player = wording.player(start.view(None).turn)
+            self._screen.say(wording.phrase("position_earlier", player=player))
+
+    def _undo(self, seat: int) -> bool:
+        history = self._game.history
+        for length in reversed(range(len(history))):
+            mover, move = history[length]
+            if mover == seat and not _forced_pass(earlier := self._game.rewind(length)):
+                self._take_up(earlier)
+                self._screen.say(self._wording.phrase("undone", move=written(self._wording, move)))
+                self._call = _Call(seat, len(earlier.events(None)))
+                if earlier.view(seat).window is None:
+                    self._news[seat].take(earlier)
+                return True
+        self._screen.say(self._wording.phrase("nothing_to_undo"), style="red")
+        return False
+
+    # One screen for several people
+
+    def _must_ask_table(self) -> bool:
+        """In a window, to ask only those who can react would show their cards to the others."""
+        if not self._shared:
+            return False
+        view = self._game.view(None)
+        still_in = sum(not view.players[seat].out for seat in self._humans)
+        return view.window is not None and still_in > 1
+
+    def _caller(self) -> int | None:
+        """Who wants to react. An answer stands for as long as nothing but passes follows it."""
+        game, call = self._game, self._call
+        if call is None or any(it.kind != "pass" for it in game.events(None, since=call.events)):
+            call = self._call = _Call(self._ask_table(), len(game.events(None)))
+        return call.seat
+
+    def _ask_table(self) -> int | None:
+        screen, wording, game = self._screen, self._wording, self._game
+        self._release()
+        self._tell(None)
+        view = game.view(None)
+        passes = takewhile(lambda event: event.kind == "pass", reversed(game.events(None)))
+        passed = {event.seat for event in passes}
+        seats = [it for it in self._humans if it not in passed and not view.players[it].out]
+        choices = (line(f"{n}) ") + wording.player(seat) for n, seat in enumerate(seats, 1))
+        question = wording.phrase("anybody", players=joined(choices, "  "))
+        answers = {game.players[seat].name.casefold(): seat for seat in seats}
+        answers |= {str(number): seat for number, seat in enumerate(seats, 1)}
+        screen.gap()
+        while True:
+            screen.say(question, style="bold")
+            text = self._ask_anybody("anybody_prompt").casefold()
+            if text in answers or text in ("", PASS, wording.name(PASS).casefold()):
+                return answers.get(text)
+
+    def _ask_anybody(self, phrase: str, seat: int | None = None) -> str:
+        """A prompt with no secrets behind it, at which one can still look, save or leave."""
+        wording = self._wording
+        prompt = wording.phrase(phrase, player=() if seat is None else wording.player(seat))
+        while True:
+            text = self._screen.ask(prompt)
+            match command_in(text, wording):
+                case Command("save" | "position" | "exit") as command:
+                    self._obey(command)
+                case Command("table"):
+                    show_table(self._screen, wording, self._game.view(None), whole=True)
+                case _:
+                    return text
+
+    def _hand_to(self, seat: int) -> bool:
+        """Whether the screen had to change hands."""
+        if not self._shared or self._holder == seat:
+            return False
+        self._release()
+        self._tell(None)
+        self._screen.gap()
+        self._ask_anybody("hand_over", seat)
+        self._screen.wipe()
+        self._holder = seat
+        return True
+
+    def _release(self) -> None:
+        """Let the holder read what came of their move, if only they may, and wipe the screen."""
+        if self._holder is None:
+            return
+        if self._news[self._holder].has_secrets(self._game):
+            self._tell(self._holder)
+            self._screen.gap()
+            self._ask_anybody("hide", self._holder)
+        self._wipe()
+
+    def _wipe(self) -> None:
+        if self._holder is not None:
+            self._screen.wipe()
+            self._holder = None
+
+    # Ends
+
+    def _finish(self) -> None:
+        self._wipe()
+        self._tell(self._audience)
+        show_result(self._screen, self._wording, self._game)
+        if self._keeper.asked_for and (path := self._save()) != self._keeper.asked_for:
+            self._screen.say(self._wording.phrase("saved", file=str(path)))
+
+    def _leave(self) -> None:
+        # Saving comes before any output, which fails if the terminal has gone.
+        path = self._save()
+        self._wipe()
+        self._tell(self._audience)
+        self._screen.gap()
+        self._screen.say(self._wording.phrase("saved", file=str(path)))
+        self._screen.say(self._wording.phrase("resume"))
+        self._screen.write(printable(f"  {self._keeper.resume_command(path)}"))
+
+    def _save(self) -> Path:
+        try:
+            return self._keeper.save(self._game)
+        except DataError as error:
+            self._failed_save = error
+            return self._keeper.rescue(self._game)
+
+
+def _latest_turn_start(game: Game) -> Game | None:
+    """The game itself at the start of a turn, or else as it was at the last one."""
+    if game.at_turn_start:
+        return game
+    replay, latest = game.rewind(0), None
+    for _, move in game.history:
+        latest = replay.copy() if replay.at_turn_start else latest
+        replay.play(move)
+    return latest
+
+
+def _forced_pass(game: Game) -> Move | None:
+    moves = game.moves()
+    return moves[0] if len(moves) == 1 and moves[0].action == PASS else None
