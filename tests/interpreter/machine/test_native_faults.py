@@ -5,8 +5,7 @@ import pytest
 import croupier
 from croupier.interpreter.machine import executor as choosing
 
-from .. import test_limits
-from ..lowering import test_faults
+from ..lowering import test_faults, test_limits
 
 
 def cases_of(test):

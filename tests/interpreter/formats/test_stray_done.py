@@ -14,7 +14,7 @@ from croupier.interpreter.web.table import Table
 # Stored by format 1 and never to be written anew. Its `done` stands at a choice, where it took the
 # rival's Gold, at a turn's menu, and in a window.
 SAVE = Path(__file__).with_name("samples") / "stray_done.save.json"
-TABLES = Path(__file__).with_name("web") / "samples" / "format_1"
+TABLES = Path(__file__).parents[1] / "web" / "samples" / "format_1"
 
 
 def texts(game):
