@@ -19,12 +19,13 @@ serve: .venv/installed
 test: .venv/installed-dev
 	$(BIN)/pytest -q -rfEs -n auto
 
-# The checkout is the package, so mypy needs a folder in which it goes by the package's name.
+# The checkout is the package, so mypy and import-linter need a folder in which it goes by the package's name.
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	links=$$(mktemp -d) && ln -s "$(CURDIR)" $$links/croupier && \
-	MYPYPATH=$$links $(BIN)/mypy --strict -p croupier; status=$$?; rm -r $$links; exit $$status
+	MYPYPATH=$$links $(BIN)/mypy --strict -p croupier && \
+	PYTHONPATH=$$links $(BIN)/lint-imports --no-cache; status=$$?; rm -r $$links; exit $$status
 
 bench: .venv/installed
 	$(BIN)/python -m pip install -q -e ".[bench,web]"

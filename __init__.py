@@ -1,6 +1,6 @@
 """Croupier: a language for tabletop rules, and its interpreter. docs/api.md is the reference."""
 
-from .dsl.diagnostics import CroupierError, RulesError
+from .dsl.diagnostics import CroupierError, Diagnostic, RulesError
 from .interpreter.adapters import openspiel_game, pettingzoo_env
 from .interpreter.base.errors import (
     AmbiguousMove,
@@ -10,21 +10,27 @@ from .interpreter.base.errors import (
     RuleFault,
     UsageError,
 )
+from .interpreter.base.options import Option
 from .interpreter.base.values import Event, Move, Player, Result, View
-from .interpreter.bots import bot
-from .interpreter.game.game import Game
+from .interpreter.bots import Bot, BuiltInBot, bot
+from .interpreter.game.game import Game, Handle
 from .interpreter.game.loader import resume
 from .interpreter.game.ruleset import Ruleset, bundled, load, loads
 
 __all__ = [
     "AmbiguousMove",
+    "Bot",
+    "BuiltInBot",
     "CroupierError",
     "DataError",
+    "Diagnostic",
     "Event",
     "Game",
+    "Handle",
     "IllegalMove",
     "MalformedMove",
     "Move",
+    "Option",
     "Player",
     "Result",
     "RuleFault",

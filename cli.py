@@ -14,7 +14,8 @@ from typing import Annotated, NoReturn
 import typer
 from typer import Argument, Option
 
-from .dsl.diagnostics import CroupierError, RulesError, coloured, printable
+from .dsl.colour import coloured
+from .dsl.diagnostics import CroupierError, RulesError, printable
 from .interpreter.base.errors import RuleFault, UsageError, WordedError
 from .interpreter.base.notices import Notice
 
@@ -230,15 +231,13 @@ def replay(
     ] = False,
 ) -> None:
     """Tell a saved game from its start, as a spectator saw it."""
-    if scenario:
-        from .interpreter.commands import test as command
+    from .interpreter.commands import replay as command
 
+    if scenario:
         if seat is not None:
             raise UsageError("a scenario holds the moves of every seat, so it takes no --seat")
         command.export(save)
         return
-    from .interpreter.commands import play as command
-
     command.replay(save, seat, language)
 
 
@@ -312,7 +311,7 @@ def lsp(
 @app.command("list")
 def list_games() -> None:
     """List the bundled games, with their options and languages."""
-    from .interpreter.commands import test as command
+    from .interpreter.commands import list as command
 
     command.list_games()
 

@@ -1,11 +1,9 @@
 """What is wrong with a ruleset, and how that is shown."""
 
 import difflib
-import os
-import re
 import unicodedata
 from collections.abc import Iterable
-from typing import Literal, TextIO
+from typing import Literal
 
 from attrs import frozen
 
@@ -30,14 +28,17 @@ class Diagnostic:
 
     @property
     def file(self) -> str:
+        """The name of the file of the finding."""
         return self.span.source.name
 
     @property
     def line(self) -> int:
+        """Its line, counting from 1."""
         return self.span.line
 
     @property
     def column(self) -> int:
+        """Its column, counting from 1."""
         return self.span.column
 
     def __str__(self) -> str:
@@ -80,15 +81,6 @@ def excerpt(span: Span, hint: str = "") -> str:
         f"{margin} |\n{span.line} | {printable(shown.expandtabs(4))}\n"
         f"{margin} | {underline} {printable(hint)}"
     ).rstrip()
-
-
-def coloured(report: str, stream: TextIO) -> str:
-    """`report` with the lines of its excerpts in colour, if `stream` is a terminal."""
-    if not stream.isatty() or os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
-        return report
-    from .highlighter import for_terminal
-
-    return re.sub(r"(?m)^(\d+ \| )(.*)", lambda row: row[1] + for_terminal(row[2]), report)
 
 
 def display_width(text: str) -> int:

@@ -1,10 +1,12 @@
 """A Pygments lexer.
 
-It colours fragments and single lines, which the parser cannot read. So it tells keywords from
-names by where they stand: the language's own lexer and grammar have no part in it.
+It colours fragments and single lines, which the parser cannot read. So it takes the keywords
+from the grammar, but tells them from names by where they stand.
 """
 
 import re
+from collections.abc import Iterable, Iterator
+from itertools import groupby
 
 from pygments import highlight
 from pygments.formatters.terminal import TerminalFormatter
@@ -21,33 +23,48 @@ from pygments.token import (
     Whitespace,
 )
 
+from . import builtins
+from .parser.keywords import keywords
+from .parser.lalr import grammar
+
 _LETTER = r"[^\x00-\x2f:-@\[-^`{-\x7f\s’]"
 _NAME = rf"{_LETTER}+"
 _NAMES = rf"{_NAME}(?:, *{_NAME})*"
 
 
-def _any_of(words: str) -> str:
-    return rf"(?:{'|'.join(words.split()).replace('~', ' +')})(?!{_LETTER})"
+# The rules of the grammar whose first words open a line.
+_LINES = {
+    *("declaration", "statement", "simple", "window_line", "card", "zone", "variable", "note"),
+    *("action", "require", "chance"),
+}
 
 
-_OPENING = _any_of(
-    "language game extends players each~player each~turn each~card winner payoff always note"
-    " require prefer ask cost turns repeat let add remove move~all~cards(?=~to) move~all move"
-    " shuffle reveal show say tell score eliminate end~turn,~next end~turn end~phase end~game"
-    " cancel stop nothing roll pick do"
-)
+def _phrases() -> Iterator[tuple[str, bool, str]]:
+    """Each run of keywords in the grammar, with its rule and whether it starts that rule."""
+    spelling = {terminal: word for word, terminal in keywords().items() if word.isalpha()}
+    for rule in grammar().rules:
+        runs = groupby((spelling.get(symbol.name, "") for symbol in rule.expansion), bool)
+        for place, (is_keyword, words) in enumerate(runs):
+            if is_keyword:
+                yield rule.origin.name, not place, " ".join(words)
+
+
+def _any_of(phrases: Iterable[str]) -> str:
+    longest_first = sorted(set(phrases), key=lambda phrase: (-len(phrase), phrase))
+    return rf"(?:{'|'.join(longest_first).replace(' ', ' +')})(?!{_LETTER})"
+
+
+_PHRASES = list(_phrases())
+_OPENING = _any_of(phrase for rule, first, phrase in _PHRASES if first and rule in _LINES)
 _WITHIN = _any_of(
-    "if then else for while~this while as where until~one~reacts until~moved until from to under"
-    " at up~to times time copies copy more ordered holds never unless top~saved~as seen~by"
-    " list~of max(?=~) secretly~roll secretly~pick secretly chooses highest lowest after before"
-    " starting~with beside player(?=~[0-9])"
+    phrase
+    for rule, first, phrase in _PHRASES
+    if rule != "step" and not (first and rule in _LINES - {"statement", "chance"})
 )
-_STEP = _any_of("given~option given~seed given~phase given expect~winners expect chance")
-_IN_STEP = _any_of("sees cannot~see cannot~read cannot is~asked can~only reads")
-_BUILT_IN = _any_of(
-    "me turn seats players others clockwise turns_played box cards kinds pending this previous"
-    " all nobody"
-)
+_STEP = _any_of(phrase for rule, first, phrase in _PHRASES if first and rule == "step")
+_IN_STEP = _any_of(phrase for rule, first, phrase in _PHRASES if not first and rule == "step")
+_BUILT_IN = _any_of([*builtins.VALUES, "previous", "all", "nobody"])
+_NAMING_EVENTS = _any_of(["choose", "offer", "before", "after", "instead of", "go to", "do"])
 _COMMENT = (r"#.*", Comment.Single)
 _SPACE = (r"[^\S\n]+", Whitespace)
 
@@ -69,22 +86,22 @@ class RulesLexer(RegexLexer):
             (r"(?=player +[0-9]+ *:)", Text, "step"),
             (r"change(?= +\w)", Keyword.Declaration),
             (
-                rf"({_any_of('action effect define phase window')})( +)({_NAME})",
+                rf"({_any_of(['action', 'effect', 'define', 'phase', 'window'])})( +)({_NAME})",
                 bygroups(Keyword.Declaration, Whitespace, Name.Function),
                 "code",
             ),
             (
-                rf"({_any_of('cards card enum')})( +)(?!(?:in|not) )({_NAME})",
+                rf"({_any_of(['cards', 'card', 'enum'])})( +)(?!(?:in|not) )({_NAME})",
                 bygroups(Keyword.Declaration, Whitespace, Name.Class),
                 "code",
             ),
             (
-                rf"({_any_of('zone var option')})( +)({_NAME})",
+                rf"({_any_of(['zone', 'var', 'option'])})( +)({_NAME})",
                 bygroups(Keyword.Declaration, Whitespace, Name.Variable),
                 "code",
             ),
             (
-                rf"({_any_of('choose offer before after instead~of go~to do')})( +)"
+                rf"({_NAMING_EVENTS})( +)"
                 rf"({_NAMES})(?![.\w])",
                 bygroups(Keyword, Whitespace, Name.Function),
                 "code",
@@ -123,8 +140,8 @@ class RulesLexer(RegexLexer):
             (r"\.\.|[=!<>+-]=|[-+*/%<>=]", Operator),
             (rf"(\.|['’]s +)({_NAME})", bygroups(Punctuation, Name.Attribute)),
             (r"[.,:()\[\]]", Punctuation),
-            (_any_of("true false none"), Keyword.Constant),
-            (_any_of("and or not in can"), Operator.Word),
+            (_any_of(["true", "false", "none"]), Keyword.Constant),
+            (_any_of(["and", "or", "not", "in", "can"]), Operator.Word),
             (rf"{_NAME}(?=\()", Name.Function),
             (_WITHIN, Keyword),
             (_BUILT_IN, Name.Builtin),

@@ -40,6 +40,11 @@ class Many:
 
 Type = Basic | Named | Many
 
+CARDS = Many(Basic.CARD)
+KINDS = Many(Basic.KIND)
+NUMBERS = Many(Basic.NUMBER)
+PLAYERS = Many(Basic.PLAYER)
+
 
 def item_type(collection: Type) -> Type | None:
     """The type of what a loop over `collection` visits, or None if it is no collection."""

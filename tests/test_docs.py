@@ -9,8 +9,8 @@ from urllib.parse import unquote
 import pytest
 
 import croupier
-from croupier.interpreter.game.ruleset import load_with_scenarios
 from croupier.interpreter.scenarios import run_scenarios
+from croupier.interpreter.scenarios.typos import load_with_scenarios
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 import croupier
+from croupier.interpreter.game.ruleset import book_of
 
 ROOT = Path(__file__).parent.parent
 MAY_NAME_GAMES = {"tests", "rulesets", "docs", "README.md", "Makefile"}
@@ -48,7 +49,9 @@ def engine_words():
 @pytest.mark.parametrize("name", croupier.bundled())
 def test_the_engine_names_no_game_and_none_of_its_cards(name, engine_words):
     rules = croupier.load(name)
-    cards = [text for kind in rules.usual.layout.kinds for text in (kind.name, *kind.labels)]
+    cards = [
+        text for kind in book_of(rules).usual.layout.kinds for text in (kind.name, *kind.labels)
+    ]
     names = {spaced(text).strip() for text in (name, rules.title, *cards)} - EVERYDAY
     telling = {f" {each}{plural} " for each in names if len(each) > 2 for plural in ("", "s")}
     assert telling

@@ -2,11 +2,6 @@
 
 from ..types import Basic, Many, Named, Type, item_type
 
-CARDS = Many(Basic.CARD)
-KINDS = Many(Basic.KIND)
-NUMBERS = Many(Basic.NUMBER)
-PLAYERS = Many(Basic.PLAYER)
-
 _MAY_BE_NONE = (Basic.PLAYER, Basic.CARD, Basic.KIND, Basic.ZONE, Basic.EVENT)
 _PLURALS = {
     Basic.NUMBER: "numbers",

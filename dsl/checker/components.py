@@ -2,8 +2,8 @@
 
 from ..tree import declarations as d
 from ..tree import nodes as t
-from ..types import Basic, Named, Type
-from .compatibility import CARDS, describe, fits, same
+from ..types import CARDS, Basic, Named, Type
+from .compatibility import describe, fits, same
 from .context import Context, Scope
 from .expressions import expect, infer, refuse_refusal, text
 from .functions import require_kinds

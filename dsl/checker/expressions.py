@@ -7,15 +7,15 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Literal, assert_never
 
+from .. import builtins
 from ..tree import declarations as d
 from ..tree import nodes as t
 from ..tree.checked import Builtin
-from ..types import Basic, Many, Type, item_type
+from ..types import NUMBERS, PLAYERS, Basic, Many, Type, item_type
 from . import functions, names
-from .compatibility import NUMBERS, PLAYERS, counted, describe, fits, is_single, is_vague, join
+from .compatibility import counted, describe, fits, is_single, is_vague, join
 from .context import Context, Scope
 from .functions import item_of, list_of, wrong_count
-from .namespaces import BUILTIN_VALUES
 
 _Verb = Literal["do", "can", "choose", "offer", "beside"]
 
@@ -120,7 +120,7 @@ def _need_of_clue(ctx: Context, node: t.Expr, scope: Scope) -> int:
     """0 if it means the same anywhere, 1 if a clue may change its meaning, more if it needs one."""
     match node:
         case t.Name(text=name) if not scope.local(name):
-            known = name in ctx.names.values or name in BUILTIN_VALUES
+            known = name in ctx.names.values or name in builtins.VALUES
             if known:
                 return int(name in ctx.names.words or name in ctx.names.events)
             return 2 if len(ctx.names.words.get(name, ())) == 1 else 3
@@ -272,11 +272,11 @@ def _pass(
 def _call(ctx: Context, node: t.Call, scope: Scope) -> Type:
     name = node.function.text
     define = ctx.names.values.get(name)
-    if isinstance(define, d.Define) and (define.parameters or name not in functions.FUNCTIONS):
+    if isinstance(define, d.Define) and (define.parameters or name not in builtins.FUNCTIONS):
         ctx.meanings[node] = define
         _pass(ctx, node.function, node.args, define.parameters, scope, every=True)
         return names.use_definition(ctx, define, node.function, scope)
-    if name in functions.FUNCTIONS:
+    if name in builtins.FUNCTIONS:
         ctx.meanings[node] = Builtin(name)
         return functions.result(ctx, node, [infer(ctx, each, scope) for each in node.args])
     hint = ""
@@ -285,7 +285,7 @@ def _call(ctx: Context, node: t.Call, scope: Scope) -> Type:
     elif name in ctx.names.events:
         hint = f"`{name}` is an action or effect, and gives no value"
     message = f"there is no function called `{name}`"
-    ctx.findings.unknown(node.function, message, functions.FUNCTIONS, ctx.names.values, hint=hint)
+    ctx.findings.unknown(node.function, message, builtins.FUNCTIONS, ctx.names.values, hint=hint)
     _arguments(ctx, node.args, (), scope)
     return Basic.UNKNOWN
 

@@ -1,24 +1,14 @@
 """The types of the built-in functions."""
 
+from .. import builtins
 from ..tree import nodes as t
-from ..types import Basic, Many, Type, item_type
-from .compatibility import CARDS, KINDS, NUMBERS, counted, fits
+from ..types import KINDS, NUMBERS, Basic, Many, Type, item_type
+from .compatibility import counted, fits
 from .context import Context
-
-_FIXED: dict[str, tuple[tuple[Type, ...], Type]] = {
-    "any": ((Many(Basic.BOOLEAN),), Basic.BOOLEAN),
-    "all": ((Many(Basic.BOOLEAN),), Basic.BOOLEAN),
-    "sum": ((NUMBERS,), Basic.NUMBER),
-    "empty": ((Many(Basic.UNKNOWN),), Basic.BOOLEAN),
-    "top": ((Basic.ZONE, Basic.NUMBER), CARDS),
-    "next": ((Basic.PLAYER,), Basic.PLAYER),
-    "abs": ((Basic.NUMBER,), Basic.NUMBER),
-}
-FUNCTIONS = (*_FIXED, "count", "min", "max", "first", "last", "distinct")
 
 
 def result(ctx: Context, call: t.Call, given: list[Type]) -> Type:
-    """The type of a call of one of `FUNCTIONS`, whose arguments have the `given` types."""
+    """The type of a call of a built-in function, whose arguments have the `given` types."""
     name = call.function.text
     match name, given:
         case "count", [collection]:
@@ -37,8 +27,8 @@ def result(ctx: Context, call: t.Call, given: list[Type]) -> Type:
         case "distinct", [collection]:
             item = item_of(ctx, call.args[0], collection)
             return KINDS if item is Basic.CARD else list_of(item)
-        case _ if name in _FIXED:
-            wanted, type_ = _FIXED[name]
+        case _ if (type_ := builtins.FUNCTIONS[name].result) is not None:
+            wanted = builtins.FUNCTIONS[name].parameters
             if len(wanted) != len(given):
                 return wrong_count(ctx, call.function, counted(len(wanted), "argument"), len(given))
             for argument, actual, parameter in zip(call.args, given, wanted, strict=True):

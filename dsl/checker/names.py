@@ -2,13 +2,14 @@
 
 from functools import partial
 
+from .. import builtins
 from ..tree import declarations as d
 from ..tree import nodes as t
 from ..tree.checked import Builtin, Constant, Everything, Local, Meaning, PendingArgument, Trait
-from ..types import Basic, Many, Named, Type
-from .compatibility import KINDS, describe
+from ..types import KINDS, Basic, Many, Named, Type
+from .compatibility import describe
 from .context import Context, Scope
-from .namespaces import BUILTIN_MEMBERS, BUILTIN_VALUES, Value
+from .namespaces import Value
 
 _NOUNS: dict[Type | None, str] = {
     Basic.ZONE: "zone",
@@ -47,9 +48,9 @@ def _find(
         return scope.previous, use_definition(ctx, scope.previous, node, scope)
     if text in names.values:
         return names.values[text], _value_type(ctx, names.values[text], node, scope)
-    if text in BUILTIN_VALUES:
+    if text in builtins.VALUES and (text in builtins.RESERVED or not places):
         _check_available(ctx, node, scope)
-        return Builtin(text), BUILTIN_VALUES[text]
+        return Builtin(text), builtins.VALUES[text].type
     if len(places) > 1:
         places = {owner: index for owner, index in places.items() if owner in names.enums}
     if len(places) == 1:
@@ -111,7 +112,7 @@ def _report_unknown(ctx: Context, node: t.Name, scope: Scope, wanted: Type | Non
         ctx.findings.unknown(node, message, wanted.members, *scope.frames, names.values)
         return
     hint = ""
-    if text in names.of_players or text in BUILTIN_MEMBERS[Basic.PLAYER]:
+    if text in names.of_players or text in builtins.MEMBERS[Basic.PLAYER]:
         hint = f"each player has one: did you mean `{'me' if scope.me else 'player 0'}.{text}`?"
     elif text in names.of_cards:
         hint = f"cards have one: did you mean `{'this' if scope.this else 'card'}.{text}`?"
@@ -122,7 +123,9 @@ def _report_unknown(ctx: Context, node: t.Name, scope: Scope, wanted: Type | Non
     elif text in ("a", "an", "one", "top") and wanted is Basic.NUMBER:
         hint = "how many is a number, as in `move 1 card from deck to me.hand`"
     noun = f"no {_NOUNS[wanted]}" if wanted in _NOUNS else "nothing"
-    near = (names.events,) if wanted is Basic.EVENT else (BUILTIN_VALUES, names.values, names.words)
+    near = (
+        (names.events,) if wanted is Basic.EVENT else (builtins.VALUES, names.values, names.words)
+    )
     ctx.findings.unknown(node, f"there is {noun} called `{text}`", *scope.frames, *near, hint=hint)
 
 
@@ -130,7 +133,7 @@ def member(ctx: Context, node: t.Member, owner: Type) -> Type:
     text = node.name.text
     if owner is Basic.UNKNOWN:
         return owner
-    if not isinstance(owner, Basic) or owner not in BUILTIN_MEMBERS:
+    if not isinstance(owner, Basic) or owner not in builtins.MEMBERS:
         hint = "`count(...)` gives how many" if text in ("count", "size", "length") else ""
         return ctx.error(node.name, "wrong-type", f"{describe(owner)} has no `{text}`", hint)
     found = _find_member(ctx, node, owner)
@@ -143,8 +146,9 @@ def member(ctx: Context, node: t.Member, owner: Type) -> Type:
 
 def _find_member(ctx: Context, node: t.Member, owner: Basic) -> tuple[Meaning, Type] | None:
     text, names = node.name.text, ctx.names
-    if text in BUILTIN_MEMBERS[owner]:
-        return Builtin(text), BUILTIN_MEMBERS[owner][text]
+    own = builtins.MEMBERS[owner].get(text)
+    if own and (text in builtins.RESERVED or owner is Basic.PENDING):
+        return Builtin(text), own.type
     if owner is Basic.PLAYER and text in names.of_players:
         return names.of_players[text], _stored_type(ctx, names.of_players[text], node)
     if owner in (Basic.CARD, Basic.KIND) and text in names.traits:
@@ -153,14 +157,14 @@ def _find_member(ctx: Context, node: t.Member, owner: Basic) -> tuple[Meaning, T
         return variable, _stored_type(ctx, variable, node)
     if owner is Basic.PENDING and (type_ := _pending_type(ctx, node.name)):
         return PendingArgument(text), type_
-    return None
+    return (Builtin(text), own.type) if own else None
 
 
 def _report_unknown_member(ctx: Context, word: t.Word, owner: Basic) -> None:
     names = ctx.names
     hint = ""
     if owner is Basic.KIND and (
-        word.text in names.of_cards or word.text in BUILTIN_MEMBERS[Basic.CARD]
+        word.text in names.of_cards or word.text in builtins.MEMBERS[Basic.CARD]
     ):
         hint = "only a particular card has one"
     elif owner is Basic.ZONE and word.text in ("count", "size", "length"):
@@ -174,7 +178,7 @@ def _report_unknown_member(ctx: Context, word: t.Word, owner: Basic) -> None:
         Basic.PENDING: names.pending.keys(),
     }.get(owner, ())
     message = f"{describe(owner)} has no `{word.text}`"
-    ctx.findings.unknown(word, message, BUILTIN_MEMBERS[owner], near, hint=hint)
+    ctx.findings.unknown(word, message, builtins.MEMBERS[owner], near, hint=hint)
 
 
 def takes_a_card(ctx: Context, action: d.Action) -> bool:

@@ -5,48 +5,14 @@ from typing import TypeVar
 
 from attrs import Factory, define
 
+from .. import builtins
 from ..tree import declarations as d
 from ..tree.checked import Everything, Trait
 from ..tree.nodes import Binder, Call, Member, NoneValue, Word, walk
 from ..types import Basic, Named, Type
-from .compatibility import CARDS, KINDS, PLAYERS
 from .findings import Findings
 from .merge import Merged
 
-BUILTIN_VALUES: dict[str, Type] = {
-    "me": Basic.PLAYER,
-    "turn": Basic.PLAYER,
-    "seats": PLAYERS,
-    "players": PLAYERS,
-    "others": PLAYERS,
-    "clockwise": Basic.BOOLEAN,
-    "turns_played": Basic.NUMBER,
-    "box": Basic.ZONE,
-    "cards": CARDS,
-    "kinds": KINDS,
-    "pending": Basic.PENDING,
-    "this": Basic.CARD,
-}
-BUILTIN_MEMBERS: dict[Basic, dict[str, Type]] = {
-    Basic.PLAYER: {"score": Basic.NUMBER, "out": Basic.BOOLEAN, "seat": Basic.NUMBER},
-    Basic.CARD: {"kind": Basic.KIND, "zone": Basic.ZONE},
-    Basic.KIND: {},
-    Basic.ZONE: {
-        "top": Basic.CARD,
-        "bottom": Basic.CARD,
-        "owner": Basic.PLAYER,
-        "index": Basic.NUMBER,
-    },
-    Basic.PENDING: {"action": Basic.EVENT, "player": Basic.PLAYER},
-}
-BUILTIN_TYPES: dict[str, Type] = {
-    "number": Basic.NUMBER,
-    "boolean": Basic.BOOLEAN,
-    "player": Basic.PLAYER,
-    "card": Basic.CARD,
-    "kind": Basic.KIND,
-    "zone": Basic.ZONE,
-}
 _GAME_KEYS = {"format", "players", "phase", "options", "current_player_index", "eliminated"}
 _PLAYER_KEYS = {"name", "kind", "is_human", "score_parts"}
 
@@ -157,14 +123,14 @@ class _Declaring:
             self.findings.doubtful.add(word.text)
         return earlier is word
 
-    def _check_free(self, word: Word, builtins: Container[str]) -> None:
-        if word.text in builtins:
+    def _check_free(self, word: Word, taken: Container[str]) -> None:
+        if word.text in taken and word.text in builtins.RESERVED:
             message = f"`{word.text}` already has a meaning in the language"
             self.findings.error(word, "reserved-name", message, "choose another name")
             self.findings.doubtful.add(word.text)
 
     def _value(self, word: Word, meaning: Value) -> bool:
-        self._check_free(word, BUILTIN_VALUES)
+        self._check_free(word, builtins.VALUES)
         return self._enter(self.names.values, word, meaning)
 
     def _named(self, name: Word, members: tuple[str, ...]) -> Named:
@@ -174,7 +140,7 @@ class _Declaring:
 
     def _enum(self, enum: d.Enum) -> None:
         check_distinct(enum.members, self.findings)
-        self._check_free(enum.name, BUILTIN_TYPES)
+        self._check_free(enum.name, builtins.TYPES)
         if self._value(enum.name, Everything(len(enum.members))):
             members = tuple(member.text for member in enum.members)
             self.names.enums[enum.name.text] = self._named(enum.name, members)
@@ -199,7 +165,7 @@ class _Declaring:
 
     def _trait(self, site: TraitSite) -> None:
         name = site.name.text
-        self._check_free(site.name, BUILTIN_MEMBERS[Basic.CARD])
+        self._check_free(site.name, builtins.MEMBERS[Basic.CARD])
         self._enter(self.names.of_cards, site.name, Trait(name))
         if (plainness := _plainness(site)) > self._plainest.get(name, -1):
             self._plainest[name] = plainness
@@ -208,15 +174,15 @@ class _Declaring:
     def _stored(self, stored: d.Zone | d.Variable) -> None:
         name = stored.name
         if stored.scope == "card" and isinstance(stored, d.Variable):
-            self._check_free(name, BUILTIN_MEMBERS[Basic.CARD])
+            self._check_free(name, builtins.MEMBERS[Basic.CARD])
             self._enter(self.names.of_cards, name, stored)
             return
         if stored.scope == "player":
-            self._check_free(name, BUILTIN_MEMBERS[Basic.PLAYER])
+            self._check_free(name, builtins.MEMBERS[Basic.PLAYER])
             self._enter(self.names.of_players, name, stored)
         else:
             self._value(name, stored)
-        keys = _PLAYER_KEYS if stored.scope == "player" else _GAME_KEYS - BUILTIN_VALUES.keys()
+        keys = _PLAYER_KEYS if stored.scope == "player" else _GAME_KEYS - builtins.VALUES.keys()
         if name.text in keys:
             message = f"a saved position uses `{name.text}` for something else"
             self.findings.error(name, "reserved-name", message, "choose another name")

@@ -5,8 +5,8 @@ from attrs import evolve
 from ..tree import declarations as d
 from ..tree import nodes as t
 from ..tree.checked import Local
-from ..types import Basic
-from .compatibility import PLAYERS, counted, describe, fits
+from ..types import PLAYERS, Basic
+from .compatibility import counted, describe, fits
 from .context import Context, Scope
 from .expressions import bind, expect, invocation, text
 from .namespaces import check_distinct

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
+from .. import builtins
 from ..tree import declarations as d
 from ..tree import nodes as t
 from ..types import Basic, Many, Type
@@ -12,7 +13,7 @@ from .expressions import check_local_name, domain_item, expect, infer
 from .functions import list_of
 from .merge import Merged
 from .names import takes_a_card
-from .namespaces import BUILTIN_TYPES, check_distinct
+from .namespaces import check_distinct
 
 MOST_PARAMETERS = 32
 CARD_SCOPE = Scope(this=True, instead_of_me="`this.zone.owner` is the player who has the card")
@@ -80,11 +81,14 @@ def _written_type(ctx: Context, node: t.TypeExpr) -> Type:
             type_ = Basic.NUMBER
         case t.ListType():
             type_ = list_of(_written_type(ctx, node.item))
-        case t.Word(text=name) if name in BUILTIN_TYPES or name in ctx.names.enums:
-            type_ = BUILTIN_TYPES.get(name) or ctx.names.enums[name]
+        case t.Word(text=name) if name in builtins.TYPES or name in ctx.names.enums:
+            own = name in builtins.TYPES and (
+                name in builtins.RESERVED or name not in ctx.names.enums
+            )
+            type_ = builtins.TYPES[name].type if own else ctx.names.enums[name]
         case _:
             message = f"there is no type called `{node.text}`"
-            ctx.findings.unknown(node, message, BUILTIN_TYPES, ctx.names.enums)
+            ctx.findings.unknown(node, message, builtins.TYPES, ctx.names.enums)
     ctx.types[node] = type_
     return type_
 
@@ -113,7 +117,7 @@ def _parameters(ctx: Context, parameters: Sequence[d.Parameter]) -> None:
         written = parameter.type
         name = parameter.name.text
         bare = written.span == parameter.name.span
-        if bare and name not in BUILTIN_TYPES and name not in ctx.names.enums:
+        if bare and name not in builtins.TYPES and name not in ctx.names.enums:
             hint = f"write `{name}: number`, or another type"
             ctx.error(written, "needs-type", f"`{name}` needs a type", hint)
         else:

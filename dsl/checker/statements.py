@@ -7,8 +7,8 @@ from attrs import evolve
 from ..tree import declarations as d
 from ..tree import nodes as t
 from ..tree.checked import Builtin, Local
-from ..types import Basic, Many, Type
-from .compatibility import CARDS, PLAYERS, fits
+from ..types import CARDS, PLAYERS, Basic, Many, Type
+from .compatibility import fits
 from .context import Context, Scope
 from .expressions import bind, binder, expect, infer, invocation, text
 from .functions import require_kinds

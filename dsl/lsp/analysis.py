@@ -15,7 +15,7 @@ from ..tree import nodes as t
 from ..tree.checked import Constant, Local
 from ..types import Named
 from .documents import Document
-from .symbols import Declared, Symbol, Symbols, Table
+from .symbols import Declared, Namespace, Symbol, Symbols
 
 Place = tuple[int, int]
 
@@ -83,7 +83,7 @@ class Analysis:
         named = (it for it in reversed(self.mentions) if it.symbol)
         return next((m for m in named if start(m.token.span) <= place <= end(m.token.span)), None)
 
-    def table_of(self, parent: t.Node, word: t.Word) -> Table | None:
+    def table_of(self, parent: t.Node, word: t.Word) -> Namespace | None:
         """Where `word` is looked up, or None if it declares a name."""
         symbols = self.symbols
         match parent:
@@ -114,8 +114,8 @@ class Analysis:
             symbol = None
             if isinstance(node, t.Name):
                 symbol = self._value(node)
-            elif isinstance(node, t.Word) and (table := self.table_of(parent, node)) is not None:
-                symbol = table.get(node.text)
+            elif isinstance(node, t.Word) and (found := self.table_of(parent, node)) is not None:
+                symbol = found.get(node.text)
             elif isinstance(parent, Declared) and parent in changes and node is parent.name:
                 symbol = self.symbols.changed(parent)
             elif isinstance(node, t.Word):
@@ -146,7 +146,7 @@ class Analysis:
                 return self.symbols.declared(parent)
         return self.symbols.local(word)
 
-    def _guess(self, word: str, before: str, nearby: Table) -> Symbol | None:
+    def _guess(self, word: str, before: str, nearby: Namespace) -> Symbol | None:
         """In a line that could not be read, a word is taken for whatever has that name."""
         symbols = self.symbols
         if before in (".", "'s"):
@@ -162,7 +162,7 @@ class Analysis:
             symbols.events,
             symbols.phases,
         ]
-        return next((table[word] for table in tables if word in table), None)
+        return next((found[word] for found in tables if word in found), None)
 
     def _tokens(self, line: Line) -> Iterator[Token]:
         for token in line.tokens:

@@ -19,7 +19,7 @@ from ..tree import nodes as t
 from ..types import Basic, Named
 from .analysis import Analysis, Place
 from .documents import Document
-from .symbols import FUNCTIONS, Symbol, Table
+from .symbols import FUNCTIONS, Namespace, Symbol
 
 _BLANK = "_blank_"
 _ENDINGS = (")", "]", ":", "=", "to", "from", "then", "else", "in", "copies", '""', "_")
@@ -120,26 +120,26 @@ def _names(analysis: Analysis) -> list[Offer] | None:
         if isinstance(node, t.Name) and node.text == _BLANK:
             return _values(analysis, node)
         if isinstance(node, t.Word) and node.text == _BLANK:
-            table = analysis.table_of(parent, node)
-            if table is None and parent in changes:
-                table = analysis.symbols.every(type(parent))
-            return [Offer(name, it, 1) for name, it in (table or {}).items() if name != _BLANK]
+            found = analysis.table_of(parent, node)
+            if found is None and parent in changes:
+                found = analysis.symbols.every(type(parent))
+            return [Offer(name, it, 1) for name, it in (found or {}).items() if name != _BLANK]
     return None
 
 
 def _values(analysis: Analysis, blank: t.Name) -> list[Offer]:
     symbols = analysis.symbols
-    table = {**FUNCTIONS, **symbols.values}
+    found = {**FUNCTIONS, **symbols.values}
     scope, wanted = symbols.ctx.unknown.get(blank, (None, None))
     if scope:
         absent = ["me", "others"] * (not scope.me) + ["this"] * (not scope.this)
-        table = {name: it for name, it in table.items() if name not in absent}
+        found = {name: it for name, it in found.items() if name not in absent}
         if scope.previous:
-            table["previous"] = symbols.declared(scope.previous)
+            found["previous"] = symbols.declared(scope.previous)
         for frame in reversed(scope.frames):
             words = (it for it in frame.values() if _is_bound_at(it, blank))
-            table |= {word.text: symbols.local(word) for word in words}
-    special: Table = symbols.events if wanted is Basic.EVENT else {}
+            found |= {word.text: symbols.local(word) for word in words}
+    special: Namespace = symbols.events if wanted is Basic.EVENT else {}
     if isinstance(wanted, Named):
         special = symbols.constants(wanted.name)
 
@@ -147,7 +147,7 @@ def _values(analysis: Analysis, blank: t.Name) -> list[Offer]:
         suits = wanted and it.type and wanted is not Basic.UNKNOWN and fits(it.type, wanted)
         return 0 if suits or it.name in special else 1 if it.role == "local" else 2
 
-    return [Offer(name, it, rank(it)) for name, it in {**table, **special}.items()]
+    return [Offer(name, it, rank(it)) for name, it in {**found, **special}.items()]
 
 
 def _is_bound_at(word: t.Word, blank: t.Name) -> bool:

@@ -7,13 +7,13 @@ from itertools import takewhile
 
 from attrs import frozen
 
+from .. import builtins
 from ..checker.compatibility import describe
 from ..parser.lexer import lines
 from ..source import Span
 from ..tree import declarations as d
 from ..tree import nodes as t
 from ..types import Basic
-from . import glossary
 from .symbols import ROLES, Declared, Role, Symbol
 
 _MOST_LINES_SHOWN = 12
@@ -33,7 +33,7 @@ class Entry:
 
 def summary(symbol: Symbol) -> str:
     if symbol.role == "function":
-        return glossary.FUNCTIONS[symbol.name][0]
+        return builtins.FUNCTIONS[symbol.name].usage
     if symbol.type is None or symbol.type is Basic.UNKNOWN:
         return symbol.role
     return describe(symbol.type)

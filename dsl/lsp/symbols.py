@@ -1,4 +1,4 @@
-"""The things that a ruleset can name, in the tables in which a name is looked up."""
+"""The things that a ruleset can name, in the namespaces in which a name is looked up."""
 
 from collections.abc import Mapping
 from functools import cached_property
@@ -6,13 +6,11 @@ from typing import Literal
 
 from attrs import frozen
 
-from ..checker.compatibility import KINDS
+from .. import builtins
 from ..checker.context import Context
-from ..checker.namespaces import BUILTIN_MEMBERS, BUILTIN_TYPES, BUILTIN_VALUES
 from ..tree import declarations as d
 from ..tree import nodes as t
-from ..types import Basic, Many, Type
-from . import glossary
+from ..types import KINDS, Basic, Many, Type
 
 Role = Literal[
     "action", "attribute", "card", "constant", "definition", "effect", "function", "local",
@@ -31,7 +29,7 @@ class Symbol:
     manual: str = ""
 
 
-Table = Mapping[str, Symbol]
+Namespace = Mapping[str, Symbol]
 Declared = (
     d.Option | d.Enum | d.Card | d.Zone | d.Variable | d.Define | d.Action | d.Effect | d.Phase
     | d.Window
@@ -48,9 +46,9 @@ ROLES: dict[type, Role] = {
     d.Phase: "phase",
     d.Window: "window",
 }
-FUNCTIONS: Table = {
-    name: Symbol(name, "function", manual=manual)
-    for name, (_, manual) in glossary.FUNCTIONS.items()
+FUNCTIONS: Namespace = {
+    name: Symbol(name, "function", manual=function.help)
+    for name, function in builtins.FUNCTIONS.items()
 }
 
 
@@ -77,14 +75,14 @@ class Symbols:
     def local(self, word: t.Word) -> Symbol:
         return Symbol(word.text, "local", word, self.ctx.types.get(word))
 
-    def constants(self, type_name: str) -> Table:
+    def constants(self, type_name: str) -> Namespace:
         return self._constants.get(type_name, {})
 
     @cached_property
-    def _constants(self) -> dict[str, Table]:
+    def _constants(self) -> dict[str, Namespace]:
         return {name: self._values_of(name) for name in self.ctx.names.named}
 
-    def _values_of(self, type_name: str) -> Table:
+    def _values_of(self, type_name: str) -> Namespace:
         named = self.ctx.names.named.get(type_name)
         rule = self._first.get((d.Enum, type_name)) or self._first.get((d.Option, type_name))
         if named is None or rule is None:
@@ -92,8 +90,8 @@ class Symbols:
         words = {word.text: word for word in rule.members} if isinstance(rule, d.Enum) else {}
         return {it: Symbol(it, "constant", words.get(it, rule.name), named) for it in named.members}
 
-    def members(self, owner: Type | None) -> Table:
-        if not isinstance(owner, Basic) or owner not in BUILTIN_MEMBERS:
+    def members(self, owner: Type | None) -> Namespace:
+        if not isinstance(owner, Basic) or owner not in builtins.MEMBERS:
             return {}
         return self._members[owner]
 
@@ -102,59 +100,59 @@ class Symbols:
         first = self._first.get((type(rule), rule.name.text))
         return self.declared(first) if first else None
 
-    def every(self, kind: type) -> Table:
+    def every(self, kind: type) -> Namespace:
         return {name: self.declared(it) for (of, name), it in self._first.items() if of is kind}
 
     @cached_property
-    def values(self) -> Table:
+    def values(self) -> Namespace:
         names = self.ctx.names
-        table = {name: it for of in names.named for name, it in self.constants(of).items()}
-        for name, type_ in BUILTIN_VALUES.items():
-            table[name] = Symbol(name, "value", None, type_, glossary.VALUES[name])
+        found = {name: it for of in names.named for name, it in self.constants(of).items()}
+        for name, own in builtins.VALUES.items():
+            found[name] = Symbol(name, "value", None, own.type, own.help)
         for name, value in names.values.items():
             if isinstance(value, Declared):
-                table[name] = self.declared(value)
+                found[name] = self.declared(value)
             elif enum := self._first.get((d.Enum, name)):
-                table[name] = self.declared(enum)
+                found[name] = self.declared(enum)
             elif site := names.traits.get(name):
-                table[name] = Symbol(name, "attribute", site.name, KINDS)
-        return table
+                found[name] = Symbol(name, "attribute", site.name, KINDS)
+        return found
 
     @cached_property
-    def functions(self) -> Table:
+    def functions(self) -> Namespace:
         return {**FUNCTIONS, **self.every(d.Define)} | {
             name: it for name, it in self.values.items() if it.role == "definition"
         }
 
     @cached_property
-    def events(self) -> Table:
+    def events(self) -> Namespace:
         return {name: self.declared(event) for name, event in self.ctx.names.events.items()}
 
     @cached_property
-    def blocks(self) -> Table:
+    def blocks(self) -> Namespace:
         return {name: self.declared(blocks[0]) for name, blocks in self.ctx.names.blocks.items()}
 
     @cached_property
-    def phases(self) -> Table:
+    def phases(self) -> Namespace:
         return self.every(d.Phase)
 
     @cached_property
-    def options(self) -> Table:
+    def options(self) -> Namespace:
         return self.every(d.Option)
 
     @cached_property
-    def types(self) -> Table:
-        own = {name: Symbol(name, "type", manual=glossary.TYPES[name]) for name in BUILTIN_TYPES}
+    def types(self) -> Namespace:
+        own = {name: Symbol(name, "type", manual=it.help) for name, it in builtins.TYPES.items()}
         return own | dict(self.every(d.Enum))
 
     @cached_property
-    def typed(self) -> Table:
+    def typed(self) -> Namespace:
         """What the words of a move in a scenario may name."""
         things = {n: it for n, it in self.values.items() if it.role in ("card", "constant", "zone")}
         return things | {name: it for name, it in self.events.items() if it.role == "action"}
 
     @cached_property
-    def any_member(self) -> Table:
+    def any_member(self) -> Namespace:
         return {name: it for of in reversed(self._members.values()) for name, it in of.items()}
 
     @cached_property
@@ -172,9 +170,9 @@ class Symbols:
             Basic.PENDING: {name: self.local(it[0][0]) for name, it in names.pending.items()},
         }
         return {
-            owner: declared.get(owner, {})
-            | {n: Symbol(n, "attribute", None, it, glossary.MEMBERS[n]) for n, it in own.items()}
-            for owner, own in BUILTIN_MEMBERS.items()
+            owner: {n: Symbol(n, "attribute", None, it.type, it.help) for n, it in own.items()}
+            | declared.get(owner, {})
+            for owner, own in builtins.MEMBERS.items()
         }
 
     @cached_property

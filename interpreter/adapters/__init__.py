@@ -1,4 +1,7 @@
-"""A ruleset as an environment of PettingZoo or a game of OpenSpiel. Both are imported on use."""
+"""A ruleset as an environment of PettingZoo or a game of OpenSpiel. Both are imported on use.
+
+It imports game/ and base/, and never reaches the state.
+"""
 
 from __future__ import annotations
 
@@ -7,8 +10,8 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 from ..base.errors import UsageError
+from ..base.options import Setting
 from ..game.ruleset import PathLike, Ruleset, load
-from ..runtime.options import Setting
 
 if TYPE_CHECKING:
     from .open_spiel import SpielGame

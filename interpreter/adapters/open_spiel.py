@@ -11,22 +11,23 @@ import numpy as np
 import pyspiel
 
 from ..base.errors import IllegalMove, UsageError
+from ..base.limits import MOVE_LIMIT
 from ..base.values import Message, Move
 from ..game.game import Game
+from ..game.ruleset import book_of
 from ..game.spaces import LARGEST_NUMBER, Spaces
 
-_MOVE_LIMIT = 100_000
 _TRIAL_GAMES = 50
 
 
 def _adds_up_to_nothing(start: Game) -> bool:
     """Shares of a pot do. A ruleset's own `payoff` is judged by some random games."""
-    if start.rules.checked.payoff is None:
+    if book_of(start.rules).checked.payoff is None:
         return True
     random = Random(0)
     for seed in range(_TRIAL_GAMES):
         game = start.rules.new_game(players=start.players, seed=seed, options=start.options)
-        for _ in range(_MOVE_LIMIT):
+        for _ in range(MOVE_LIMIT):
             if game.over:
                 break
             game.play(random.choice(game.moves()))
@@ -42,10 +43,10 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
         self.start = start
         self.spaces = spaces = Spaces(start)
         rules, players, kinds = start.rules, len(start.players), pyspiel.GameType
-        zero_sum, pot = _adds_up_to_nothing(start), rules.checked.payoff is None
+        zero_sum, pot = _adds_up_to_nothing(start), book_of(rules).checked.payoff is None
         chance = kinds.ChanceMode
         description = pyspiel.GameType(
-            short_name=f"croupier_{rules.name}",
+            short_name=f"croupier_{book_of(rules).name}",
             long_name=rules.title,
             dynamics=kinds.Dynamics.SEQUENTIAL,
             chance_mode=chance.EXPLICIT_STOCHASTIC if spaces.outcomes else chance.DETERMINISTIC,
@@ -69,7 +70,7 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
             min_utility=-1.0 if pot else -LARGEST_NUMBER,
             max_utility=players - 1.0 if pot else LARGEST_NUMBER,
             utility_sum=0.0 if zero_sum else None,
-            max_game_length=_MOVE_LIMIT,
+            max_game_length=MOVE_LIMIT,
         )
         super().__init__(description, sizes, {})
 
@@ -77,7 +78,7 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
         return SpielState(self, self.start.copy())
 
     def max_chance_nodes_in_history(self) -> int:
-        return _MOVE_LIMIT
+        return MOVE_LIMIT
 
     def make_py_observer(
         self, kind: pyspiel.IIGObservationType = None, params: Mapping[str, object] | None = None

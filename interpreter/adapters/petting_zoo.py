@@ -10,13 +10,13 @@ from numpy.typing import NDArray
 from pettingzoo import AECEnv
 
 from ..base.errors import IllegalMove, UsageError
+from ..base.limits import MOVE_LIMIT
 from ..base.values import Message, Move
 from ..game.game import Game
+from ..game.ruleset import book_of
 from ..game.spaces import LARGEST_NUMBER, Spaces
 
 Observation = dict[str, NDArray[np.float32] | NDArray[np.int8]]
-
-_MOVE_LIMIT = 100_000
 
 
 class Environment(AECEnv):  # type: ignore[misc]
@@ -25,7 +25,7 @@ class Environment(AECEnv):  # type: ignore[misc]
     def __init__(self, game: Game, render_mode: str | None) -> None:
         super().__init__()
         self.metadata = {
-            "name": f"croupier_{game.rules.name}",
+            "name": f"croupier_{book_of(game.rules).name}",
             "render_modes": ["ansi"],
             "is_parallelizable": False,
         }
@@ -88,7 +88,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         over = self.game.over
         self.agent_selection = self.agents[self.game.seat or 0]
         self.terminations = dict.fromkeys(self.agents, over)
-        self.truncations = dict.fromkeys(self.agents, not over and self._moves_made >= _MOVE_LIMIT)
+        self.truncations = dict.fromkeys(self.agents, not over and self._moves_made >= MOVE_LIMIT)
         if over:
             self.rewards = dict(zip(self.agents, self.game.result.payoffs, strict=True))
             self._accumulate_rewards()

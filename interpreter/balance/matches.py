@@ -9,17 +9,18 @@ from attrs import evolve, frozen
 
 from ...dsl.source import Source
 from ..base.errors import EndlessGame, RuleFault, StepsFault
+from ..base.options import Setting
 from ..base.values import Card, Move, Player
 from ..bots import BotError, Roster
 from ..formats.notation import spelled_out
 from ..formats.sources import Shelf, stem
 from ..game.game import Game
-from ..game.playouts import Outcomes, Pace, Series, check_length, game_seed, uniform_moves
-from ..game.ruleset import Ruleset
-from ..runtime.options import Setting
+from ..game.playouts import Outcomes, Series, check_length, game_seed, uniform_moves
+from ..game.ruleset import Ruleset, assemble, book_of
 from .tally import FAILURES_KEPT, FIRST_GAMES, Failure, Habits, Tally, Usable
 
 RANDOM = "random"
+_WORTH_OPTIMISING = 20_000
 
 # Squares cost as much as a short playout, so the spread of a mean is taken from the first games.
 _PROBED_GAMES = 20_000
@@ -44,27 +45,24 @@ class Terms:
 
 
 class Match:
-    """It is pickled as the text of its rules, and is ready to play at the pace that it had."""
+    """It is pickled as the text of its rules, and is compiled again as it was."""
 
-    def __init__(self, rules: Ruleset, terms: Terms, roster: Roster, pace: Pace) -> None:
+    def __init__(self, rules: Ruleset, terms: Terms, roster: Roster, hasty: bool) -> None:
         self.rules = rules
         self.terms = terms
         self._roster = roster
-        self._pace = pace
-        self._series = Series(rules.variant(len(terms.kinds), terms.options), terms.seed, pace)
+        self._hasty = hasty
+        self._series = Series(rules, len(terms.kinds), terms.options, terms.seed, hasty=hasty)
 
     @staticmethod
     def prepared(rules: Ruleset, terms: Terms, roster: Roster, games: int) -> Match:
         """With whatever is worth compiling for that many games already compiled."""
-        variant = rules.variant(len(terms.kinds), terms.options)
-        if terms.all_random:
-            return Match(rules, terms, roster, variant.pace_for(terms.seed, games))
         searching = set(terms.kinds) - {RANDOM, *roster.own}
-        return Match(rules, terms, roster, Pace.PLAYOUTS if searching else Pace.PYTHON)
+        return Match(rules, terms, roster, hasty=games < _WORTH_OPTIMISING and not searching)
 
     def __reduce__(self) -> tuple[object, ...]:
-        sources, names = tuple(self.rules.checked.sources), self.rules.names
-        return _restored, (sources, names, self.terms, self._roster.entries, self._pace)
+        sources, names = tuple(book_of(self.rules).checked.sources), book_of(self.rules).names
+        return _restored, (sources, names, self.terms, self._roster.entries, self._hasty)
 
     def play(self, numbers: range) -> Tally:
         """An endless game is the last to be played: each would take seconds."""
@@ -162,8 +160,8 @@ class _SentShelf(Shelf):
 
 
 def _restored(
-    sources: Sequence[Source], names: Sequence[str], terms: Terms, bots: Sequence[str], pace: Pace
+    sources: Sequence[Source], names: Sequence[str], terms: Terms, bots: Sequence[str], hasty: bool
 ) -> Match:
     shelf = _SentShelf(sources)
-    rules = Ruleset([shelf.sent[name] for name in names], shelf)
-    return Match(rules, terms, Roster.loading(bots), pace)
+    rules = assemble([shelf.sent[name] for name in names], shelf)
+    return Match(rules, terms, Roster.loading(bots), hasty)

@@ -8,9 +8,9 @@ from typing import NoReturn
 from attrs import frozen
 
 from ...dsl.diagnostics import printable
-from ..machine.instructions import LARGEST, SMALLEST
-from ..runtime.options import described
+from .arguments import described
 from .errors import DataError
+from .limits import LARGEST_NUMBER, SMALLEST_NUMBER
 from .notices import Notice, Said, at, hinted
 from .text import caseless
 from .values import Json, Message
@@ -38,10 +38,10 @@ class Field:
             shown = Notice.OBJECT() if isinstance(self.value, dict) else described(self.value)
         self.refuse(Notice.EXPECTED(what=what, given=shown))
 
-    def number(self, low: int = SMALLEST, high: int = LARGEST) -> int:
+    def number(self, low: int = SMALLEST_NUMBER, high: int = LARGEST_NUMBER) -> int:
         value = self.value
         if isinstance(value, bool) or not isinstance(value, int) or not low <= value <= high:
-            bounded = (low, high) != (SMALLEST, LARGEST)
+            bounded = (low, high) != (SMALLEST_NUMBER, LARGEST_NUMBER)
             self.expected(
                 Notice.BOUNDED_NUMBER(low=low, high=high) if bounded else Notice.WHOLE_NUMBER()
             )

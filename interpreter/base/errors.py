@@ -60,10 +60,12 @@ class RuleFault(CroupierError):
 
     @property
     def file(self) -> str:
+        """The name of the file of the rule that failed."""
         return self.span.source.name
 
     @property
     def line(self) -> int:
+        """Its line, counting from 1."""
         return self.span.line
 
     def __str__(self) -> str:

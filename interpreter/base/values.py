@@ -10,7 +10,8 @@ from attrs import field, frozen
 
 Json: TypeAlias = "bool | int | float | str | list[Json] | dict[str, Json] | None"
 
-_HOLE = re.compile(r"\{\{|\}\}|\{([^{}]*)\}")
+PASS = "pass"
+HOLE = re.compile(r"\{\{|\}\}|\{([^{}]*)\}")
 
 
 @frozen
@@ -23,6 +24,8 @@ class Player:
 
 @frozen
 class SeatRef:
+    """A player, as a value in an event or a variable."""
+
     seat: int
 
     def __str__(self) -> str:
@@ -31,6 +34,8 @@ class SeatRef:
 
 @frozen
 class ZoneRef:
+    """A zone, by its name, its owner's seat and its indices."""
+
     name: str
     owner: int | None = None
     index: tuple[int | str, ...] = ()
@@ -118,7 +123,7 @@ class Message:
                 return hole[0][0]
             return show(self.values[hole[1]]) if hole[1] in self.values else hole[0]
 
-        return _HOLE.sub(replace, self.template)
+        return HOLE.sub(replace, self.template)
 
 
 @frozen
@@ -176,6 +181,7 @@ class Event:
         return seat + " ".join(filter(None, [self.kind, self.name, *values]))
 
     def to_dict(self) -> dict[str, Json]:
+        """The same, ready for JSON."""
         return {
             "kind": self.kind,
             "seat": self.seat,
@@ -194,6 +200,7 @@ class ZoneView:
     cards: tuple[Card | Hidden, ...]
 
     def to_dict(self) -> dict[str, Json]:
+        """The same, ready for JSON."""
         return {"count": len(self.cards), "cards": to_json(self.cards)}
 
 
@@ -209,6 +216,7 @@ class Area:
     notes: tuple[Message, ...]
 
     def to_dict(self) -> dict[str, Json]:
+        """The same, ready for JSON."""
         return {
             "zones": {key: zone.to_dict() for key, zone in self.zones.items()},
             "variables": _mapping_to_json(self.variables),
@@ -218,12 +226,15 @@ class Area:
 
 @frozen
 class PlayerView(Area):
+    """What is known of one seat."""
+
     name: str
     score: int
     score_parts: Mapping[str, int]
     out: bool
 
     def to_dict(self) -> dict[str, Json]:
+        """The same, ready for JSON."""
         return {
             "name": self.name,
             "score": self.score,
@@ -253,6 +264,7 @@ class View(Area):
     players: tuple[PlayerView, ...]
 
     def to_dict(self) -> dict[str, Json]:
+        """The same, ready for JSON."""
         return {
             "seat": self.seat,
             "phase": self.phase,

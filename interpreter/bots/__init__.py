@@ -1,5 +1,8 @@
-"""Players that are programs. A bot is given a handle on one seat, never the game."""
+"""Players that are programs. A bot is given a handle on one seat, never the game.
 
-from .roster import DEFAULT_BOT, Bot, BotError, Roster, bot
+It imports game/ and base/, and never reaches the state.
+"""
 
-__all__ = ["DEFAULT_BOT", "Bot", "BotError", "Roster", "bot"]
+from .roster import DEFAULT_BOT, HUMAN, Bot, BotError, BuiltInBot, Roster, bot, bot_kind
+
+__all__ = ["DEFAULT_BOT", "HUMAN", "Bot", "BotError", "BuiltInBot", "Roster", "bot", "bot_kind"]

@@ -16,11 +16,12 @@ from attrs import field, frozen
 
 from ...dsl.diagnostics import CroupierError, printable, suggestion
 from ..base.errors import IllegalMove, UsageError
-from ..base.values import Move
+from ..base.values import Move, Player
 from ..game.game import Game, Handle, checked_seed
 from . import imports
 from .mcts import MctsBot
 
+HUMAN = "human"
 DEFAULT_BOT = "mcts"
 DEFAULT_ITERATIONS = 400
 
@@ -35,7 +36,17 @@ _NOT_THEIRS = ("<", imports.__file__, pkgutil.__file__, os.path.dirname(importli
 
 @runtime_checkable
 class Bot(Protocol):
-    def choose(self, handle: Handle) -> Move | str: ...
+    """Anything that can play a seat."""
+
+    def choose(self, handle: Handle) -> Move | str:
+        """One of `handle.moves()`, or its text."""
+
+
+class BuiltInBot(Protocol):
+    """What `bot` gives: a `Bot` that always answers with a `Move`."""
+
+    def choose(self, handle: Handle) -> Move:
+        """One of `handle.moves()`."""
 
 
 class BotError(CroupierError):
@@ -67,7 +78,12 @@ def _built_in(kind: str, generator: Random, *, at_table: bool) -> RandomBot | Mc
     return None
 
 
-def bot(kind: str, *, seed: int | None = None) -> RandomBot | MctsBot:
+def bot_kind(player: Player) -> str:
+    """The kind of bot in a seat that may say only `bot`."""
+    return DEFAULT_BOT if player.kind == "bot" else player.kind
+
+
+def bot(kind: str, *, seed: int | None = None) -> BuiltInBot:
     """A built-in bot: `random`, `mcts`, `mcts=500` (iterations) or `mcts=0.5s`."""
     made = _built_in(str(kind), Random(checked_seed(seed)), at_table=False)
     if made is None:

@@ -9,12 +9,14 @@ from typing import TYPE_CHECKING
 
 from attrs import frozen
 
-from ...dsl.diagnostics import Diagnostic, RulesError, coloured, printable
+from ...dsl.colour import coloured
+from ...dsl.diagnostics import Diagnostic, RulesError, printable
 from ..base.errors import DataError
 from ..base.values import Json
-from ..game.ruleset import Ruleset, load, load_with_scenarios
+from ..game.ruleset import Ruleset, book_of, load
 from ..presentation.look_file import read_look
 from ..presentation.translation import read_translation
+from ..scenarios.typos import load_with_scenarios
 
 if TYPE_CHECKING:
     from ..playtest.search import Effort, Report
@@ -86,8 +88,8 @@ def _verdict(file: str, request: Request) -> _Verdict:
 
 def _diagnostics(rules: Ruleset) -> list[Diagnostic]:
     diagnostics = [*rules.warnings, *read_look(rules)[1]]
-    for language in rules.languages:
-        for source in rules.translations(language):
+    for language in book_of(rules).languages:
+        for source in book_of(rules).translations(language):
             diagnostics += read_translation(source, rules)[1]
     return diagnostics
 

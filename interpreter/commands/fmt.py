@@ -3,7 +3,8 @@
 import sys
 from collections.abc import Sequence
 
-from ...dsl.diagnostics import RulesError, coloured, printable
+from ...dsl.colour import coloured
+from ...dsl.diagnostics import RulesError, printable
 from ...dsl.formatter import formatted
 from ...dsl.source import Source
 from ..base.errors import DataError

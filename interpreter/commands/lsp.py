@@ -13,7 +13,7 @@ from ...dsl.source import Source, Span
 from ..base.errors import DataError, UsageError
 from ..base.files import plain_lines
 from ..formats.sources import SOURCE_LIMIT, Shelf
-from ..game.ruleset import Ruleset
+from ..game.ruleset import assemble
 from ..scenarios import check_words
 
 
@@ -81,7 +81,7 @@ def open_document(path: Path, texts: Mapping[Path, str]) -> Document:
 
 def _diagnose(source: Source, rules: Source | None, shelf: Shelf) -> Sequence[Diagnostic]:
     try:
-        ruleset = Ruleset([rules], shelf, [source]) if rules else Ruleset([source], shelf)
+        ruleset = assemble([rules], shelf, [source]) if rules else assemble([source], shelf)
         check_words(ruleset)
     except RulesError as error:
         return error.diagnostics

@@ -12,7 +12,7 @@ from pathlib import Path
 from ...dsl.diagnostics import printable
 from ..base.errors import UsageError
 from ..bots import Roster
-from ..game.ruleset import load
+from ..game.ruleset import book_of, load
 
 _THINKERS = 8
 
@@ -40,7 +40,7 @@ def serve(
     from ..web.table import Staff
 
     logging.basicConfig(format="%(message)s")
-    name = load(rules, expansions=list(expansions)).names[0]
+    name = book_of(load(rules, expansions=list(expansions))).names[0]
     listener = _listening(host, port)
     store = Store(folder or Path(f"{name}.tables"))
     # A thinking bot then holds the interpreter for a millisecond at a time.

@@ -19,13 +19,14 @@ from ..balance import batches, faults, report, sections
 from ..balance.matches import RANDOM, Match, Terms
 from ..balance.report import Report
 from ..balance.tally import Tally
+from ..base.arguments import described
 from ..base.errors import UsageError
 from ..base.files import write_text
+from ..base.options import seated, settings
 from ..base.values import to_text
 from ..bots import DEFAULT_BOT, Roster
 from ..game.game import checked_seed
-from ..game.ruleset import Ruleset, load
-from ..runtime.options import described, seated, settings
+from ..game.ruleset import Ruleset, book_of, load
 
 GAME_LIMIT = 10**15
 VARIANT_LIMIT = 24
@@ -60,7 +61,7 @@ def simulate(request: Request, *, as_json: bool, html: Path | None = None) -> bo
     matches, reports, stop = _matches(request), list[Report](), None
     for number, (label, match) in enumerate(matches.items(), 1):
         tally, seconds, stop = _played(request, match)
-        name = match.rules.name + (f"-{number}" if len(matches) > 1 else "")
+        name = book_of(match.rules).name + (f"-{number}" if len(matches) > 1 else "")
         saved = faults.saved(match, tally.failures, request.faults, name)
         if tally.played:
             title, terms = match.rules.title, match.terms
@@ -139,7 +140,7 @@ def _matches(request: Request) -> dict[str, Match]:
 
 def _kinds(request: Request, rules: Ruleset, roster: Roster) -> tuple[str, ...]:
     if request.seats is None:
-        count = rules.usual.layout.players if request.players is None else request.players
+        count = book_of(rules).usual.layout.players if request.players is None else request.players
         return (RANDOM,) * len(seated(rules.title, rules.player_counts, count))
     # As at a table, a name may go first. A report has no use for it.
     given = ("".join(text.rpartition(":")[2].split()) for text in request.seats.split(","))

@@ -1,15 +1,15 @@
-"""`test`, `list` and `replay --scenario`. They print plain text, and load no terminal library."""
+"""The `test` command. It prints plain text, and loads no terminal library."""
 
 import sys
 from collections.abc import Callable, Sequence
-from pathlib import Path
 
-from ...dsl.diagnostics import Diagnostic, RulesError, coloured, printable
+from ...dsl.colour import coloured
+from ...dsl.diagnostics import Diagnostic, RulesError, printable
 from ...dsl.tree.declarations import Scenario
 from ..base.errors import DataError, UsageError
 from ..base.text import caseless
-from ..base.values import to_text
-from ..game.ruleset import Ruleset, bundled, load, load_with_scenarios
+from ..game.ruleset import Ruleset, book_of
+from ..scenarios.typos import load_with_scenarios
 
 
 def test(files: Sequence[str], words: str = "", *, coverage: bool = False) -> bool:
@@ -18,7 +18,7 @@ def test(files: Sequence[str], words: str = "", *, coverage: bool = False) -> bo
 
     def passes(file: str, rules: Ruleset) -> bool:
         wanted = caseless(" ".join(words.split()))
-        own = [each for each in rules.checked.scenarios if wanted in caseless(each.title)]
+        own = [each for each in book_of(rules).checked.scenarios if wanted in caseless(each.title)]
         chosen.extend(own)
         return _test(file, rules, own, coverage)
 
@@ -26,36 +26,6 @@ def test(files: Sequence[str], words: str = "", *, coverage: bool = False) -> bo
     if passed and words and not chosen:
         raise UsageError(printable(f"no scenario has `{words}` in its title"))
     return passed
-
-
-def export(save: Path) -> None:
-    from ..game.loader import resume
-    from ..scenarios.export import exported
-
-    game = resume(save)
-    try:
-        print(exported(game))
-    except DataError as error:
-        raise DataError(f"{save}: {error}") from None
-
-
-def list_games() -> None:
-    for index, name in enumerate(bundled()):
-        rules = load(name)
-        print("\n" * bool(index) + printable(f"{name}: {rules.title}"))
-        rows = {"players": _values(rules.player_counts), "languages": _values(rules.languages)}
-        for option_name, option in rules.options.items():
-            default = to_text(option.default)
-            rows[f"--set {option_name}"] = f"{_values(option.values)} (default {default})"
-        width = max(map(len, rows))
-        for label, text in rows.items():
-            print(printable(f"  {label:<{width}}  {text}"))
-
-
-def _values(values: Sequence[bool | int | str]) -> str:
-    if isinstance(values, range) and len(values) > 1:
-        return f"{values[0]} to {values[-1]}"
-    return to_text(tuple(values))
 
 
 def _each(files: Sequence[str], passes: Callable[[str, Ruleset], bool]) -> bool:
@@ -93,7 +63,7 @@ def _test(file: str, rules: Ruleset, scenarios: Sequence[Scenario], covering: bo
             print(f"FAILED {printable(outcome.title)}\n{outcome.failure}\n")
     summary = f"{_counted(passed, 'scenario')} passed" if passed or failed else "no scenarios"
     summary += f", {failed} failed" * bool(failed)
-    if left_out := len(rules.checked.scenarios) - len(scenarios):
+    if left_out := len(book_of(rules).checked.scenarios) - len(scenarios):
         summary = f"{summary if scenarios else 'none run'}, {left_out} left out"
     if coverage is not None:
         gaps, lines = coverage.gaps(), coverage.lines()

@@ -11,7 +11,7 @@ from ..base.errors import IllegalMove, RuleFault, UsageError
 from ..base.values import Move
 from ..game import inspection, replay
 from ..game.game import Game
-from ..game.ruleset import load
+from ..game.ruleset import load, traced
 from ..presentation.board import Row
 from ..presentation.phrasebook import Wording, line, wording_for
 from ..scenarios.export import exported
@@ -43,8 +43,8 @@ class DebugSitting(Sitting):
     def __init__(
         self, screen: Screen, wording: Wording, game: Game, keeper: Keeper, request: Request
     ) -> None:
-        traced = replay.replayed(game, game.rules.traced, game.options).game
-        super().__init__(screen, wording, traced, keeper, request.bots)
+        game = replay.replayed(game, traced(game.rules), game.options).game
+        super().__init__(screen, wording, game, keeper, request.bots)
         self._shared = False
         self._request = request
         self._tracing = True
@@ -179,7 +179,7 @@ class DebugSitting(Sitting):
         try:
             rules = load(request.rules, expansions=request.expansions)
             wording = wording_for(rules, request.language).seated(old.players, old.options)
-            again = replay.replayed(old, rules.traced, kept)
+            again = replay.replayed(old, traced(rules), kept)
         except CroupierError as error:
             self._report(error)
             self._say("Not reloaded: the game goes on by the old rules.")

@@ -13,9 +13,10 @@ from ..base.values import Card, Message, Move, Player, Value, to_text
 from ..machine.instructions import AGAIN, Mode, answer
 from ..program.sites import Form
 from ..runtime import history
-from ..runtime.engine import Variant
+from ..runtime.engine import Engine
 from ..runtime.moment import Moment
 from . import move_words
+from .move_words import spellings_of
 
 GAME_OVER = "the game is over"
 UNKNOWN = "there is no move called `{text}`; the moves now are: {actions}"
@@ -48,24 +49,24 @@ class Reading:
         return all(label in typed for label, typed in zip(labels, self.labels, strict=False))
 
 
-def readings(variant: Variant, form: Form, typed: Sequence[str]) -> Iterator[Reading]:
+def readings(engine: Engine, form: Form, typed: Sequence[str]) -> Iterator[Reading]:
     def extend(labels: tuple[frozenset[int], ...], start: int) -> Iterator[Reading]:
         yield Reading(form, labels, start == len(typed))
         if len(labels) < len(form.slots):
             for end in range(start + 1, len(typed) + 1):
-                if meant := move_words.labels(variant, form.slots[len(labels)], typed[start:end]):
+                if meant := move_words.labels(engine, form.slots[len(labels)], typed[start:end]):
                     yield from extend((*labels, meant), end)
 
     return islice(extend((), 0), 1000)
 
 
-def named_readings(variant: Variant, typed: Sequence[str]) -> list[Reading]:
+def named_readings(engine: Engine, typed: Sequence[str]) -> list[Reading]:
     """The readings of words that start with the name of a move."""
     return [
         reading
         for end in range(1, len(typed) + 1)
-        for form in variant.forms_called.get(joined(typed[:end]), ())
-        for reading in readings(variant, form, typed[end:])
+        for form in spellings_of(engine).forms.get(joined(typed[:end]), ())
+        for reading in readings(engine, form, typed[end:])
     ]
 
 
@@ -94,10 +95,10 @@ def parse(
         actions = tuple(dict.fromkeys(move.action for move in moves))
         raise MalformedMove(Message(UNKNOWN, {"text": f"{shown}...", "actions": actions}))
     if moment.pick is not None:
-        return _outcome(moment.variant, moves, joined(typed), shown)
+        return _outcome(moment.engine, moves, joined(typed), shown)
     meanings = {**aliases, **{f"player {n}": [player.name] for n, player in enumerate(players)}}
-    wordings = list(islice(move_words.rewordings(moment.variant, typed, meanings), _REWORDINGS))
-    found = [reading for each in wordings for reading in named_readings(moment.variant, each)]
+    wordings = list(islice(move_words.rewordings(moment.engine, typed, meanings), _REWORDINGS))
+    found = [reading for each in wordings for reading in named_readings(moment.engine, each)]
     bare = [reading for each in wordings for reading in _bare_readings(moment, each)]
     for attempt in found, bare:
         if (legal := _legal(moment, attempt, shown)) is not None:
@@ -105,15 +106,15 @@ def parse(
     raise _refusal(moment, found, bare, shown)
 
 
-def _outcome(variant: Variant, outcomes: Sequence[Move], typed: str, shown: str) -> Move:
+def _outcome(engine: Engine, outcomes: Sequence[Move], typed: str, shown: str) -> Move:
     labels: dict[int, list[str]] = {}
-    for label, kind in variant.spellings.items():
+    for label, kind in spellings_of(engine).kinds.items():
         labels.setdefault(kind, []).append(label)
 
     def spellings(move: Move) -> list[str]:
         value = folded(str(move).removeprefix(move.action))
-        is_card = isinstance(move.values["value"], Card) and value in variant.spellings
-        values = labels[variant.spellings[value]] if is_card else [value]
+        is_card = isinstance(move.values["value"], Card) and value in spellings_of(engine).kinds
+        values = labels[spellings_of(engine).kinds[value]] if is_card else [value]
         return [*values, *(move.action + value for value in values)]
 
     meant = [move for move in outcomes if typed in spellings(move)] or [
@@ -132,7 +133,7 @@ def _offered(moment: Moment) -> tuple[str, ...]:
 
 
 def _forms_with_parameters(moment: Moment) -> list[list[Form]]:
-    called = moment.variant.forms_called
+    called = spellings_of(moment.engine).forms
     by_action = [[f for f in called.get(folded(name), ()) if f.slots] for name in _offered(moment)]
     return [forms for forms in by_action if forms]
 
@@ -140,7 +141,7 @@ def _forms_with_parameters(moment: Moment) -> list[list[Form]]:
 def _bare_readings(moment: Moment, typed: Sequence[str]) -> list[Reading]:
     """Words with no action are for the first action on offer that can make something of them."""
     for forms in _forms_with_parameters(moment):
-        found = [reading for form in forms for reading in readings(moment.variant, form, typed)]
+        found = [reading for form in forms for reading in readings(moment.engine, form, typed)]
         if any(reading.labels for reading in found):
             return found
     return []
@@ -150,7 +151,7 @@ def _legal(moment: Moment, found: Sequence[Reading], text: str) -> Move | None:
     whole = [reading for reading in found if reading.whole]
     matches: dict[Move, int] = {}
     for move in moment.moves():
-        form = moment.variant.form(move.id)
+        form = moment.engine.form(move.id)
         for reading in whole:
             if reading.form is form and reading.fits(form.labels(move.id)):
                 matches[move] = max(matches.get(move, 0), len(reading.labels))
@@ -190,11 +191,11 @@ def _refusal(
 
 def _reason(moment: Moment, reading: Reading) -> Message | None:
     """Lists the moves again, and finds the last thing that was said against this one."""
-    variant = moment.variant
-    halt = variant.run(moment.state, answer(AGAIN), Mode.WATCHED | Mode.EXPLAINING)
+    engine = moment.engine
+    halt = engine.run(moment.state, answer(AGAIN), Mode.WATCHED | Mode.EXPLAINING)
     said = [
         record
-        for record in history.records(variant, halt.events)
+        for record in history.records(engine, halt.events)
         if record.site.name == reading.form.name
         and reading.fits([field[0].raw for field in record.fields[: record.site.depth]])
     ]
@@ -207,7 +208,7 @@ def _reason(moment: Moment, reading: Reading) -> Message | None:
         deeper = (each for each in said if each.site.kind not in ("outside", "missing"))
         record = next(deeper, record)
     site = record.site
-    values: dict[str, Value] = history.values_of(variant, record, moment.seat)
+    values: dict[str, Value] = history.values_of(engine, record, moment.seat)
     match site.kind:
         case "outside":
             return None

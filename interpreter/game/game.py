@@ -9,16 +9,16 @@ from typing import TYPE_CHECKING
 
 from attrs import evolve, frozen
 
+from ..base.arguments import described, plain
 from ..base.errors import RuleFault, UsageError
 from ..base.files import checked_path
+from ..base.options import Setting
 from ..base.values import Event, Json, Move, Player, Result, View
 from ..formats import notation, positions
-from ..machine import instructions
 from ..machine.instructions import State
 from ..runtime import sampler, views
 from ..runtime.history import Step
 from ..runtime.moment import Moment
-from ..runtime.options import Setting, described, plain
 
 if TYPE_CHECKING:
     from .ruleset import Ruleset
@@ -51,7 +51,7 @@ class Opening:
 
 
 class Game:
-    """Made by `Ruleset.new_game`, `Ruleset.from_position` or `resume`."""
+    """A game in play. `Ruleset.new_game`, `Ruleset.from_position` and `resume` make one."""
 
     __slots__ = ("_moment", "_opening", "_step")
 
@@ -65,50 +65,65 @@ class Game:
 
     @property
     def rules(self) -> Ruleset:
+        """The ruleset by which the game is played."""
         return self._opening.rules
 
     @property
     def players(self) -> tuple[Player, ...]:
+        """Who sits in each seat."""
         return self._opening.players
 
     @property
     def options(self) -> dict[str, Setting]:
+        """The value of every option, the defaults included."""
         return dict(self._opening.options)
 
     @property
     def seed(self) -> int:
+        """The seed of its shuffles and rolls, as given or as drawn."""
         return self._opening.seed
 
     @property
     def warnings(self) -> tuple[str, ...]:
+        """What was odd about the position that the game began from."""
         return self._opening.warnings
 
     @property
     def over(self) -> bool:
+        """Whether the game has ended."""
         return self._moment.over
 
     @property
     def seat(self) -> int | None:
+        """The seat to act. None at the end, or when chance is asked."""
         return self._moment.seat
 
     @property
     def result(self) -> Result:
+        """How the game ended. Raises `UsageError` until it has."""
         if not self.over:
             raise UsageError("the game has no result yet")
-        return views.result(self._moment.variant, self._moment.state)
+        return views.result(self._moment.engine, self._moment.state)
 
     def moves(self) -> list[Move]:
+        """The legal moves of the seat to act, in order of `id`."""
         return self._moment.moves()
 
     def chances(self) -> list[tuple[Move, float]]:
+        """With `chance="ask"`, the outcomes that `play` takes now, each with its probability."""
         return [(move, probability) for move, _, probability in self._moment.outcomes()]
 
     def parse(self, text: str, *, aliases: Mapping[str, Sequence[str]] | None = None) -> Move:
+        """The legal move that a text means. Raises `IllegalMove`, with the reason, if none.
+
+        `aliases` gives other spellings for the rules' own words.
+        """
         if not isinstance(text, str):
             raise UsageError("a move is a `Move` or its text")
         return notation.parse(self._moment, text, self.players, aliases or {})
 
     def play(self, move: Move | str) -> None:
+        """Makes a move. After an `IllegalMove` or a `RuleFault` nothing has changed."""
         moment = self._moment
         answer = moment.answer_for(move) if isinstance(move, Move) else None
         if answer is None or not isinstance(move, Move):
@@ -119,27 +134,31 @@ class Game:
 
     def _advance(self, move: Move, answer: State) -> None:
         moment = self._moment
-        following = Moment(moment.variant, moment.state, answer, moment.mode)
+        following = Moment(moment.engine, moment.state, answer, moment.mode)
         step = Step(self._step, moment.seat, move, following.halt.events, answer)
         if step.told > _HISTORY_LIMIT:
-            where = (moment.decision or self.rules.checked.players).span
+            where = (moment.decision or moment.engine.program.checked.players).span
             raise RuleFault("too much has happened in this game to keep a record of it", where)
         self._moment, self._step = following, step
 
     def view(self, seat: int | None) -> View:
+        """What a seat may know now. None is a spectator."""
         return views.view(self._moment, self.players, self._checked(seat))
 
     def events(self, seat: int | None, *, since: int = 0) -> list[Event]:
+        """What a seat has witnessed, less the first `since` events. None is a spectator."""
         if not isinstance(skipped := plain(since), int) or skipped < 0:
             raise UsageError("`since` is how many events to leave out, 0 or more")
-        return self._step.witnessed(self._moment.variant, self._checked(seat), skipped)
+        return self._step.witnessed(self._moment.engine, self._checked(seat), skipped)
 
     def handle(self, seat: int) -> Handle:
+        """That seat's side of the game and no more, as a bot is given it."""
         if (number := self._checked(seat)) is None:
             raise UsageError("a handle is for a seat, and a spectator has none")
         return Handle(self, number)
 
     def copy(self) -> Game:
+        """An independent game with the same past and the same future."""
         return Game(self._opening, self._moment, self._step)
 
     __copy__ = copy
@@ -148,6 +167,7 @@ class Game:
         return self.copy()
 
     def sample(self, seat: int | None, *, seed: int | None = None) -> Game:
+        """A game that looks the same to that seat, with all that it cannot know drawn anew."""
         seed, seat = checked_seed(seed), self._checked(seat)
         world = sampler.sample(self._moment, self.players, seat, seed)
         model = self._opening.sampled_from if self._step.is_sample else self._moment
@@ -156,9 +176,11 @@ class Game:
 
     @property
     def history(self) -> list[tuple[int | None, Move]]:
+        """The moves so far, each with its seat, or with None for an outcome of chance."""
         return [(seat, move) for seat, move, _ in self._step.moves()]
 
     def rewind(self, length: int) -> Game:
+        """A new game that has only the first `length` moves of this one."""
         first, history = self._first("rewound"), self._step.moves()
         if not isinstance(plain(length), int) or not 0 <= length <= len(history):
             raise UsageError(f"the game can be rewound to between 0 and {len(history)} moves")
@@ -169,20 +191,22 @@ class Game:
 
     @property
     def at_turn_start(self) -> bool:
+        """Whether nobody has moved yet in this turn, so that there is a `position`."""
         return self._turn_start() is not None
 
     def position(self) -> dict[str, Json]:
+        """The start of this turn, ready for JSON. It shows every hidden card."""
         state = self._turn_start()
         if state is None:
             raise UsageError("a position is the start of a turn, and this is not one")
         return self._written(state)
 
     def _written(self, state: State) -> dict[str, Json]:
-        return positions.write(self._moment.variant, state, self.players, self._opening.options)
+        return positions.write(self._moment.engine, state, self.players, self._opening.options)
 
     def _turn_start(self) -> State | None:
         moment, model = self._moment, self._opening.sampled_from
-        if not moment.state[moment.variant.layout.memory.fresh.start]:
+        if not moment.state[moment.engine.layout.memory.fresh.start]:
             return None
         if model is None or not self._step.is_sample:
             return moment.turn_start()
@@ -191,6 +215,7 @@ class Game:
         return moment.state if unchanged else None
 
     def save(self, path: str | os.PathLike[str]) -> None:
+        """Writes a file that `resume` opens. If that fails, an older file is left whole."""
         from . import loader  # which needs this module
 
         first = self._first("saved")
@@ -232,25 +257,8 @@ def play_stored(game: Game, text: str) -> None:
     if stray is None or any(str(move) == text for move in moment.moves()):
         game.play(text)
     else:
-        game._advance(moment.variant.moves[moment.variant.forms_called[text][0].first_id], stray)
-
-
-def answers_of(game: Game) -> list[tuple[int | None, Move, State]]:
-    return game._step.moves()
-
-
-def pick_for(game: Game, number: int) -> None:
-    """Answers chance as the generator would: with one very card, where `play` takes any equal."""
-    game._advance(game._moment.outcome(number), instructions.answer(number))
-
-
-def opening_of(game: Game) -> Opening:
-    return game._opening
-
-
-def moment_of(game: Game) -> Moment:
-    """For the parts of the interpreter that may see everything."""
-    return game._moment
+        done = next(form for form in moment.engine.program.forms if form.name == text)
+        game._advance(moment.engine.moves[done.first_id], stray)
 
 
 class Handle:
@@ -262,16 +270,21 @@ class Handle:
 
     @property
     def seat(self) -> int:
+        """The seat that this handle is for."""
         return self._seat
 
     def view(self) -> View:
+        """What the seat may know now."""
         return self._game.view(self._seat)
 
     def events(self, *, since: int = 0) -> list[Event]:
+        """What the seat has witnessed, less the first `since` events."""
         return self._game.events(self._seat, since=since)
 
     def moves(self) -> list[Move]:
+        """The seat's legal moves: none unless it is to act."""
         return self._game.moves() if self._game.seat == self._seat else []
 
     def sample(self, *, seed: int | None = None) -> Game:
+        """A whole game that fits all that the seat knows, to think ahead in."""
         return self._game.sample(self._seat, seed=seed)

@@ -1,4 +1,4 @@
-"""What a designer may know of a game: all of its state, what has run, and any expression."""
+"""The whole state of a game, for game/ itself and a designer's tools. Tables and bots may not."""
 
 from collections.abc import Iterator, Sequence
 
@@ -12,46 +12,67 @@ from ...dsl.tree import declarations as d
 from ...dsl.tree import nodes as t
 from ...dsl.types import Basic, Many, Type
 from ..base.errors import RuleFault
-from ..base.values import Card, Value, to_text
+from ..base.values import Card, Move, Value, to_text
 from ..formats.sources import stem
-from ..lowering.queries import Question, lower
+from ..lowering import lower
+from ..machine import instructions
 from ..machine.instructions import State
 from ..program.layout import NONE, Variable
+from ..program.program import Question
 from ..runtime import history, views
-from ..runtime.engine import Variant
-from .game import Game, moment_of
+from ..runtime.engine import Engine
+from ..runtime.moment import Moment
+from .game import Game, Opening
+from .ruleset import book_of
 
 # The parser reads only whole files, so an expression is made the body of a definition.
 _PREFIX = "define it = "
 _TYPED = "expression"
 
 
+def answers_of(game: Game) -> list[tuple[int | None, Move, State]]:
+    return game._step.moves()
+
+
+def pick_for(game: Game, number: int) -> None:
+    """Answers chance as the generator would: with one very card, where `play` takes any equal."""
+    game._advance(game._moment.outcome(number), instructions.answer(number))
+
+
+def opening_of(game: Game) -> Opening:
+    return game._opening
+
+
+def moment_of(game: Game) -> Moment:
+    return game._moment
+
+
 def fired(game: Game) -> list[Span]:
     """What traced rules ran on the way from the last move to here."""
     moment = moment_of(game)
-    return history.marks(moment.variant, moment.halt.events)
+    return history.marks(moment.engine, moment.halt.events)
 
 
 def everything(game: Game) -> Iterator[tuple[str, str]]:
     """Each zone that holds cards, each variable and each score, by its name in the rules."""
     moment, view = moment_of(game), game.view(None)
-    variant, state = moment.variant, moment.state
+    engine, state = moment.engine, moment.state
     yield "phase", view.phase
     yield "turn", f"player {view.turn}"
     if view.window is not None:
         yield "window", view.window
     for pending in view.pending:
         yield "pending", str(pending)
-    for number, zone in enumerate(variant.layout.zones):
-        if zone.declaration is not None and variant.layout.contents(state, number):
-            yield str(zone.ref), _zone(variant, state, number)
-    for variable in variant.layout.variables.values():
+    for number, zone in enumerate(engine.layout.zones):
+        if zone.declaration is not None and engine.layout.contents(state, number):
+            yield str(zone.ref), _zone(engine, state, number)
+    for variable in engine.layout.variables.values():
         name, scope = variable.name, variable.declaration.scope
         if scope == "player":
             for seat in range(len(game.players)):
-                yield f"player {seat}'s {name}", _variable(variant, state, variable, seat)
+                yield f"player {seat}'s {name}", _variable(engine, state, variable, seat)
         elif scope != "card":
-            yield name, _variable(variant, state, variable, 0)
+            yield name, _variable(engine, state, variable, 0)
     for seat, player in enumerate(view.players):
         yield f"player {seat}'s score", f"{player.score}{', out' * player.out}"
 
@@ -85,7 +106,7 @@ def _expression(source: Source) -> t.Expr:
 
 def _answer(game: Game, e: t.Expr) -> str:
     moment, rules = moment_of(game), game.rules
-    sources, layout = rules.checked.sources, moment.variant.layout
+    sources, layout = book_of(rules).checked.sources, moment.engine.layout
     named = {stem(source): source for source in sources}
     checked = check(sources, lambda _, name: named.get(name), questions=[e])
     for node in t.walk(e):
@@ -94,43 +115,41 @@ def _answer(game: Game, e: t.Expr) -> str:
             raise RulesError([Diagnostic(node.span, "bad-seat", message, "seats count from 0")])
     question = Question(e, game.view(None).turn if game.seat is None else game.seat)
     options = {name: it.encoded(game.options[name]) for name, it in rules.options.items()}
-    variant = Variant(lower(checked, layout.players, options, layout.surplus, [question]))
+    engine = Engine(lower(checked, layout.players, options, layout.surplus, [question]))
     # A probe is lowered last, so it changes nothing of the layout.
     state = moment.state
-    events = variant.run(state, variant.program.probes[question]).events
-    (told,) = history.records(variant, events)[-1].fields
+    events = engine.run(state, engine.program.probes[question]).events
+    (told,) = history.records(engine, events)[-1].fields
     of, raws = checked.types[e], [each.raw for each in told]
     if of is Basic.ZONE and raws != [NONE]:
-        return f"{variant.layout.zones[raws[0]].ref}: {_zone(variant, state, raws[0])}"
+        return f"{engine.layout.zones[raws[0]].ref}: {_zone(engine, state, raws[0])}"
     if of in (Basic.CARD, Many(Basic.CARD)):
         raws = [raw if raw == NONE else layout.unpack(raw)[0] for raw in raws]
-    return _values(variant, state, of, raws)
+    return _values(engine, state, of, raws)
 
 
-def _zone(variant: Variant, state: State, zone: int) -> str:
-    cards = [_value(variant, state, Basic.CARD, it) for it in variant.layout.contents(state, zone)]
-    return (
-        ", ".join(cards[::-1] if variant.layout.zones[zone].ordered else sorted(cards)) or "empty"
-    )
+def _zone(engine: Engine, state: State, zone: int) -> str:
+    cards = [_value(engine, state, Basic.CARD, it) for it in engine.layout.contents(state, zone)]
+    return ", ".join(cards[::-1] if engine.layout.zones[zone].ordered else sorted(cards)) or "empty"
 
 
-def _variable(variant: Variant, state: State, variable: Variable, owner: int) -> str:
+def _variable(engine: Engine, state: State, variable: Variable, owner: int) -> str:
     of = Many(variable.type) if variable.dimensions else variable.type
-    return _values(variant, state, of, views.cells_of(variable, state, owner))
+    return _values(engine, state, of, views.cells_of(variable, state, owner))
 
 
-def _values(variant: Variant, state: State, of: Type, raws: Sequence[int]) -> str:
+def _values(engine: Engine, state: State, of: Type, raws: Sequence[int]) -> str:
     if isinstance(of, Many):
-        return f"[{', '.join(_value(variant, state, of.item, raw) for raw in raws)}]"
-    return _value(variant, state, of, raws[0])
+        return f"[{', '.join(_value(engine, state, of.item, raw) for raw in raws)}]"
+    return _value(engine, state, of, raws[0])
 
 
-def _value(variant: Variant, state: State, of: Type, raw: int) -> str:
+def _value(engine: Engine, state: State, of: Type, raw: int) -> str:
     value: Value = None
     if of is not Basic.CARD:
-        value = variant.value(of, raw)
+        value = engine.value(of, raw)
     elif raw != NONE:
-        value = views.card_of(variant, state, raw)
+        value = views.card_of(engine, state, raw)
     if isinstance(value, Card) and value.state:
         changed = ", ".join(f"{name}: {to_text(it)}" for name, it in value.state)
         return f"{value.label} ({changed})"

@@ -11,15 +11,15 @@ from ..base.document import Field
 from ..base.errors import DataError, UsageError
 from ..base.files import JSON_LIMIT, checked_path, plain_lines, read_json, write_text
 from ..base.notices import Notice, Said, at, cause_of
+from ..base.options import Setting, seated, settings
 from ..base.values import Json, Message, Move, Player
 from ..formats.notation import spelled_out
 from ..formats.positions import is_position, is_save
 from ..formats.positions.reader import option_values, player_kind, short_text
 from ..formats.sources import SOURCE_LIMIT, SavedShelf, stem
 from ..machine.instructions import Mode
-from ..runtime.options import Setting, seated, settings
 from .game import Game, Opening, play_stored, reopened
-from .ruleset import Chance, Ruleset
+from .ruleset import Chance, Ruleset, assemble, book_of
 
 FORMAT = 1
 MOVE_LIMIT = 200_000
@@ -51,20 +51,22 @@ def write(path: Path, opening: Opening, mode: int, moves: Sequence[Move]) -> Non
 
 def _shelved(rules: Ruleset) -> tuple[list[str], dict[str, str]]:
     """The names of the rulesets in play, and by file name their text and all that goes with it."""
-    names = list(rules.names)
+    names = list(book_of(rules).names)
     files: dict[str, str] = {}
-    for source in rules.checked.sources:
+    for source in book_of(rules).checked.sources:
         name = stem(source)
         # Only a text given to `loads` can have the name of a ruleset that it extends.
         if f"{name}.rules" in files:
             names[-1] = name = f"{name} (2)"
         files[f"{name}.rules"] = source.text
-    for language in rules.languages:
+    for language in book_of(rules).languages:
         # A translation or look that cannot be read must not cost anybody their game.
         with suppress(DataError):
-            files |= {Path(each.name).name: each.text for each in rules.translations(language)}
+            files |= {
+                Path(each.name).name: each.text for each in book_of(rules).translations(language)
+            }
     with suppress(DataError):
-        files |= {Path(each.name).name: each.text for each in rules.looks()}
+        files |= {Path(each.name).name: each.text for each in book_of(rules).looks()}
     return names, files
 
 
@@ -107,7 +109,7 @@ def open_game(
         return game if players is None else _reseated(game, players)
     with _within(str(file)):
         game = _replayed(data)
-    bases = {stem(each.checked.sources[0]) for each in (rules, game.rules)}
+    bases = {stem(book_of(each).checked.sources[0]) for each in (rules, game.rules)}
     if len(bases) > 1 and game.rules.title != rules.title:
         raise DataError(at(file, Notice.OTHER_GAME(saved=game.rules.title, title=rules.title)))
     if seed not in (None, game.seed) or any(
@@ -115,8 +117,8 @@ def open_game(
         for name, value in (options or {}).items()
     ):
         raise UsageError(Notice.KEEPS_OPTIONS())
-    saved = {source.text for source in game.rules.checked.sources}
-    if any(source.text not in saved for source in rules.checked.sources):
+    saved = {source.text for source in book_of(game.rules).checked.sources}
+    if any(source.text not in saved for source in book_of(rules).checked.sources):
         game = reopened(game, warnings=(Notice.RULES_DIFFER(),))
     return game if players is None else _reseated(game, players)
 
@@ -168,7 +170,7 @@ def _rules(save: Mapping[str, Field], files: Mapping[str, str]) -> Ruleset:
     if not sources:
         save["rules"].refuse("this names no ruleset")
     with _within("`files`"):
-        return Ruleset(list(dict.fromkeys(sources)), shelf)
+        return assemble(list(dict.fromkeys(sources)), shelf)
 
 
 def _opened(save: Mapping[str, Field], rules: Ruleset) -> Game:

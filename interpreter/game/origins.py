@@ -2,17 +2,18 @@
 
 from ...dsl.types import Basic
 from ..base.values import Move, ZoneRef
-from .game import Game, moment_of
+from .game import Game
+from .inspection import moment_of
 
 
 def origins(game: Game, move: Move) -> dict[str, ZoneRef]:
     """By parameter. The seat to act knows this much even of a card that it chooses unseen."""
     moment = moment_of(game)
-    layout, answer = moment.variant.layout, moment.answer_for(move)
+    layout, answer = moment.engine.layout, moment.answer_for(move)
     assert answer is not None
     cards = {
         slot.name: word if word >= 0 else -2 - word
-        for slot, word in zip(moment.variant.form(move.id).slots, answer[1:], strict=False)
+        for slot, word in zip(moment.engine.form(move.id).slots, answer[1:], strict=False)
         if slot.type is Basic.CARD
     }
     where = layout.memory.where.start

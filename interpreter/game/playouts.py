@@ -5,14 +5,13 @@ from collections.abc import Callable, Mapping, Sequence
 from attrs import frozen
 
 from ..base.errors import RuleFault
+from ..base.limits import MOVE_LIMIT
+from ..base.options import Setting
 from ..base.values import Move
 from ..machine import rng
-from ..machine.executor import Pace
-from ..machine.instructions import PLAYOUT_LIMIT
-from ..runtime.engine import Variant
-from .game import Game, moment_of
-
-__all__ = ["Outcomes", "Pace", "Series", "check_length", "game_seed", "uniform_moves"]
+from .game import Game
+from .inspection import moment_of
+from .ruleset import Ruleset, book_of
 
 
 @frozen
@@ -33,19 +32,27 @@ class Outcomes:
 class Series:
     """Numbered games, each of which depends on nothing but the seed and its number."""
 
-    def __init__(self, variant: Variant, seed: int, pace: Pace) -> None:
-        self._variant = variant
+    def __init__(
+        self,
+        rules: Ruleset,
+        players: int,
+        options: Mapping[str, Setting],
+        seed: int,
+        *,
+        hasty: bool,
+    ) -> None:
+        self._engine = engine = book_of(rules).engine(players, options)
         self._seed = seed
-        variant.prepare_playouts(pace)
+        engine.prepare_playouts(hasty=hasty)
         # A single part is the score over again.
-        parts = variant.layout.score_parts
+        parts = engine.layout.score_parts
         self.parts = parts if len(parts) > 1 else ()
 
     def play(self, numbers: range) -> Outcomes:
         """An endless game is the last to be played."""
         faults: dict[int, RuleFault] = {}
-        played = self._variant.playouts(self._seed, numbers, faults=faults)
-        memory, seats = self._variant.layout.memory, range(self._variant.layout.players)
+        played = self._engine.playouts(self._seed, numbers, faults=faults)
+        memory, seats = self._engine.layout.memory, range(self._engine.layout.players)
         parts = {
             part: [played.column(memory.score_parts, seat * len(self.parts) + n) for seat in seats]
             for n, part in enumerate(self.parts)
@@ -69,13 +76,13 @@ def uniform_moves(seed: int, number: int) -> Callable[[Game], Move]:
         moment, index = moment_of(game), 0
         if len(moment.ids) > 1:
             policy, index = rng.pick(policy, len(moment.ids))
-        return moment.variant.moves[moment.ids[index]]
+        return moment.engine.moves[moment.ids[index]]
 
     return choose
 
 
 def check_length(game: Game, moves_made: int) -> None:
     """Gives up on a game where a playout would."""
-    if moves_made >= PLAYOUT_LIMIT:
+    if moves_made >= MOVE_LIMIT:
         moment = moment_of(game)
-        raise moment.variant.endless(moment.halt.site)
+        raise moment.engine.endless(moment.halt.site)

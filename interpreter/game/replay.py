@@ -11,7 +11,8 @@ from ..formats.notation import spelled_out
 from ..machine import rng
 from ..machine.instructions import Mode, answer
 from ..runtime.moment import Moment
-from .game import Game, answers_of, moment_of, opening_of, play_stored, reopened
+from .game import Game, play_stored, reopened
+from .inspection import answers_of, moment_of, opening_of
 from .ruleset import Chance, Ruleset
 
 History = Sequence[tuple[int | None, Move]]
@@ -72,7 +73,7 @@ def _with_chance(moment: Moment, game: Game) -> Iterator[tuple[int | None, Move]
             state, pick = rng.pick(state, moment.halt.a)
             seat, move, cue = None, moment.outcome(pick), answer(pick)
         yield seat, move
-        moment = Moment(moment.variant, moment.state, cue, moment.mode)
+        moment = Moment(moment.engine, moment.state, cue, moment.mode)
 
 
 def _replay(game: Game, history: History) -> Replay:

@@ -6,7 +6,8 @@ from ...dsl.types import Basic, Many, Named, Type
 from ..base.values import Area, Card, Event, Hidden, Move, SeatRef, Value, View, ZoneRef, ZoneView
 from ..machine.instructions import OFFER_LIMIT
 from ..program.sites import Decision
-from .game import Game, moment_of
+from .game import Game
+from .inspection import moment_of
 
 LARGEST_NUMBER = 10**9
 
@@ -15,8 +16,8 @@ class Spaces:
     """The same for every game of one ruleset, player count and set of options."""
 
     def __init__(self, game: Game) -> None:
-        self._variant = variant = moment_of(game).variant
-        program, layout = variant.program, variant.layout
+        self._engine = engine = moment_of(game).engine
+        program, layout = engine.program, engine.layout
         self.moves = sum(form.size for form in program.forms)
         self.outcomes = min(program.widest_pick, OFFER_LIMIT)
         self.has_secrets = (
@@ -34,7 +35,7 @@ class Spaces:
         self.observation = len(self.encode(game.view(None)))
 
     def move(self, move_id: int) -> Move:
-        return self._variant.moves[move_id]
+        return self._engine.moves[move_id]
 
     def encode(self, view: View) -> list[int]:
         """The layout is given in docs/environments.md."""
@@ -51,7 +52,7 @@ class Spaces:
         return [max(-LARGEST_NUMBER, min(int(number), LARGEST_NUMBER)) for number in found]
 
     def _pending(self, action: Event | None, seats: range) -> Iterator[int]:
-        fields = self._variant.program.pending_fields
+        fields = self._engine.program.pending_fields
         if fields or self._windows:
             values: Mapping[str, Value] = {} if action is None else action.values
             yield from (action is not None and action.name == name for name in self._events)
@@ -71,7 +72,7 @@ class Spaces:
             yield from cells + [0] * (variable.each - len(cells))
 
     def _zone(self, zone: ZoneView) -> Iterator[int]:
-        layout = self._variant.layout
+        layout = self._engine.layout
         known = [card for card in zone.cards if isinstance(card, Card)]
         counts = [0] * len(self._kinds)
         for card in known:

@@ -1,1 +1,106 @@
-"""Each construct of the language, defined once, as machine code."""
+"""Each construct of the language, defined once, as machine code.
+
+Its folders stand on each other: emit/, library/, expressions/, statements/. It imports program/,
+machine/ and base/.
+"""
+
+from collections.abc import Mapping, Sequence
+
+from ...dsl.diagnostics import RulesError
+from ...dsl.tree import nodes as t
+from ...dsl.tree.checked import Checked
+from ..base.errors import RefusedSetup, UsageError
+from ..base.limits import MOVE_LIMIT
+from ..machine import linker
+from ..machine.instructions import Code, Op, Register
+from ..program.program import Probe, Program
+from . import plan, queries
+from .emit.assembly import Refused
+from .emit.scope import entry, query, routine
+from .emit.unit import Unit
+from .expressions import constants, pending, visibility
+from .statements import flow
+
+
+def lower(
+    checked: Checked,
+    players: int,
+    options: Mapping[str, int],
+    surplus: Sequence[int] = (),
+    probes: Sequence[Probe] = (),
+    traced: bool = False,
+) -> Program:
+    """An option's value is a number, or the position of a word among those that it allows."""
+    try:
+        return _lower(Unit(checked, players, options, traced), surplus, probes)
+    except Refused as refused:
+        raise RulesError([refused.diagnostic]) from None
+    except RecursionError:
+        message = "definitions and blocks are nested too deeply in each other"
+        raise RulesError([Refused(checked.players.span, "too-big", message).diagnostic]) from None
+
+
+def _lower(unit: Unit, surplus: Sequence[int], probes: Sequence[Probe]) -> Program:
+    checked, span = unit.checked, unit.checked.players.span
+    sights = {"zone": visibility.zone_sight, "card": visibility.card_sight}
+    unit.sight = lambda of: routine(unit, ("sight", of), span, 1, sights[of])
+    _check_requirements(unit)
+    unit.planned = plan.plan(unit, surplus)
+    pending.plan(unit)
+    for name in "pass", "done":
+        unit.form(name, t.Word(span, name), kind="choice")
+    begin = flow.begin(unit)
+    initialise = entry(unit, "initialise", span, flow.initialise)
+    turns = {p.name.text: flow.turns(unit, n) for n, p in enumerate(checked.phases) if p.turns}
+    refresh = query(unit, "refresh", span, queries.refresh) if queries.sight_changes(unit) else None
+    notes = query(unit, "notes", span, queries.notes) if checked.notes else None
+    misfits = query(unit, "misfits", span, queries.misfits)
+    unit.write_waiting()
+    probed = {probe: queries.probe(unit, probe) for probe in probes}
+    unit.write_waiting()
+    held = unit.layout.memory.held
+    code = linker.link(
+        unit.assembly.drafts, unit.assembly.constants, held.start, held.end, MOVE_LIMIT
+    )
+    _check_secrets(unit, code)
+    return Program(
+        checked,
+        unit.layout,
+        code,
+        tuple(unit.assembly.sites),
+        tuple(unit.forms.values()),
+        unit.pending_fields,
+        unit.assembly.widest_pick,
+        bool(unit.secrets),
+        begin.number,
+        initialise.number,
+        {name: draft.number for name, draft in turns.items()},
+        None if refresh is None else refresh.number,
+        None if notes is None else notes.number,
+        misfits.number,
+        {probe: draft.number for probe, draft in probed.items()},
+    )
+
+
+def _check_requirements(unit: Unit) -> None:
+    for require in unit.checked.requirements:
+        if not constants.constant(unit, require.condition):
+            if require.refusal is not None:
+                raise RefusedSetup(constants.told(unit, require.refusal))
+            raise UsageError(f"these rules require `{require.condition.span.text}`")
+
+
+def _check_secrets(unit: Unit, code: Code) -> None:
+    """Sampling cannot draw anew a secret that waits on the stack while somebody decides."""
+    deciding = linker.reaching(code.functions, lambda instruction: instruction.op is Op.DECIDE)
+    for draft, secret, span in unit.secrets:
+        function = code.functions[draft.number]
+        for position, point in function.points.items():
+            instruction = function.code[position]
+            decides = instruction.op is Op.DECIDE or (
+                instruction.op is Op.CALL and instruction.x in deciding
+            )
+            kept = [*map(Register, code.points[point].live), *instruction.args]
+            if decides and isinstance(secret.operand, Register) and secret.operand in kept:
+                message = "this secret is still in use when somebody decides again"
+                raise Refused(span, "kept-secret", message, "store it in a variable with `seen by`")

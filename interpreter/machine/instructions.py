@@ -33,7 +33,6 @@ HEADER = 3
 
 STACK_LIMIT = 1024
 OFFER_LIMIT = 10_000
-PLAYOUT_LIMIT = 100_000
 BUDGET = 5_000_000
 # Words of events in one run, and how often one run records an event that is `sparing`.
 EVENT_LIMIT = 300_000
@@ -144,6 +143,7 @@ class Code:
     stack: int
     size: int
     stride: int
+    move_limit: int  # of a playout
     sparing: int  # the sites of sparing events are below this
 
 

@@ -22,7 +22,9 @@ class Draft:
     code: list[Instruction] = field(factory=list)
 
 
-def link(drafts: Sequence[Draft], constants: Sequence[int], scratch: int, stack: int) -> Code:
+def link(
+    drafts: Sequence[Draft], constants: Sequence[int], scratch: int, stack: int, move_limit: int
+) -> Code:
     halting = reaching(drafts, lambda instruction: instruction.op in _HALTS)
     functions: list[Function] = []
     points: list[Point] = []
@@ -53,7 +55,7 @@ def link(drafts: Sequence[Draft], constants: Sequence[int], scratch: int, stack:
     events = (each for draft in drafts for each in draft.code if each.op is Op.EMIT)
     sparing = max((event.site + 1 for event in events if event.x), default=0)
     parts = tuple(functions), tuple(points), tuple(constants)
-    return Code(*parts, scratch, stack, size, stride, sparing)
+    return Code(*parts, scratch, stack, size, stride, move_limit, sparing)
 
 
 def reaching(

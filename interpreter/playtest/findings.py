@@ -12,8 +12,9 @@ from ...dsl.tree import declarations as d
 from ...dsl.tree import nodes as t
 from ..base.errors import RuleFault, StepsFault
 from ..base.values import Move
-from ..game.game import Game, moment_of, opening_of
-from ..game.ruleset import Ruleset
+from ..game.game import Game
+from ..game.inspection import moment_of, opening_of
+from ..game.ruleset import Ruleset, book_of
 from ..scenarios.coverage import Coverage, rule_nodes
 from ..scenarios.runner import Outcome
 from ..scenarios.scripts import Script, outcomes, written
@@ -70,7 +71,7 @@ def implied_pass(game: Game) -> Move | None:
 
 def refusals(rules: Ruleset) -> frozenset[Span]:
     """The marks that are not those of statements."""
-    return frozenset(n.span for n in rule_nodes(rules.checked) if isinstance(n, d.Require))
+    return frozenset(n.span for n in rule_nodes(book_of(rules).checked) if isinstance(n, d.Require))
 
 
 def forgetful(game: Game) -> Game:
@@ -164,7 +165,7 @@ class _FaultAttempt:
 
 def endless_finding(late: Game, ran: Set[Span], script: Script, moves: int) -> Finding:
     """`ran` is what the end of a game ran, and `script` is its last turn."""
-    nodes = list(rule_nodes(late.rules.checked))
+    nodes = list(rule_nodes(book_of(late.rules).checked))
     span = _blamed(late, nodes, ran)
     exits = [n.span for n in nodes if isinstance(n, t.End) and n.what == "game"]
     unused = ", ".join(_line(each, span) for each in exits if each not in ran)
@@ -178,7 +179,7 @@ def endless_finding(late: Game, ran: Set[Span], script: Script, moves: int) -> F
 
 def _blamed(late: Game, nodes: Sequence[t.Node], ran: Set[Span]) -> Span:
     """The outermost loop that still goes round: of phases, of turns, or within a turn."""
-    phases = {phase.name.text: phase for phase in late.rules.checked.phases}
+    phases = {phase.name.text: phase for phase in book_of(late.rules).checked.phases}
     order, decision = list(phases), moment_of(late).decision
     jumps = [node for node in nodes if isinstance(node, t.GoTo) and node.span in ran]
     if jumps:

@@ -14,9 +14,11 @@ from ...dsl.source import Span
 from ...dsl.tree import declarations as d
 from ...dsl.tree import nodes as t
 from ..base.errors import RuleFault, StepsFault
+from ..base.events import EVENT_KINDS
 from ..base.values import Event, Move
-from ..game.game import Game, moment_of
-from ..game.ruleset import Ruleset
+from ..game.game import Game
+from ..game.inspection import moment_of
+from ..game.ruleset import Ruleset, book_of
 from ..runtime import history
 from ..scenarios.coverage import Coverage, rule_nodes
 from ..scenarios.scripts import move_text, written
@@ -24,7 +26,7 @@ from .clock import Clock, Costly
 from .findings import Finding, is_legal, refusals, verified
 from .shrinker import Scripts, Showing, shrunk
 
-_TELLING = ("said", "shown", "eliminated", "scored")
+_TELLING = [name for name, kind in EVENT_KINDS.items() if kind.tells]
 
 
 @frozen
@@ -43,7 +45,7 @@ class Comparer:
     def __init__(self, rules: Ruleset, clock: Clock) -> None:
         self._clock = clock
         self._rules = rules
-        self._nodes = list(rule_nodes(rules.checked))
+        self._nodes = list(rule_nodes(book_of(rules).checked))
         self._refusals = refusals(rules)
 
     def compare(self, scripts: Scripts, seat: int) -> tuple[Leak, Showing] | None:
@@ -169,7 +171,7 @@ class Comparer:
 
 def _marks(game: Game) -> list[Span]:
     moment = moment_of(game)
-    return history.marks(moment.variant, moment.halt.events)
+    return history.marks(moment.engine, moment.halt.events)
 
 
 def _same_variables(games: Sequence[Game], seat: int) -> bool:

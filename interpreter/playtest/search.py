@@ -12,11 +12,12 @@ from attrs import Factory, define, evolve, frozen
 from ...dsl.diagnostics import Diagnostic, RulesError
 from ...dsl.source import Span
 from ..base.errors import RuleFault, StepsFault, UsageError
+from ..base.options import Option, Setting
 from ..base.values import Move, to_text
-from ..game.game import Game, checked_seed, moment_of
-from ..game.ruleset import Ruleset
+from ..game.game import Game, checked_seed
+from ..game.inspection import moment_of
+from ..game.ruleset import Ruleset, book_of, traced
 from ..runtime import history, sampler
-from ..runtime.options import Option, Setting
 from ..scenarios.coverage import Coverage, Gap
 from ..scenarios.scripts import Script
 from ..scenarios.situations import opens_turn, seed_of, situation_of
@@ -70,7 +71,7 @@ class Report:
 def playtest(rules: Ruleset, effort: Effort) -> Report:
     clock = Clock(None if effort.games else effort.seconds or _SECONDS)
     seed = checked_seed(effort.seed or 0)
-    search = _Search(rules.traced, _setups(rules, Random(seed)), clock)
+    search = _Search(traced(rules), _setups(rules, Random(seed)), clock)
     for number in count():
         spent = clock.is_up if effort.games is None else number >= effort.games
         if (number and spent) or not search.play(Random(f"{seed} {number}")):
@@ -101,7 +102,9 @@ def _setups(rules: Ruleset, random: Random) -> list[tuple[int, Mapping[str, Sett
     tried = {name: _tried_values(option) for name, option in rules.options.items()}
     values = {name: rounds(each) for name, each in tried.items()}
     seats = [counts[-1], *counts[1:-1], counts[0]]
-    setups: list[tuple[int, Mapping[str, Setting]]] = [(rules.usual.layout.players, defaults)]
+    setups: list[tuple[int, Mapping[str, Setting]]] = [
+        (book_of(rules).usual.layout.players, defaults)
+    ]
     for number in range(max(len(seats), _SETUPS - 1)):
         setup = seats[number % len(seats)], {name: next(each) for name, each in values.items()}
         if setup not in setups:
@@ -140,7 +143,7 @@ class _Match:
         if stretch.opened is None:
             return evolve(self.script, moves=moves)
         state = moment_of(stretch.opened).turn_start()
-        start = situation_of(self.script.variant, state)
+        start = situation_of(self.script.engine, state)
         return evolve(self.script, seed=seed_of(state), start=start, moves=moves)
 
 
@@ -189,7 +192,7 @@ class _Search:
             place = self.games if first_round else self.games // _GAMES_IN_A_ROW % len(self._setups)
             players, options = self._setups[place]
             try:
-                self._rules.variant(players, options)
+                book_of(self._rules).engine(players, options)
                 return Script(self._rules, players, options, random.randrange(1_000_000))
             except UsageError:
                 pass
@@ -201,7 +204,7 @@ class _Search:
             del self._setups[place]
 
     def _play(self, match: _Match, random: Random) -> Game:
-        actions, seen = list(self._rules.checked.actions), Counter[tuple[Span, str]]()
+        actions, seen = list(book_of(self._rules).checked.actions), Counter[tuple[Span, str]]()
         self.coverage.add(game := match.script.begin())
         while not game.over and (number := len(match.made)) < self._limit:
             if number % _MOVES_A_POLICY == 0:
@@ -219,7 +222,7 @@ class _Search:
             self.coverage.add(game)
             if number >= ENDLESS_MOVES - _LAST_MOVES or self._clock.game_overruns():
                 moment = moment_of(game)
-                match.last_marks.update(history.marks(moment.variant, moment.halt.events))
+                match.last_marks.update(history.marks(moment.engine, moment.halt.events))
                 if self._clock.game_overruns(by=_LAST_SECONDS):
                     break
         return game
@@ -259,8 +262,8 @@ def _doubles(
     if stretch.opened is not None:
         state = moment_of(stretch.opened).turn_start()
         with suppress(RuleFault):
-            dealt = sampler.redealt(script.variant, state, seat, random)
-            if dealt is not None and (start := situation_of(script.variant, dealt)) != script.start:
+            dealt = sampler.redealt(script.engine, state, seat, random)
+            if dealt is not None and (start := situation_of(script.engine, dealt)) != script.start:
                 yield evolve(script, start=start)
     made = match.made[stretch.first : stretch.end]
     others = [n for n, (mover, move, rival) in enumerate(made) if mover != seat and move != rival]

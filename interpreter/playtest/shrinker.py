@@ -95,7 +95,7 @@ class _Shrinker:
         return True
 
     def _try_starts(self, starts: Sequence[Situation]) -> bool:
-        if not all(is_allowed(self.best.scripts[0].variant, start) for start in starts):
+        if not all(is_allowed(self.best.scripts[0].engine, start) for start in starts):
             return False
         pairs = zip(self.best.scripts, starts, strict=True)
         return self._try(tuple(evolve(s, start=start) for s, start in pairs), same_statements=True)

@@ -17,7 +17,7 @@ from ...dsl.diagnostics import Diagnostic, suggestion
 from ...dsl.tree import declarations as d
 from ...dsl.tree import nodes as t
 from ...dsl.types import Named
-from ..game.ruleset import Ruleset
+from ..game.ruleset import Ruleset, book_of
 from .look import COLOURS, MANNERS, SYMBOL_RULE, Box, Cell, Look, Mark, Place, Style, is_symbol
 from .toml_file import KeyPath, Keys, parse
 
@@ -74,7 +74,7 @@ def read_look(rules: Ruleset) -> tuple[Look, tuple[Diagnostic, ...]]:
     """The sound entries of all the ruleset's look files, and a diagnostic for each other one."""
     reader = _Reader(rules)
     merged: dict[str, _Entry] = {}
-    for source in rules.looks():
+    for source in book_of(rules).looks():
         data = parse(source, "look-toml")
         if isinstance(data, Diagnostic):
             reader.diagnostics.append(data)
@@ -104,14 +104,17 @@ class _Reader:
     def __init__(self, rules: Ruleset) -> None:
         self.diagnostics: list[Diagnostic] = []
         self._rules = rules
-        declared: list[d.Zone | d.Variable] = [*rules.checked.zones, *rules.checked.variables]
+        declared: list[d.Zone | d.Variable] = [
+            *book_of(rules).checked.zones,
+            *book_of(rules).checked.variables,
+        ]
         self._declared = {it.name.text: it for it in declared if it.scope != "card"}
-        self._zones = {zone.name.text: zone for zone in rules.checked.zones}
+        self._zones = {zone.name.text: zone for zone in book_of(rules).checked.zones}
         self._taken: dict[Cell, str] = {}
 
     def look(self, entries: Mapping[str, _Entry]) -> Look:
-        top, checked = self._keys(entries, _SECTIONS), self._rules.checked
-        kinds = {kind.name for kind in self._rules.usual.layout.kinds}
+        top, checked = self._keys(entries, _SECTIONS), book_of(self._rules).checked
+        kinds = {kind.name for kind in book_of(self._rules).usual.layout.kinds}
         enums = (of for of in checked.types.values() if isinstance(of, Named))
         members = {member for of in enums for member in of.members}
         sides = self._each(
@@ -241,7 +244,7 @@ class _Reader:
         return Place(name, side, boxes)
 
     def _size(self, declared: d.Zone | d.Variable) -> int:
-        layout = self._rules.usual.layout
+        layout = book_of(self._rules).usual.layout
         if isinstance(declared, d.Variable):
             return prod(dimension.size for dimension in layout.variables[declared].dimensions)
         return sum(it.declaration is declared and not it.ref.owner for it in layout.zones)

@@ -40,7 +40,7 @@ class Narrator:
         # From the start of a phase to its first turn or decision, cards are only being laid out.
         self._dealing = True
         self._begun = False
-        layout = wording.variant.layout
+        layout = wording.components.layout
         # Where it depends on the moment who sees a zone, one of the table's is taken to be open.
         self._open = {
             it.ref

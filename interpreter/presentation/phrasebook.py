@@ -8,14 +8,13 @@ from attrs import evolve, frozen
 from ...dsl.diagnostics import printable
 from ..base.errors import UsageError
 from ..base.notices import Detail, Notice, Said
-from ..base.values import Card, Hidden, Message, Player, SeatRef, Value, ZoneRef, to_text
-from ..game.ruleset import Ruleset
-from ..runtime.engine import Variant
-from ..runtime.options import Setting, settings
+from ..base.options import Setting, settings
+from ..base.values import HOLE, Card, Hidden, Message, Player, SeatRef, Value, ZoneRef, to_text
+from ..game.rulebook import Components
+from ..game.ruleset import Ruleset, book_of
 from .look import Look, Style
 from .look_file import read_look
 from .translation import (
-    HOLE,
     SECTIONS,
     Translation,
     engine_languages,
@@ -115,9 +114,11 @@ class Wording:
         return evolve(self, players=tuple(players), options=options)
 
     @property
-    def variant(self) -> Variant:
+    def components(self) -> Components:
         """The rules for these players and options."""
-        return self.rules.variant(len(self.players), settings(self.rules.options, self.options))
+        return book_of(self.rules).components(
+            len(self.players), settings(self.rules.options, self.options)
+        )
 
     def hides(self, name: str) -> bool:
         """Whether the look or the translation keeps a zone or variable off the table."""
@@ -125,13 +126,15 @@ class Wording:
 
     def axes(self, variable: str) -> list[list[Value]]:
         """The values of each index of a variable, which a view does not tell."""
-        declared = next(it for it in self.rules.checked.variables if it.name.text == variable)
+        declared = next(
+            it for it in book_of(self.rules).checked.variables if it.name.text == variable
+        )
         if not declared.indices:
             return []
-        variant = self.variant
+        components = self.components
         return [
-            [variant.value(axis.type, axis.low + step) for step in range(axis.size)]
-            for axis in variant.layout.variables[declared].dimensions
+            [components.value(axis.type, axis.low + step) for step in range(axis.size)]
+            for axis in components.layout.variables[declared].dimensions
         ]
 
     def texts(self, section: str, *keys: str) -> tuple[str, ...]:
@@ -145,11 +148,11 @@ class Wording:
 
     def name(self, name: str) -> str:
         names = self.texts("names", name)
-        return names[0] if names else self.rules.labels.get(name, name.replace("_", " "))
+        return names[0] if names else book_of(self.rules).labels.get(name, name.replace("_", " "))
 
     def aliases(self) -> dict[str, list[str]]:
         """Whatever is shown can be typed."""
-        spaced = {name: [self.name(name)] for name in self.rules.vocabulary if "_" in name}
+        spaced = {name: [self.name(name)] for name in book_of(self.rules).vocabulary if "_" in name}
         return spaced | {name: list(words) for name, words in self.entries["names"].items()}
 
     def notice(self, text: Detail) -> Line:
@@ -236,7 +239,7 @@ class Wording:
 
 
 def wording_for(rules: Ruleset, language: str = DEFAULT_LANGUAGE) -> Wording:
-    known = {code.casefold(): code for code in (*engine_languages(), *rules.languages)}
+    known = {code.casefold(): code for code in (*engine_languages(), *book_of(rules).languages)}
     if language.casefold() not in known:
         choices = ", ".join(sorted(known.values()))
         raise UsageError(f"there is no language `{language}` for {rules.title}; it has {choices}")
@@ -244,10 +247,10 @@ def wording_for(rules: Ruleset, language: str = DEFAULT_LANGUAGE) -> Wording:
     layers = [engine_entries(language)]
     look, faults = read_look(rules)
     warnings = [str(evolve(found, severity="warning")) for found in faults]
-    if language not in (DEFAULT_LANGUAGE, *rules.languages):
-        missing = Notice.NO_TRANSLATION(file=f"{rules.name}.{language}.toml")
+    if language not in (DEFAULT_LANGUAGE, *book_of(rules).languages):
+        missing = Notice.NO_TRANSLATION(file=f"{book_of(rules).name}.{language}.toml")
         warnings.append(plain(translated(Notice.WARNING(cause=missing), layers[0])))
-    for source in rules.translations(language):
+    for source in book_of(rules).translations(language):
         translation, diagnostics = read_translation(source, rules)
         layers.append(translation)
         warnings += (str(evolve(found, severity="warning")) for found in diagnostics)

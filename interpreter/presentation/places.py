@@ -8,9 +8,9 @@ from itertools import islice, product
 from ...dsl.diagnostics import CroupierError
 from ...dsl.tree import declarations as d
 from ...dsl.tree import nodes as t
-from ..game.ruleset import Ruleset
-from ..runtime.engine import Variant
-from ..runtime.options import Setting
+from ..base.options import Setting
+from ..game.rulebook import Components
+from ..game.ruleset import Ruleset, book_of
 from .look import Box, Place
 from .phrasebook import Wording
 
@@ -26,7 +26,7 @@ def boxes_of(wording: Wording, place: Place) -> Sequence[Box | None]:
 
     A look that was written for 4 by 4 keeps `2,1` in its second row when the game has 3 by 3.
     """
-    here = _indices(wording.variant, place.name)
+    here = _indices(wording.components, place.name)
     written_for = here
     if len(here) != len(place.boxes) and len(here[0]) > 1:
         sizes = _sizes(wording.rules, place.name, len(place.boxes))
@@ -37,8 +37,8 @@ def boxes_of(wording: Wording, place: Place) -> Sequence[Box | None]:
     return [boxes.get(index) for index in here]
 
 
-def _indices(variant: Variant, name: str) -> list[Index]:
-    layout = variant.layout
+def _indices(components: Components, name: str) -> list[Index]:
+    layout = components.layout
     for variable in layout.variables.values():
         if variable.name == name and variable.declaration.scope != "card":
             axes = (range(it.low, it.low + it.size) for it in variable.dimensions)
@@ -52,7 +52,7 @@ def _sizes(rules: Ruleset, name: str, wanted: int) -> list[list[Index]]:
     sizes = []
     for players, options in islice(_other_games(rules), _SIZES_TRIED):
         with suppress(CroupierError):
-            sizes.append(_indices(rules.variant(players, options), name))
+            sizes.append(_indices(book_of(rules).components(players, options), name))
             if len(sizes[-1]) == wanted:
                 break
     return sizes
@@ -76,7 +76,7 @@ def _largest_first(values: Sequence[Setting]) -> list[Setting]:
 
 def _names_in_indices(rules: Ruleset) -> set[str]:
     """Those that are used there, directly or through definitions."""
-    checked, names = rules.checked, set[str]()
+    checked, names = book_of(rules).checked, set[str]()
     unread: list[t.Node] = [at for it in checked.zones for at in it.indices]
     unread += [at for it in checked.variables for at in it.indices]
     seen = set[d.Define]()

@@ -7,6 +7,7 @@ from attrs import frozen
 from ...dsl.diagnostics import nearest
 from ..base.notices import Notice
 from ..base.text import folded, unaccented
+from ..game.ruleset import book_of
 from .board import Row
 from .phrasebook import Line, Wording, fill, line
 
@@ -54,10 +55,10 @@ class Topics:
 
 
 def _of_rules(wording: Wording) -> Iterator[_Topic]:
-    labels = {kind.name: kind.labels for kind in wording.rules.usual.layout.kinds}
+    labels = {kind.name: kind.labels for kind in book_of(wording.rules).usual.layout.kinds}
     entries = wording.entries
     for name in dict.fromkeys(
-        [*entries["help"], *sorted(wording.rules.vocabulary), *entries["names"]]
+        [*entries["help"], *sorted(book_of(wording.rules).vocabulary), *entries["names"]]
     ):
         words = (*wording.texts("names", name), *labels.get(name, ()), wording.name(name), name)
         yield _Topic(words, fill(wording.texts("help", name), {}))

@@ -4,7 +4,6 @@ Reading never fails. A faulty entry is reported and left out, so that a save who
 a mistake, or a key from a later version, still opens.
 """
 
-import re
 import tomllib
 import unicodedata
 from collections.abc import Collection, Mapping
@@ -15,9 +14,11 @@ from attrs import frozen
 
 from ...dsl.diagnostics import Diagnostic, suggestion
 from ...dsl.source import Source
+from ..base.events import EVENT_KINDS
 from ..base.notices import Notice
+from ..base.values import HOLE
 from ..formats.notation import REASONS
-from ..game.ruleset import Ruleset
+from ..game.ruleset import Ruleset, book_of
 from .look import SYMBOL_RULE, is_symbol
 from .look_file import read_look
 from .toml_file import Keys, parse
@@ -30,25 +31,9 @@ SECTIONS = (
     *("names", "symbols", "messages", "told", "prompts", "help"),
     *("phrases", "notices", "commands", "table"),
 )
-HOLE = re.compile(r"\{\{|\}\}|\{([^{}]*)\}")
 
 _PHRASES = files(__package__) / "phrases"
-_EVENT_HOLES = {
-    "phase": {"name"},
-    "turn": set(),
-    "move": {"name", "move"},
-    "choice": {"name", "move"},
-    "window": {"name"},
-    "pass": {"name"},
-    "cancelled": {"name", "move"},
-    "moved": {"card", "cards", "count", "from", "to", "giver", "taker"},
-    "gathered": {"zone"},
-    "shuffled": {"zone"},
-    "shown": {"cards", "zone", "owner", "viewers"},
-    "rolled": {"name", "value"},
-    "scored": {"name", "points", "total"},
-    "eliminated": set(),
-}
+_EVENT_HOLES = {name: of.holes for name, of in EVENT_KINDS.items() if of.holes is not None}
 
 
 @frozen
@@ -152,7 +137,7 @@ def _holes_for(section: str, key: str, rules: Ruleset) -> Collection[str] | None
         case "commands":
             _require(key, engine[section], "there is no command")
         case "messages":
-            _require(key, {*rules.messages, *REASONS}, "the rules have no message")
+            _require(key, {*book_of(rules).messages, *REASONS}, "the rules have no message")
             return holes_in(key)
         case "prompts" | "help":
             _require(key, _names(rules), "the rules have no name")
@@ -168,14 +153,18 @@ def _holes_for(section: str, key: str, rules: Ruleset) -> Collection[str] | None
             return _told_holes(key, rules)
         case "table" if key in ("lines", "watch"):
             parts = ("", ".top", ".count")
-            return {"player", "score", *(name + end for name in rules.vocabulary for end in parts)}
+            return {
+                "player",
+                "score",
+                *(name + end for name in book_of(rules).vocabulary for end in parts),
+            }
     return None
 
 
 def _told_holes(key: str, rules: Ruleset) -> Collection[str]:
     kind, _, rest = key.partition(" ")
     _require(kind, _EVENT_HOLES, "there is no kind of event")
-    if rest not in rules.vocabulary:
+    if rest not in book_of(rules).vocabulary:
         for word in rest.split(" ") if rest else ():
             _require(word, _names(rules), "the rules have no name")
     name = rest.partition(" ")[0]
@@ -187,7 +176,7 @@ def _told_holes(key: str, rules: Ruleset) -> Collection[str]:
 
 def _parameters(name: str, rules: Ruleset) -> list[str]:
     """Those of an action and of the cards' blocks that complete it; with no name, of any."""
-    checked = rules.checked
+    checked = book_of(rules).checked
     actions = [*checked.actions.values(), *(it for card in checked.cards for it in card.blocks)]
     named = (action for action in actions if name in ("", action.name.text))
     return [parameter.name.text for action in named for parameter in action.parameters]
@@ -203,7 +192,7 @@ def _check_style(key: str, texts: tuple[str, ...], rules: Ruleset) -> None:
 
 def _names(rules: Ruleset) -> Collection[str]:
     marks = (mark.name for mark in read_look(rules)[0].marks)
-    return {*rules.vocabulary, *marks, *engine_translation("en")["names"]}
+    return {*book_of(rules).vocabulary, *marks, *engine_translation("en")["names"]}
 
 
 def _require(key: str, known: Collection[str], complaint: str) -> None:

@@ -37,7 +37,7 @@ class Toll:
 
 
 @frozen
-class Happening:
+class EventSite:
     """An event. Its arguments are an audience, a seat, and a value and audience for each field.
 
     A list's value is its length, and its items come before the event, each as a value and an
@@ -91,7 +91,7 @@ class Pick:
     stored: bool
 
 
-Site = Check | Toll | Happening | Item | Exhausted | Mark | Decision | Pick
+Site = Check | Toll | EventSite | Item | Exhausted | Mark | Decision | Pick
 
 
 @frozen

@@ -12,14 +12,11 @@ from attrs import evolve, frozen
 
 from ...dsl.types import Basic, Type
 from ..base.errors import EndlessGame, RuleFault, StepsFault, UsageError
-from ..base.text import folded
+from ..base.limits import MOVE_LIMIT
 from ..base.values import Card, Hidden, Move, SeatRef, Value, ZoneView, to_text
-from ..lowering.plan import plain_value
-from ..lowering.queries import Program
-from ..machine.executor import Endless, Executor, Pace
+from ..machine.executor import Endless, Executor
 from ..machine.instructions import (
     BUDGET,
-    PLAYOUT_LIMIT,
     Cue,
     Halt,
     MachineFault,
@@ -29,6 +26,7 @@ from ..machine.instructions import (
     blank_state,
 )
 from ..program.layout import BOX, NONE, Region
+from ..program.program import Program, plain_value
 from ..program.sites import CallSite, Check, Decision, Form, Pick, Slot
 
 EXECUTOR_SETTING = "CROUPIER_EXECUTOR"
@@ -84,7 +82,7 @@ class _Moves(dict[int, Move]):
         return self[move_id]
 
 
-class Variant:
+class Engine:
     def __init__(self, program: Program) -> None:
         self.program = program
         self.layout = program.layout
@@ -132,11 +130,8 @@ class Variant:
         refresh = self.program.refresh
         return state if refresh is None else self.run(state, refresh).state
 
-    def pace_for(self, seed: int, games: int) -> Pace:
-        return self._executor.pace_for(self._blank, self.program.begin, seed, games)
-
-    def prepare_playouts(self, pace: Pace = Pace.PLAYOUTS) -> None:
-        self._executor.prepare_playouts(pace)
+    def prepare_playouts(self, *, hasty: bool = False) -> None:
+        self._executor.prepare_playouts(hasty=hasty)
 
     def playouts(
         self,
@@ -170,7 +165,7 @@ class Variant:
     def endless(self, site: int) -> EndlessGame:
         decision = self.program.sites[site]
         assert isinstance(decision, Decision)
-        message = f"a game is still going on after {PLAYOUT_LIMIT:,} moves: can it end?"
+        message = f"a game is still going on after {MOVE_LIMIT:,} moves: can it end?"
         return EndlessGame(message, decision.span)
 
     def _explained(self, fault: MachineFault) -> RuleFault:
@@ -206,15 +201,6 @@ class Variant:
         return plain if zone is None else Card(plain.name, plain.label, self.layout.zones[zone].ref)
 
     @cached_property
-    def spellings(self) -> dict[str, int]:
-        """Each kind, by its name and all its labels, folded."""
-        return {
-            folded(label): number
-            for number, kind in enumerate(self.layout.kinds)
-            for label in (kind.name, *kind.labels)
-        }
-
-    @cached_property
     def zone_keys(self) -> list[tuple[int, int | None, str]]:
         """The number, owner and key of each zone that views show."""
         return [
@@ -226,22 +212,6 @@ class Variant:
     @cached_property
     def empty_zones(self) -> list[ZoneView]:
         return [ZoneView(zone.ref, zone.ordered, ()) for zone in self.layout.zones]
-
-    @cached_property
-    def zone_spellings(self) -> dict[str, list[int]]:
-        """The zones that a folded text can mean. Their owner may be left out."""
-        found: dict[str, list[int]] = {}
-        for number, zone in enumerate(self.layout.zones):
-            for text in {folded(str(zone.ref)), folded(str(evolve(zone.ref, owner=None)))}:
-                found.setdefault(text, []).append(number)
-        return found
-
-    @cached_property
-    def forms_called(self) -> dict[str, list[Form]]:
-        found: dict[str, list[Form]] = {}
-        for form in self._forms:
-            found.setdefault(folded(form.name), []).append(form)
-        return found
 
     def form(self, move_id: int) -> Form:
         return self._forms[bisect_right(self._forms, move_id, key=lambda form: form.first_id) - 1]

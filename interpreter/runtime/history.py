@@ -11,8 +11,8 @@ from ...dsl.types import Basic, Many, Type
 from ..base.values import Event, Hidden, Message, Move, SeatRef, Value
 from ..machine.instructions import State
 from ..program.layout import NONE
-from ..program.sites import Exhausted, Happening, Item, Mark, Site
-from .engine import Variant
+from ..program.sites import EventSite, Exhausted, Item, Mark, Site
+from .engine import Engine
 
 RawEvents = Sequence[int]
 
@@ -27,36 +27,36 @@ class _Told:
 class Record:
     """An event before it is cut down for a seat. Each field is a list, most often of one."""
 
-    site: Happening
+    site: EventSite
     audience: int
     seat: int
     fields: list[list[_Told]]
 
 
-def _sited(variant: Variant, events: RawEvents) -> Iterator[tuple[Site, RawEvents]]:
+def _sited(engine: Engine, events: RawEvents) -> Iterator[tuple[Site, RawEvents]]:
     end = 0
     while end < len(events):
-        site, start = variant.program.sites[events[end]], end + 2
+        site, start = engine.program.sites[events[end]], end + 2
         end = start + events[end + 1]
         yield site, events[start:end]
 
 
-def marks(variant: Variant, events: RawEvents) -> list[Span]:
+def marks(engine: Engine, events: RawEvents) -> list[Span]:
     """What traced rules have run, in order."""
-    return [site.span for site, _ in _sited(variant, events) if isinstance(site, Mark)]
+    return [site.span for site, _ in _sited(engine, events) if isinstance(site, Mark)]
 
 
-def has_exhausted_choice(variant: Variant, events: RawEvents) -> bool:
-    return any(isinstance(site, Exhausted) for site, _ in _sited(variant, events))
+def has_exhausted_choice(engine: Engine, events: RawEvents) -> bool:
+    return any(isinstance(site, Exhausted) for site, _ in _sited(engine, events))
 
 
-def records(variant: Variant, events: RawEvents) -> list[Record]:
+def records(engine: Engine, events: RawEvents) -> list[Record]:
     found: list[Record] = []
     items: list[_Told] = []
-    for site, args in _sited(variant, events):
+    for site, args in _sited(engine, events):
         if isinstance(site, Item):
             items.append(_Told(*args))
-        if not isinstance(site, Happening):
+        if not isinstance(site, EventSite):
             continue
         fields = []
         for (_, of), raw, audience in zip(site.fields, args[2::2], args[3::2], strict=True):
@@ -66,16 +66,16 @@ def records(variant: Variant, events: RawEvents) -> list[Record]:
             else:
                 fields.append([_Told(raw, audience)])
         found.append(Record(site, args[0], args[1], fields))
-    _show_played_cards(variant, found)
+    _show_played_cards(engine, found)
     return found
 
 
-def _show_played_cards(variant: Variant, found: Sequence[Record]) -> None:
+def _show_played_cards(engine: Engine, found: Sequence[Record]) -> None:
     """A card that is chosen, and at once moved or shown, is named to all who see that."""
     chosen: dict[int, _Told] = {}
     for record in found:
         cards = {
-            variant.layout.unpack(told.raw)[0]: told
+            engine.layout.unpack(told.raw)[0]: told
             for (_, of), field in zip(record.site.fields, record.fields, strict=True)
             if of in (Basic.CARD, Many(Basic.CARD))
             for told in field
@@ -90,28 +90,28 @@ def _show_played_cards(variant: Variant, found: Sequence[Record]) -> None:
             chosen = {}
 
 
-def values_of(variant: Variant, record: Record, seat: int | None) -> dict[str, Value]:
-    bit = variant.layout.bit(seat)
+def values_of(engine: Engine, record: Record, seat: int | None) -> dict[str, Value]:
+    bit = engine.layout.bit(seat)
 
     def seen(name: str, of: Type, told: _Told) -> Value:
         if not told.audience & bit:
             return Hidden()
         if of is not Basic.CARD or told.raw == NONE:
-            return variant.value(Basic.KIND if of is Basic.CARD else of, told.raw)
-        _, zone, kind = variant.layout.unpack(told.raw)
-        return variant.card(kind, zone if name in record.site.placed else None)
+            return engine.value(Basic.KIND if of is Basic.CARD else of, told.raw)
+        _, zone, kind = engine.layout.unpack(told.raw)
+        return engine.card(kind, zone if name in record.site.placed else None)
 
     return {
-        name: tuple(seen(name, of.item, told) for told in _in_order(variant, of, field, bit))
+        name: tuple(seen(name, of.item, told) for told in _in_order(engine, of, field, bit))
         if isinstance(of, Many)
         else seen(name, of, field[0])
         for (name, of), field in zip(record.site.fields, record.fields, strict=True)
     }
 
 
-def _in_order(variant: Variant, of: Many, items: list[_Told], bit: int) -> list[_Told]:
+def _in_order(engine: Engine, of: Many, items: list[_Told], bit: int) -> list[_Told]:
     """Cards from zones with no order are told by kind, so that their arrival stays unknown."""
-    layout = variant.layout
+    layout = engine.layout
     if of.item is not Basic.CARD or any(
         told.raw == NONE or layout.zones[layout.unpack(told.raw)[1]].ordered for told in items
     ):
@@ -120,8 +120,8 @@ def _in_order(variant: Variant, of: Many, items: list[_Told], bit: int) -> list[
     return sorted(items, key=lambda t: layout.unpack(t.raw)[2] if t.audience & bit else unseen)
 
 
-def event_of(variant: Variant, record: Record, seat: int | None) -> Event:
-    site, layout, values = record.site, variant.layout, values_of(variant, record, seat)
+def event_of(engine: Engine, record: Record, seat: int | None) -> Event:
+    site, layout, values = record.site, engine.layout, values_of(engine, record, seat)
     actor = None if record.seat == NONE else record.seat
     if site.template is not None:
         return Event(site.kind, actor, site.name, message=Message(site.template, values))
@@ -173,7 +173,7 @@ class Step:
             step = step.parent
         return found[::-1]
 
-    def witnessed(self, variant: Variant, seat: int | None, since: int) -> list[Event]:
+    def witnessed(self, engine: Engine, seat: int | None, since: int) -> list[Event]:
         unread, total = [], 0
         for step, viewer in self._back(seat):
             if step._seen is not None and viewer in step._seen:
@@ -182,7 +182,7 @@ class Step:
                 break
             unread.append((step, viewer))
         for step, viewer in reversed(unread):
-            total += step._read(variant, viewer, total)
+            total += step._read(engine, viewer, total)
         parts = []
         for step, viewer in self._back(seat):
             assert step._seen is not None
@@ -192,11 +192,11 @@ class Step:
                 break
         return [event for part in reversed(parts) for event in part]
 
-    def _read(self, variant: Variant, viewer: int | None, before: int) -> int:
-        bit = variant.layout.bit(viewer)
+    def _read(self, engine: Engine, viewer: int | None, before: int) -> int:
+        bit = engine.layout.bit(viewer)
         events = [
-            event_of(variant, record, viewer)
-            for record in records(variant, self.events)
+            event_of(engine, record, viewer)
+            for record in records(engine, self.events)
             if record.audience & bit
         ]
         self._seen = {**(self._seen or {}), viewer: (events, before)}

@@ -12,7 +12,7 @@ from ..base.values import Move, Value
 from ..machine.instructions import AGAIN, OFFER_LIMIT, Cue, Mode, Op, State, answer
 from ..program.sites import Decision, Pick
 from . import history
-from .engine import Variant, make_move
+from .engine import Engine, make_move
 
 _DECIDE, _FINISH = int(Op.DECIDE), int(Op.FINISH)
 
@@ -20,51 +20,51 @@ _DECIDE, _FINISH = int(Op.DECIDE), int(Op.FINISH)
 class Moment:
     """It is what comes of running `cue` on the state `before`."""
 
-    __slots__ = ("before", "cue", "halt", "ids", "mode", "over", "seat", "state", "variant")
+    __slots__ = ("before", "cue", "engine", "halt", "ids", "mode", "over", "seat", "state")
 
-    def __init__(self, variant: Variant, before: State, cue: Cue, mode: int) -> None:
-        self.variant = variant
+    def __init__(self, engine: Engine, before: State, cue: Cue, mode: int) -> None:
+        self.engine = engine
         self.before = before
         self.cue = cue
         self.mode = mode
-        self.halt = halt = variant.run(before, cue, mode)
-        self.state = halt.state if variant.plain_sight else variant.refreshed(halt.state)
-        self.ids = halt.offers[:: variant.stride]
+        self.halt = halt = engine.run(before, cue, mode)
+        self.state = halt.state if engine.plain_sight else engine.refreshed(halt.state)
+        self.ids = halt.offers[:: engine.stride]
         self.over = halt.op == _FINISH
         self.seat = halt.a if halt.op == _DECIDE else None
 
     def with_state(self, state: State) -> Moment:
         """The same halt in another state, with the moves listed again."""
         if self.seat is not None:
-            return Moment(self.variant, state, answer(AGAIN), self.mode)
+            return Moment(self.engine, state, answer(AGAIN), self.mode)
         moment = copy(self)
-        moment.before = moment.state = self.variant.refreshed(state)
+        moment.before = moment.state = self.engine.refreshed(state)
         moment.halt = self.halt._replace(state=moment.state)
         return moment
 
     @property
     def decision(self) -> Decision | None:
-        site = None if self.over else self.variant.program.sites[self.halt.site]
+        site = None if self.over else self.engine.program.sites[self.halt.site]
         return site if isinstance(site, Decision) else None
 
     @property
     def pick(self) -> Pick | None:
-        site = None if self.over else self.variant.program.sites[self.halt.site]
+        site = None if self.over else self.engine.program.sites[self.halt.site]
         return site if isinstance(site, Pick) else None
 
     def moves(self) -> list[Move]:
-        return [*map(self.variant.moves.__getitem__, sorted({*self.ids}))]
+        return [*map(self.engine.moves.__getitem__, sorted({*self.ids}))]
 
     def answer_for(self, move: Move) -> State | None:
         """What to tell the machine, if the move is legal."""
-        variant = self.variant
+        engine = self.engine
         if move.id not in self.ids:
             outcomes = self.outcomes()
             return next((answer(pick) for outcome, pick, _ in outcomes if outcome == move), None)
-        known, first = variant.moves[move.id], self.ids.index(move.id) * variant.stride
+        known, first = engine.moves[move.id], self.ids.index(move.id) * engine.stride
         if known is not move and known != move:
             return None
-        return self.halt.offers[first + 1 : first + variant.stride]
+        return self.halt.offers[first + 1 : first + engine.stride]
 
     def stray_answer(self) -> State | None:
         """For a `done` that is not legal here, but that a save of format 1 may hold.
@@ -72,9 +72,9 @@ class Moment:
         The first release went on offering the `done` of an exhausted `up to` choice at the next
         decision. It answered with zeros, which a choice took for its first value or card.
         """
-        if self.seat is None or not history.has_exhausted_choice(self.variant, self.halt.events):
+        if self.seat is None or not history.has_exhausted_choice(self.engine, self.halt.events):
             return None
-        return answer(*[0] * (self.variant.stride - 1))
+        return answer(*[0] * (self.engine.stride - 1))
 
     def outcomes(self) -> list[tuple[Move, int, float]]:
         """Each different outcome of chance, an answer that gives it, and its probability."""
@@ -99,24 +99,24 @@ class Moment:
         return [moves[move_id] for move_id, _ in values]
 
     def _outcome_values(self, pick: Pick, raws: Sequence[int]) -> list[tuple[int, Value]]:
-        variant, memory = self.variant, self.variant.layout.memory
+        engine, memory = self.engine, self.engine.layout.memory
         if pick.type is not Basic.CARD:
-            return [(raw, variant.value(pick.type, raw)) for raw in raws]
+            return [(raw, engine.value(pick.type, raw)) for raw in raws]
         kinds = [self.state[memory.kind.start + card] for card in raws]
         zones = [self.state[memory.where.start + card] for card in raws]
         if len(set(zones)) == 1:
-            return [(kind, variant.card(kind)) for kind in kinds]
+            return [(kind, engine.card(kind)) for kind in kinds]
         return [
-            ((zone + 1) * len(variant.layout.kinds) + kind, variant.card(kind, zone))
+            ((zone + 1) * len(engine.layout.kinds) + kind, engine.card(kind, zone))
             for kind, zone in zip(kinds, zones, strict=True)
         ]
 
     def turn_start(self) -> State:
         """The state before the turn that began on the way to this moment had done anything."""
-        memory, mode = self.variant.layout.memory, self.mode | Mode.PAUSING
-        start, halt = self.before[:], self.variant.run(self.before, self.cue, mode)
+        memory, mode = self.engine.layout.memory, self.mode | Mode.PAUSING
+        start, halt = self.before[:], self.engine.run(self.before, self.cue, mode)
         while halt.op == Op.GOTO:
-            start, halt = halt.state, self.variant.run(halt.state, halt.a, mode)
+            start, halt = halt.state, self.engine.run(halt.state, halt.a, mode)
         for region in memory.turn, memory.turns_played:
             start[region.start] = self.state[region.start]
         return start

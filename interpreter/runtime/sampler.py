@@ -16,7 +16,7 @@ from ..machine import rng
 from ..machine.instructions import GENERATOR, STACK_TOP, Mode, State
 from ..program.layout import Identity, Layout
 from . import views
-from .engine import Variant
+from .engine import Engine
 from .moment import Moment
 
 _ATTEMPTS = 300
@@ -24,19 +24,19 @@ _SWAPS_A_CARD = 2
 
 
 def sample(moment: Moment, players: Sequence[Player], seat: int | None, seed: int) -> Moment:
-    variant, random = moment.variant, Random(seed)
+    engine, random = moment.engine, Random(seed)
     known = moment.state[:]
     known[GENERATOR] = rng.signed(seed)
-    unknown = _forget(variant.layout, known, variant.layout.bit(seat))
-    pool = sorted(variant.layout.identity(known, card) for card in unknown)
+    unknown = _forget(engine.layout, known, engine.layout.bit(seat))
+    pool = sorted(engine.layout.identity(known, card) for card in unknown)
     # Only sight that changes, and notes, can let the new cards show through.
-    revealing = variant.program.refresh is not None or variant.program.notes is not None
+    revealing = engine.program.refresh is not None or engine.program.notes is not None
     looks = views.view(moment, players, seat) if revealing else None
     for _ in range(_ATTEMPTS):
         state = known[:]
         try:
-            _redraw_secrets(variant.layout, state, variant.layout.bit(seat), random)
-            if not _deal(variant, state, unknown, pool, random):
+            _redraw_secrets(engine.layout, state, engine.layout.bit(seat), random)
+            if not _deal(engine, state, unknown, pool, random):
                 continue
             world = moment.with_state(state)
             if _same_halt(moment, world, seat) and (
@@ -48,13 +48,13 @@ def sample(moment: Moment, players: Sequence[Player], seat: int | None, seed: in
     raise UsageError(f"none of {_ATTEMPTS} deals fits both the rules and what that seat knows")
 
 
-def redealt(variant: Variant, state: State, seat: int, random: Random) -> "State | None":
+def redealt(engine: Engine, state: State, seat: int, random: Random) -> "State | None":
     """Another deal of what a seat cannot know, whatever moves that gives it. None if none fits."""
-    layout, state = variant.layout, variant.refreshed(state)[:]
+    layout, state = engine.layout, engine.refreshed(state)[:]
     unknown = _forget(layout, state[:], layout.bit(seat))
     _redraw_secrets(layout, state, layout.bit(seat), random)
     pool = sorted(layout.identity(state, card) for card in unknown)
-    return state if _deal(variant, state, unknown, pool, random) else None
+    return state if _deal(engine, state, unknown, pool, random) else None
 
 
 def _forget(layout: Layout, state: State, bit: int) -> list[int]:
@@ -92,10 +92,10 @@ def _redraw_secrets(layout: Layout, state: State, bit: int, random: Random) -> N
 
 
 def _deal(
-    variant: Variant, state: State, cards: Sequence[int], pool: Sequence[Identity], random: Random
+    engine: Engine, state: State, cards: Sequence[int], pool: Sequence[Identity], random: Random
 ) -> bool:
     """Deals the most restricted kinds first: late in a game, few plain deals would fit."""
-    layout = variant.layout
+    layout = engine.layout
     zones = {card: layout.zones[state[layout.memory.where.start + card]] for card in cards}
     avoided = Counter(kind for zone in zones.values() for kind in zone.banned | zone.shunned)
     free = list(cards)
@@ -111,15 +111,15 @@ def _deal(
         layout.set_identity(state, free.pop(place), identity)
     if not any(zone.shunned for zone in layout.zones):
         return True
-    return _settle(variant, state, cards, random)
+    return _settle(engine, state, cards, random)
 
 
-def _settle(variant: Variant, state: State, cards: Sequence[int], random: Random) -> bool:
+def _settle(engine: Engine, state: State, cards: Sequence[int], random: Random) -> bool:
     """Swaps cards at random, never for the worse, to meet each `never ... unless`."""
-    layout = variant.layout
+    layout = engine.layout
 
     def misfits() -> int:
-        return variant.run(state, variant.program.misfits, Mode.PLAYOUT).a
+        return engine.run(state, engine.program.misfits, Mode.PLAYOUT).a
 
     def swap(a: int, b: int) -> None:
         first, second = layout.identity(state, a), layout.identity(state, b)

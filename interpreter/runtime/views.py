@@ -22,15 +22,15 @@ from ..base.values import (
 from ..machine.instructions import State
 from ..program.layout import NONE, PENDING_FORM, PENDING_PARENT, PENDING_PLAYER, Layout, Variable
 from . import history
-from .engine import Variant
+from .engine import Engine
 from .moment import Moment
 
 _UNSEEN = Hidden()
 
 
 def view(moment: Moment, players: Sequence[Player], seat: int | None) -> View:
-    variant, state = moment.variant, moment.state
-    memory, eye = variant.layout.memory, _Eye(variant, state, seat)
+    engine, state = moment.engine, moment.state
+    memory, eye = engine.layout.memory, _Eye(engine, state, seat)
     areas = eye.areas()
     table, decision = areas[None], moment.decision
     return View(
@@ -38,7 +38,7 @@ def view(moment: Moment, players: Sequence[Player], seat: int | None) -> View:
         table.variables,
         table.notes,
         seat=seat,
-        phase=variant.program.checked.phases[state[memory.phase.start]].name.text,
+        phase=engine.program.checked.phases[state[memory.phase.start]].name.text,
         turn=state[memory.turn.start],
         deciding=moment.seat,
         window=None if decision is None else decision.window,
@@ -53,7 +53,7 @@ def view(moment: Moment, players: Sequence[Player], seat: int | None) -> View:
                 areas[owner].notes,
                 name=player.name,
                 score=state[memory.score.start + owner],
-                score_parts=score_parts(variant.layout, state, owner),
+                score_parts=score_parts(engine.layout, state, owner),
                 out=bool(state[memory.out.start + owner]),
             )
             for owner, player in enumerate(players)
@@ -83,11 +83,11 @@ def pot_shares(players: int, winners: int) -> tuple[float, ...]:
     return tuple(players * (winners >> s & 1) / winners.bit_count() - 1 for s in range(players))
 
 
-def result(variant: Variant, state: State) -> Result:
-    layout, memory = variant.layout, variant.layout.memory
+def result(engine: Engine, state: State) -> Result:
+    layout, memory = engine.layout, engine.layout.memory
     winners = state[memory.winners.start]
     payoffs = tuple(float(payoff) for payoff in memory.payoff.read(state))
-    if variant.program.checked.payoff is None:
+    if engine.program.checked.payoff is None:
         payoffs = pot_shares(layout.players, winners)
     return Result(
         winners=tuple(seat for seat in range(layout.players) if winners >> seat & 1),
@@ -100,13 +100,13 @@ def result(variant: Variant, state: State) -> Result:
     )
 
 
-def card_of(variant: Variant, state: State, card: int) -> Card:
-    plain = variant.card(state[variant.layout.memory.kind.start + card])
-    if not variant.layout.card_variables:
+def card_of(engine: Engine, state: State, card: int) -> Card:
+    plain = engine.card(state[engine.layout.memory.kind.start + card])
+    if not engine.layout.card_variables:
         return plain
     changed = tuple(
-        (variable.name, variant.value(variable.type, raw))
-        for variable in variant.layout.card_variables
+        (variable.name, engine.value(variable.type, raw))
+        for variable in engine.layout.card_variables
         if (raw := state[variable.cells.start + card]) != variable.default
     )
     return evolve(plain, state=changed) if changed else plain
@@ -120,38 +120,38 @@ def cells_of(variable: Variable, state: State, owner: int) -> list[int]:
     return state[first + 1 : first + 1 + state[first]].tolist()
 
 
-def zone_view(variant: Variant, state: State, zone: int, seat: int | None) -> ZoneView:
-    layout, memory, bit = variant.layout, variant.layout.memory, variant.layout.bit(seat)
+def zone_view(engine: Engine, state: State, zone: int, seat: int | None) -> ZoneView:
+    layout, memory, bit = engine.layout, engine.layout.memory, engine.layout.bit(seat)
     if not state[memory.count.start + zone]:
-        return variant.empty_zones[zone]
+        return engine.empty_zones[zone]
     cards, ordered = layout.contents(state, zone), layout.zones[zone].ordered
     masks = memory.known.start
     shown: list[Card | Hidden]
     if state[memory.viewers.start + zone] & bit:
-        shown = [card_of(variant, state, card) for card in cards]
+        shown = [card_of(engine, state, card) for card in cards]
     elif ordered:
-        shown = [card_of(variant, state, c) if state[masks + c] & bit else _UNSEEN for c in cards]
+        shown = [card_of(engine, state, c) if state[masks + c] & bit else _UNSEEN for c in cards]
     else:
         known = [card for card in cards if state[masks + card] & bit]
         known.sort(key=lambda card: layout.identity(state, card))
-        shown = [card_of(variant, state, card) for card in known]
+        shown = [card_of(engine, state, card) for card in known]
         shown += [_UNSEEN] * (len(cards) - len(known))
     return ZoneView(layout.zones[zone].ref, ordered, tuple(shown[::-1] if ordered else shown))
 
 
 class _Eye:
-    def __init__(self, variant: Variant, state: State, seat: int | None) -> None:
-        self._variant = variant
-        self._layout = variant.layout
+    def __init__(self, engine: Engine, state: State, seat: int | None) -> None:
+        self._engine = engine
+        self._layout = engine.layout
         self._state = state
         self._seat = seat
-        self._bit = variant.layout.bit(seat)
+        self._bit = engine.layout.bit(seat)
 
     def areas(self) -> dict[int | None, Area]:
         owners = [None, *range(self._layout.players)]
         zones: dict[int | None, dict[str, ZoneView]] = {owner: {} for owner in owners}
-        for number, owner, key in self._variant.zone_keys:
-            zones[owner][key] = zone_view(self._variant, self._state, number, self._seat)
+        for number, owner, key in self._engine.zone_keys:
+            zones[owner][key] = zone_view(self._engine, self._state, number, self._seat)
         notes = self._notes()
         return {
             owner: Area(
@@ -179,7 +179,7 @@ class _Eye:
 
     def _value(self, of: Type, raw: int) -> Value:
         if of is not Basic.CARD:
-            return self._variant.value(of, raw)
+            return self._engine.value(of, raw)
         if raw == NONE:
             return None
         memory, state = self._layout.memory, self._state
@@ -187,18 +187,18 @@ class _Eye:
         by_place = state[memory.known.start + raw] if self._layout.zones[zone].ordered else 0
         if not (state[memory.viewers.start + zone] | by_place) & self._bit:
             return Hidden()
-        return self._variant.card(state[memory.kind.start + raw])
+        return self._engine.card(state[memory.kind.start + raw])
 
     def _notes(self) -> list[tuple[int | None, Message]]:
-        variant = self._variant
-        if variant.program.notes is None:
+        engine = self._engine
+        if engine.program.notes is None:
             return []
-        records = history.records(variant, variant.run(self._state, variant.program.notes).events)
-        notes = (history.event_of(variant, record, self._seat) for record in records)
+        records = history.records(engine, engine.run(self._state, engine.program.notes).events)
+        notes = (history.event_of(engine, record, self._seat) for record in records)
         return [(note.seat, note.message) for note in notes if note.message is not None]
 
     def pending(self) -> tuple[Event, ...]:
-        program, state, held = self._variant.program, self._state, self._layout.memory.held.start
+        program, state, held = self._engine.program, self._state, self._layout.memory.held.start
         found = []
         record = state[self._layout.memory.pending.start]
         while record != NONE:

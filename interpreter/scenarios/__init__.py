@@ -1,4 +1,7 @@
-"""Scenarios: the tests that a designer writes in the language."""
+"""Scenarios: the tests that a designer writes in the language.
+
+It imports game/ and below, and sees the whole state.
+"""
 
 from .coverage import Coverage
 from .runner import Outcome, run_scenarios

@@ -10,10 +10,11 @@ from ...dsl.tree import declarations as d
 from ...dsl.tree import nodes as t
 from ...dsl.tree.checked import Checked
 from ..formats.sources import stem
-from ..game.game import Game, moment_of
-from ..game.ruleset import Ruleset
+from ..game.game import Game
+from ..game.inspection import moment_of
+from ..game.ruleset import Ruleset, book_of
 from ..program.sites import Mark
-from ..runtime.engine import Variant
+from ..runtime.engine import Engine
 
 
 @frozen
@@ -41,12 +42,12 @@ class Coverage:
 
     def __init__(self, rules: Ruleset) -> None:
         self._rules = rules
-        self._sites: dict[Variant, set[int]] = {}
+        self._sites: dict[Engine, set[int]] = {}
 
     def add(self, game: Game) -> None:
         """Notes what the last move of a game ran. It is called for each, so it decodes little."""
         moment = moment_of(game)
-        sites, events, at = self._sites.setdefault(moment.variant, set()), moment.halt.events, 0
+        sites, events, at = self._sites.setdefault(moment.engine, set()), moment.halt.events, 0
         while at < len(events):
             sites.add(events[at])
             at += 2 + events[at + 1]
@@ -69,7 +70,7 @@ class Coverage:
     def _marked(self) -> list[t.Node]:
         return [
             node
-            for node in rule_nodes(self._rules.checked)
+            for node in rule_nodes(book_of(self._rules).checked)
             if isinstance(node, t.Statement | d.Require)
-            and stem(node.span.source) == self._rules.name
+            and stem(node.span.source) == book_of(self._rules).name
         ]

@@ -5,7 +5,8 @@ from attrs import evolve
 from ...dsl.diagnostics import RulesError
 from ..base.errors import DataError, UsageError
 from ..base.values import SeatRef, to_text
-from ..game.game import Game, moment_of, opening_of
+from ..game.game import Game
+from ..game.inspection import moment_of, opening_of
 from ..machine.instructions import Mode
 from .scripts import Script, outcomes, written
 from .situations import opens_turn, situation_of
@@ -13,13 +14,13 @@ from .situations import opens_turn, situation_of
 
 def exported(game: Game) -> str:
     """It expects how the game stands now, and has been run."""
-    opening, variant = opening_of(game), moment_of(game).variant
+    opening, engine = opening_of(game), moment_of(game).engine
     if opening.first is None:
         raise UsageError("a sampled game has no past, so it cannot be written as a scenario")
-    start = None if opening.position is None else situation_of(variant, opening.first.before)
-    if variant.layout.surplus:
+    start = None if opening.position is None else situation_of(engine, opening.first.before)
+    if engine.layout.surplus:
         raise DataError("this game has more cards than its rules, which a scenario cannot give")
-    if start is not None and start.phase not in variant.program.turns:
+    if start is not None and start.phase not in engine.program.turns:
         raise DataError("this game starts in a phase with no turns, which a scenario cannot give")
     moves, asked = tuple(move for _, move in game.history), bool(opening.first.mode & Mode.ASKING)
     script = Script(game.rules, len(game.players), game.options, game.seed, start, moves, asked)
@@ -45,7 +46,7 @@ def _after_shuffles(script: Script, game: Game) -> Script:
         before = opens_turn(walked), walked.view(None).turns_played
         walked.play(move)
         if opens_turn(walked) and before != (True, walked.view(None).turns_played):
-            start = situation_of(script.variant, moment_of(walked).turn_start())
+            start = situation_of(script.engine, moment_of(walked).turn_start())
             return evolve(script, start=start, moves=script.moves[number:])
     raise DataError("no turn has started since the last shuffle, which no seed can repeat")
 

@@ -7,14 +7,15 @@ from ...dsl.tree import declarations as d
 from ...dsl.tree import nodes as t
 from ...dsl.tree.checked import Builtin
 from ...dsl.types import Many
+from ..base.options import Setting, seated, settings
 from ..base.text import folded
+from ..formats.move_words import spellings_of
 from ..formats.positions import placement
 from ..game.game import Game, Opening
-from ..game.ruleset import Ruleset, begin
+from ..game.ruleset import Ruleset, begin, book_of
 from ..machine.instructions import State
 from ..program.layout import NONE, Identity
-from ..runtime.engine import Variant
-from ..runtime.options import Setting, seated, settings
+from ..runtime.engine import Engine
 
 Probe = t.Expr | t.Assign
 
@@ -51,8 +52,8 @@ def compared(rules: Ruleset, condition: t.Expr) -> list[t.Expr]:
         side
         for side in (condition.left, condition.right)
         if not isinstance(side, t.Number | t.Boolean | t.Seat | t.NoneValue)
-        and not isinstance(rules.checked.types[side], Many)
-        and not isinstance(rules.checked.meanings.get(side), d.Card)
+        and not isinstance(book_of(rules).checked.types[side], Many)
+        and not isinstance(book_of(rules).checked.meanings.get(side), d.Card)
     ]
 
 
@@ -71,36 +72,36 @@ def probes(rules: Ruleset, scenario: d.Scenario) -> Iterator[Probe]:
                     yield from (condition, *compared(rules, condition))
 
 
-def probed(variant: Variant, state: State, probe: Probe) -> int:
-    return variant.run(state, variant.program.probes[probe]).a
+def probed(engine: Engine, state: State, probe: Probe) -> int:
+    return engine.run(state, engine.program.probes[probe]).a
 
 
-def zone_of(variant: Variant, state: State, e: t.Expr) -> int:
-    zone = probed(variant, state, e)
+def zone_of(engine: Engine, state: State, e: t.Expr) -> int:
+    zone = probed(engine, state, e)
     if zone == NONE:
         raise Unmet("this is no zone, but `none`", e.span)
     return zone
 
 
-def kinds_of(variant: Variant, contents: d.Contents) -> list[int | None]:
+def kinds_of(engine: Engine, contents: d.Contents) -> list[int | None]:
     for card in contents.cards:
-        if card.text != UNKNOWN_CARD and folded(card.text) not in variant.spellings:
+        if card.text != UNKNOWN_CARD and folded(card.text) not in spellings_of(engine).kinds:
             raise Unmet(f"with these options and players there is no `{card.text}`", card.span)
-    return [variant.spellings.get(folded(card.text)) for card in contents.cards]
+    return [spellings_of(engine).kinds.get(folded(card.text)) for card in contents.cards]
 
 
-def stage(rules: Ruleset, scenario: d.Scenario, variant: Variant) -> Game:
+def stage(rules: Ruleset, scenario: d.Scenario, engine: Engine) -> Game:
     count, options = configuration(rules, scenario)
     players, seed = seated(rules.title, rules.player_counts, count), scenario.seed or 0
-    state, function = variant.blank(), variant.program.begin
+    state, function = engine.blank(), engine.program.begin
     if scenario.givens or scenario.phase:
-        function = _arrange(variant, state, scenario)
-    first = begin(variant, state, function, seed, "ask")
+        function = _arrange(engine, state, scenario)
+    first = begin(engine, state, function, seed, "ask")
     return Game(Opening(rules, players, options, seed, first), first)
 
 
-def _arrange(variant: Variant, state: State, scenario: d.Scenario) -> int:
-    program, memory = variant.program, variant.layout.memory
+def _arrange(engine: Engine, state: State, scenario: d.Scenario) -> int:
+    program, memory = engine.program, engine.layout.memory
     phase = scenario.phase.text if scenario.phase else next(iter(program.turns), None)
     if phase is None or phase not in program.turns:
         raise Unmet("a scenario can only start in a phase that has turns", scenario.span)
@@ -109,28 +110,28 @@ def _arrange(variant: Variant, state: State, scenario: d.Scenario) -> int:
     # First values may depend on whose turn it is.
     builtin = [a for a in assigns if isinstance(program.checked.meanings.get(a.target), Builtin)]
     for assign in builtin:
-        variant.apply(state, program.probes[assign])
+        engine.apply(state, program.probes[assign])
     state[memory.next_turn.start] = state[memory.turn.start]
-    _lay_out(variant, state, [given for given in scenario.givens if isinstance(given, d.Contents)])
-    variant.apply(state, program.initialise)
+    _lay_out(engine, state, [given for given in scenario.givens if isinstance(given, d.Contents)])
+    engine.apply(state, program.initialise)
     for assign in assigns:
         target = assign.target.owner if isinstance(assign.target, t.Index) else assign.target
         variable = program.checked.meanings.get(target)
         if isinstance(variable, d.Variable) and variable.scope == "turn":
             raise Unmet("a variable of `each turn` cannot be given: the turn sets it", assign.span)
         if assign not in builtin:
-            variant.apply(state, program.probes[assign])
+            engine.apply(state, program.probes[assign])
     return program.turns[phase]
 
 
-def _lay_out(variant: Variant, state: State, givens: list[d.Contents]) -> None:
-    layout, zones = variant.layout, dict[int, list[Identity]]()
+def _lay_out(engine: Engine, state: State, givens: list[d.Contents]) -> None:
+    layout, zones = engine.layout, dict[int, list[Identity]]()
     for given in givens:
-        zone = zone_of(variant, state, given.zone)
+        zone = zone_of(engine, state, given.zone)
         if zone in zones or layout.zones[zone].declaration is None:
             raise Unmet("a zone is given once, and the box holds whatever is left", given.span)
         cards = [
-            placement.plain(layout, kind) for kind in kinds_of(variant, given) if kind is not None
+            placement.plain(layout, kind) for kind in kinds_of(engine, given) if kind is not None
         ]
         zones[zone] = cards[::-1] if layout.zones[zone].ordered else cards
         if cause := placement.misplaced(layout, zone, cards):

@@ -10,10 +10,11 @@ from ...dsl.tree import declarations as d
 from ...dsl.types import Basic, Many
 from ..base.errors import RuleFault, UsageError
 from ..base.values import Move, to_text
-from ..game.game import Game, moment_of
-from ..game.ruleset import Ruleset
+from ..game.game import Game
+from ..game.inspection import moment_of
+from ..game.ruleset import Ruleset, book_of, traced
 from ..runtime import views
-from ..runtime.engine import Variant
+from ..runtime.engine import Engine
 from . import givens
 from .coverage import Coverage
 from .givens import Probe, Unmet
@@ -35,8 +36,8 @@ def run_scenarios(
     coverage: Coverage | None = None,
 ) -> Iterator[Outcome]:
     """Scenarios with one player count and set of options share one lowering."""
-    scenarios = rules.checked.scenarios if scenarios is None else scenarios
-    rules = rules if coverage is None else rules.traced
+    scenarios = book_of(rules).checked.scenarios if scenarios is None else scenarios
+    rules = rules if coverage is None else traced(rules)
     keys = {scenario: repr(givens.configuration(rules, scenario)) for scenario in scenarios}
     probes: dict[str, list[Probe]] = {}
     for scenario, key in keys.items():
@@ -45,12 +46,12 @@ def run_scenarios(
         yield _run(rules, scenario, probes[key], coverage or Coverage(rules))
 
 
-def _variant(rules: Ruleset, scenario: d.Scenario, probes: Sequence[Probe]) -> Variant:
+def _engine(rules: Ruleset, scenario: d.Scenario, probes: Sequence[Probe]) -> Engine:
     configuration = givens.configuration(rules, scenario)
     try:
-        return rules.variant(*configuration, probes=probes)
+        return book_of(rules).engine(*configuration, probes=probes)
     except RulesError:  # which may be that of another scenario
-        return rules.variant(*configuration, probes=list(givens.probes(rules, scenario)))
+        return book_of(rules).engine(*configuration, probes=list(givens.probes(rules, scenario)))
 
 
 def _run(
@@ -61,8 +62,8 @@ def _run(
         message = "this scenario has no move and expects nothing"
         return Outcome(title, _report(span, message, None), span)
     try:
-        variant = _variant(rules, scenario, probes)
-        performer = Performer(game := givens.stage(rules, scenario, variant), coverage)
+        engine = _engine(rules, scenario, probes)
+        performer = Performer(game := givens.stage(rules, scenario, engine), coverage)
         for step in scenario.steps:
             span = step.span
             performer.take(step)
@@ -87,18 +88,18 @@ def _report(span: Span, message: str, game: Game | None, notes: Sequence[str] = 
 def _state(game: Game) -> Iterator[str]:
     """Everything, as the referee sees it."""
     moment, view = moment_of(game), game.view(None)
-    variant, state = moment.variant, moment.state
+    engine, state = moment.engine, moment.state
     yield f"phase {view.phase}, turn of player {view.turn}"
-    for number, zone in enumerate(variant.layout.zones):
-        cards = [views.card_of(variant, state, c) for c in variant.layout.contents(state, number)]
+    for number, zone in enumerate(engine.layout.zones):
+        cards = [views.card_of(engine, state, c) for c in engine.layout.contents(state, number)]
         if cards and zone.declaration is not None:
             yield f"{zone.ref}: {to_text(tuple(cards[::-1] if zone.ordered else cards))}"
-    for variable in variant.layout.variables.values():
+    for variable in engine.layout.variables.values():
         of = variable.type.item if isinstance(variable.type, Many) else variable.type
         if variable.declaration.scope != "card" and of is not Basic.CARD:
             owners = range(variable.cells.size // variable.each)
             cells = (views.cells_of(variable, state, owner) for owner in owners)
-            values = (to_text(tuple(variant.value(of, raw) for raw in each)) for each in cells)
+            values = (to_text(tuple(engine.value(of, raw) for raw in each)) for each in cells)
             yield f"{variable.name}: {' | '.join(values)}"
     if any(player.score for player in view.players):
         yield f"score: {' | '.join(str(player.score) for player in view.players)}"

@@ -8,13 +8,14 @@ from attrs import frozen
 
 from ...dsl.source import Source
 from ..base.errors import RuleFault
+from ..base.options import Setting, seated
 from ..base.values import Move, to_text
 from ..formats import notation
-from ..game.game import Game, Opening, moment_of, pick_for
-from ..game.ruleset import Chance, Ruleset, begin
+from ..game.game import Game, Opening
+from ..game.inspection import moment_of, pick_for
+from ..game.ruleset import Chance, Ruleset, begin, book_of, with_scenarios
 from ..machine import rng
-from ..runtime.engine import Variant
-from ..runtime.options import Setting, seated
+from ..runtime.engine import Engine
 from .quoting import quoted, quoted_phrase, wrapped
 from .runner import Outcome, run_scenarios
 from .situations import Situation, givens, state_of
@@ -41,15 +42,15 @@ class Script:
     asked: bool = False
 
     @property
-    def variant(self) -> Variant:
-        return self.rules.variant(self.players, self.options)
+    def engine(self) -> Engine:
+        return book_of(self.rules).engine(self.players, self.options)
 
     def begin(self, chance: Chance = "seed") -> Game:
-        variant, rules = self.variant, self.rules
-        state, function = variant.blank(), variant.program.begin
+        engine, rules = self.engine, self.rules
+        state, function = engine.blank(), engine.program.begin
         if self.start is not None:
-            state, function = state_of(variant, self.start), variant.program.turns[self.start.phase]
-        first = begin(variant, state, function, self.seed, chance)
+            state, function = state_of(engine, self.start), engine.program.turns[self.start.phase]
+        first = begin(engine, state, function, self.seed, chance)
         seats = seated(rules.title, rules.player_counts, self.players)
         return Game(Opening(rules, seats, self.options, self.seed, first), first)
 
@@ -76,15 +77,17 @@ def written(script: Script, title: str, ending: Sequence[str], *, closing: bool 
     if seeded and script.seed:
         lines.append(f"given seed {script.seed % 2**64}")
     if script.start is not None:
-        lines += givens(script.variant, script.start)
+        lines += givens(script.engine, script.start)
     return f"scenario {quoted(title)}:\n" + indent("\n".join([*lines, *steps, *ending]), "    ")
 
 
 def outcomes(rules: Ruleset, text: str) -> list[Outcome]:
     """What `croupier test` would make of these scenarios."""
     source = Source("scenario", text + "\n")
-    rules = rules.with_scenarios(source)
-    own = [scenario for scenario in rules.checked.scenarios if scenario.span.source is source]
+    rules = with_scenarios(rules, source)
+    own = [
+        scenario for scenario in book_of(rules).checked.scenarios if scenario.span.source is source
+    ]
     return list(run_scenarios(rules, own))
 
 

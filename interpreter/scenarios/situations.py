@@ -11,11 +11,12 @@ from ...dsl.types import Basic, Many, Type
 from ..base.errors import RuleFault
 from ..base.values import to_text
 from ..formats.positions import placement
-from ..game.game import Game, moment_of
+from ..game.game import Game
+from ..game.inspection import moment_of
 from ..machine.instructions import GENERATOR, State
 from ..program.layout import NONE, Identity, Variable
 from ..runtime import views
-from ..runtime.engine import Variant
+from ..runtime.engine import Engine
 from .quoting import quoted_word, wrapped
 
 # A cell of a variable, or a whole list: the variable, its owner, and the cell's number.
@@ -39,7 +40,7 @@ class Situation:
 def opens_turn(game: Game) -> bool:
     """As `at_turn_start`, without the cost of working out that start."""
     moment = moment_of(game)
-    return bool(moment.state[moment.variant.layout.memory.fresh.start])
+    return bool(moment.state[moment.engine.layout.memory.fresh.start])
 
 
 def seed_of(state: State) -> int:
@@ -47,10 +48,10 @@ def seed_of(state: State) -> int:
     return state[GENERATOR] % 2**64
 
 
-def situation_of(variant: Variant, state: State) -> Situation:
-    layout, memory = variant.layout, variant.layout.memory
+def situation_of(engine: Engine, state: State) -> Situation:
+    layout, memory = engine.layout, engine.layout.memory
     return Situation(
-        variant.program.checked.phases[state[memory.phase.start]].name.text,
+        engine.program.checked.phases[state[memory.phase.start]].name.text,
         state[memory.turn.start],
         bool(state[memory.clockwise.start]),
         state[memory.turns_played.start],
@@ -61,13 +62,13 @@ def situation_of(variant: Variant, state: State) -> Situation:
             for number, zone in enumerate(layout.zones)
             if zone.declaration is not None and (cards := layout.contents(state, number))
         },
-        _values(variant, state),
+        _values(engine, state),
     )
 
 
-def _values(variant: Variant, state: State) -> dict[Place, tuple[int, ...]]:
+def _values(engine: Engine, state: State) -> dict[Place, tuple[int, ...]]:
     values: dict[Place, tuple[int, ...]] = {}
-    for variable in variant.layout.variables.values():
+    for variable in engine.layout.variables.values():
         if variable.declaration.scope in ("game", "player"):
             for owner in range(variable.cells.size // variable.each):
                 cells = views.cells_of(variable, state, owner)
@@ -78,10 +79,10 @@ def _values(variant: Variant, state: State) -> dict[Place, tuple[int, ...]]:
     return values
 
 
-def _laid_out(variant: Variant, situation: Situation) -> State:
+def _laid_out(engine: Engine, situation: Situation) -> State:
     """With the first value in each variable, as `staging` has it before the givens of those."""
-    state, memory = variant.blank(), variant.layout.memory
-    phases = [phase.name.text for phase in variant.program.checked.phases]
+    state, memory = engine.blank(), engine.layout.memory
+    phases = [phase.name.text for phase in engine.program.checked.phases]
     state[memory.phase.start] = phases.index(situation.phase)
     state[memory.turn.start] = state[memory.next_turn.start] = situation.turn
     state[memory.clockwise.start] = situation.clockwise
@@ -90,13 +91,13 @@ def _laid_out(variant: Variant, situation: Situation) -> State:
         state[memory.out.start + seat] = place
     for seat, score in situation.scores.items():
         state[memory.score.start + seat] = score
-    placement.place(variant.layout, state, situation.zones)
-    variant.apply(state, variant.program.initialise)
+    placement.place(engine.layout, state, situation.zones)
+    engine.apply(state, engine.program.initialise)
     return state
 
 
-def state_of(variant: Variant, situation: Situation) -> State:
-    state = _laid_out(variant, situation)
+def state_of(engine: Engine, situation: Situation) -> State:
+    state = _laid_out(engine, situation)
     for (variable, owner, cell), raws in situation.values.items():
         words = raws if variable.capacity is None else (len(raws), *raws)
         for address, raw in enumerate(words, variable.cells.start + owner * variable.each + cell):
@@ -104,19 +105,19 @@ def state_of(variant: Variant, situation: Situation) -> State:
     return state
 
 
-def is_allowed(variant: Variant, situation: Situation) -> bool:
+def is_allowed(engine: Engine, situation: Situation) -> bool:
     """Whether no card lies against a `never`."""
-    layout, zones = variant.layout, situation.zones
+    layout, zones = engine.layout, situation.zones
     if any(placement.misplaced(layout, zone, cards) for zone, cards in zones.items()):
         return False
     try:
-        return not variant.run(state_of(variant, situation), variant.program.misfits).a
+        return not engine.run(state_of(engine, situation), engine.program.misfits).a
     except RuleFault:
         return False
 
 
-def givens(variant: Variant, situation: Situation) -> Iterator[str]:
-    if situation.phase != next(iter(variant.program.turns), None):
+def givens(engine: Engine, situation: Situation) -> Iterator[str]:
+    if situation.phase != next(iter(engine.program.turns), None):
         yield f"given phase {situation.phase}"
     yield f"given turn = player {situation.turn}"
     if not situation.clockwise:
@@ -126,15 +127,15 @@ def givens(variant: Variant, situation: Situation) -> Iterator[str]:
     yield from (f"given player {seat}'s out = true" for seat in situation.out)
     yield from (f"given player {seat}'s score = {n}" for seat, n in situation.scores.items())
     for zone, cards in situation.zones.items():
-        yield from _zone(variant, zone, cards)
-    first = _values(variant, _laid_out(variant, situation))
+        yield from _zone(engine, zone, cards)
+    first = _values(engine, _laid_out(engine, situation))
     for place, raws in situation.values.items():
         if raws != first[place]:
-            yield _variable(variant, place, raws)
+            yield _variable(engine, place, raws)
 
 
-def _zone(variant: Variant, number: int, cards: Sequence[Identity]) -> Iterator[str]:
-    layout, zone = variant.layout, variant.layout.zones[number]
+def _zone(engine: Engine, number: int, cards: Sequence[Identity]) -> Iterator[str]:
+    layout, zone = engine.layout, engine.layout.zones[number]
     cards = cards[::-1] if zone.ordered else cards
     piles = []
     for kind, run in groupby(card[0] for card in cards):
@@ -145,26 +146,26 @@ def _zone(variant: Variant, number: int, cards: Sequence[Identity]) -> Iterator[
     for place, (_, *raws) in enumerate(cards):
         for variable, raw in zip(layout.card_variables, raws, strict=True):
             if raw != variable.default:
-                value = _expression(variant, variable.type, raw)
+                value = _expression(engine, variable.type, raw)
                 yield f"given {zone.ref}[{place}].{variable.name} = {value}"
 
 
-def _variable(variant: Variant, place: Place, raws: Sequence[int]) -> str:
+def _variable(engine: Engine, place: Place, raws: Sequence[int]) -> str:
     variable, owner, cell = place
     name = f"player {owner}'s " * (variable.declaration.scope == "player") + variable.name
     if isinstance(variable.type, Many):
-        items = (_expression(variant, variable.type.item, raw) for raw in raws)
+        items = (_expression(engine, variable.type.item, raw) for raw in raws)
         return f"given {name} = [{', '.join(items)}]"
     if variable.dimensions:
         indices = product(*(range(d.low, d.low + d.size) for d in variable.dimensions))
         index = zip(variable.dimensions, list(indices)[cell], strict=True)
-        name += f"[{', '.join(_expression(variant, d.type, raw) for d, raw in index)}]"
-    return f"given {name} = {_expression(variant, variable.type, raws[0])}"
+        name += f"[{', '.join(_expression(engine, d.type, raw) for d, raw in index)}]"
+    return f"given {name} = {_expression(engine, variable.type, raws[0])}"
 
 
-def _expression(variant: Variant, of: Type, raw: int) -> str:
+def _expression(engine: Engine, of: Type, raw: int) -> str:
     if of is not Basic.KIND or raw == NONE:
-        return to_text(variant.value(of, raw))
-    name = variant.layout.kinds[raw].name
-    named = any(c.name.text == name and not c.generators for c in variant.program.checked.cards)
+        return to_text(engine.value(of, raw))
+    name = engine.layout.kinds[raw].name
+    named = any(c.name.text == name and not c.generators for c in engine.program.checked.cards)
     return name if named else f"kinds[{raw}]"

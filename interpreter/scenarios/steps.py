@@ -9,7 +9,9 @@ from ..base.errors import AmbiguousMove, IllegalMove
 from ..base.text import words
 from ..base.values import Card, Hidden, Move, SeatRef, to_text
 from ..formats import notation
-from ..game.game import Game, moment_of, pick_for
+from ..game.game import Game
+from ..game.inspection import moment_of, pick_for
+from ..game.ruleset import book_of
 from ..machine import rng
 from ..runtime import views
 from . import givens
@@ -27,7 +29,7 @@ class Performer:
         self.game = game
         self._coverage = coverage
         coverage.add(game)
-        self._variant = moment_of(game).variant
+        self._engine = moment_of(game).engine
         self._generator = rng.signed(game.seed)
 
     def take(self, step: d.Step) -> None:
@@ -63,7 +65,7 @@ class Performer:
 
     def _actions(self, move: d.Phrase) -> set[str]:
         typed = words(move.text)[: notation.WORD_LIMIT]
-        return {reading.form.name for reading in notation.named_readings(self._variant, typed)}
+        return {reading.form.name for reading in notation.named_readings(self._engine, typed)}
 
     def _reach(self, seat: int, move: d.Phrase) -> None:
         actions = self._actions(move)
@@ -160,33 +162,36 @@ class Performer:
                     )
 
     def _expect_true(self, condition: t.Expr) -> None:
-        variant, state = self._variant, moment_of(self.game).state
-        if givens.probed(variant, state, condition):
+        engine, state = self._engine, moment_of(self.game).state
+        if givens.probed(engine, state, condition):
             return
         found = []
         for side in givens.compared(self.game.rules, condition):
-            of, raw = self.game.rules.checked.types[side], givens.probed(variant, state, side)
+            of, raw = (
+                book_of(self.game.rules).checked.types[side],
+                givens.probed(engine, state, side),
+            )
             is_card = of is Basic.CARD and raw >= 0
-            value = views.card_of(variant, state, raw) if is_card else variant.value(of, raw)
+            value = views.card_of(engine, state, raw) if is_card else engine.value(of, raw)
             found.append(f"`{side.span.text}` is {to_text(value)}")
         raise Unmet("this is false" + ": " * bool(found) + " and ".join(found), condition.span)
 
     def _cards(self, seat: int | None, e: t.Expr) -> tuple[list[Card | Hidden], bool]:
         """A zone's cards as a seat knows them or as they are, and whether it has an order."""
-        variant, state = self._variant, moment_of(self.game).state
-        zone = givens.zone_of(variant, state, e)
-        view = views.zone_view(variant, state, zone, seat)
+        engine, state = self._engine, moment_of(self.game).state
+        zone = givens.zone_of(engine, state, e)
+        view = views.zone_view(engine, state, zone, seat)
         if seat is not None:
             return list(view.cards), view.ordered
-        cards = variant.layout.contents(state, zone)[::-1]
-        return [views.card_of(variant, state, card) for card in cards], view.ordered
+        cards = engine.layout.contents(state, zone)[::-1]
+        return [views.card_of(engine, state, card) for card in cards], view.ordered
 
     def _expect_cards(self, seat: int | None, contents: d.Contents) -> None:
         cards, ordered = self._cards(seat, contents.zone)
         actual = [str(card) for card in cards]
         expected = [
-            str(Hidden() if kind is None else self._variant.card(kind))
-            for kind in givens.kinds_of(self._variant, contents)
+            str(Hidden() if kind is None else self._engine.card(kind))
+            for kind in givens.kinds_of(self._engine, contents)
         ]
         if actual != expected and (ordered or sorted(actual) != sorted(expected)):
             who = "it holds" if seat is None else f"player {seat} sees"

@@ -7,8 +7,9 @@ from attrs import define, field, frozen
 
 from ..base.errors import AmbiguousMove, IllegalMove
 from ..base.text import words
-from ..base.values import Move, View
+from ..base.values import PASS, Move, View
 from ..game.game import Game
+from ..game.ruleset import book_of
 from ..presentation.board import Board
 from ..presentation.menu import Menu, menu_of, written
 from ..presentation.narrator import question
@@ -16,8 +17,6 @@ from ..presentation.phrasebook import Line, Wording, joined, line, plain
 from ..presentation.topics import Topics
 from .grid import Drawing
 from .screen import Screen
-
-PASS = "pass"
 
 _EXAMPLES = 5
 _MENU_NUMBER = re.compile(r"(\d{1,9})[.)]?")
@@ -42,7 +41,7 @@ def command_in(
     if any(name and said[: len(name)] == name for name in map(words, actions)):
         return None
     # Where `quit` is a move, typing it at the wrong moment must not end the sitting.
-    if word == "/quit" or (word == "quit" and word not in wording.rules.checked.actions):
+    if word == "/quit" or (word == "quit" and word not in book_of(wording.rules).checked.actions):
         return Command("exit")
     if word.removeprefix("/") in extra:
         return Command(word.removeprefix("/"), argument)
@@ -117,7 +116,7 @@ class Dialogue:
                     return move
 
     def _in_passing(self) -> bool:
-        actions = self.wording.rules.checked.actions
+        actions = book_of(self.wording.rules).checked.actions
         return bool(self._view.window) or all(it.action not in actions for it in self._offered)
 
     @property

@@ -7,8 +7,9 @@ from attrs import frozen
 
 from ..base.errors import DataError, UsageError
 from ..base.notices import Notice, at
+from ..base.options import seated
 from ..base.values import Player
-from ..bots import DEFAULT_BOT, Roster
+from ..bots import DEFAULT_BOT, HUMAN, Roster, bot_kind
 from ..game.game import Game, reopened
 from ..game.loader import open_game
 from ..game.ruleset import Ruleset
@@ -21,10 +22,6 @@ from ..presentation.phrasebook import (
     plain,
     wording_for,
 )
-from ..runtime.options import seated
-
-HUMAN = "human"
-_ANY_BOT = "bot"
 
 
 @frozen
@@ -41,10 +38,6 @@ class Request:
     save: Path | None
     language: str
     bots: Roster
-
-
-def bot_kind(player: Player) -> str:
-    return DEFAULT_BOT if player.kind == _ANY_BOT else player.kind
 
 
 def start(request: Request, rules: Ruleset) -> tuple[Game, Wording]:

@@ -13,9 +13,10 @@ from attrs import frozen
 
 from ...dsl.diagnostics import CroupierError, printable
 from ..base.errors import DataError, RuleFault
+from ..base.limits import MOVE_LIMIT
 from ..base.notices import Notice, cause_of
-from ..base.values import Move
-from ..bots import DEFAULT_BOT, BotError, Roster
+from ..base.values import PASS, Move
+from ..bots import DEFAULT_BOT, HUMAN, BotError, Roster, bot_kind
 from ..game.game import Game
 from ..game.replay import seeded_outcome
 from ..presentation.board import Board, standings, verdict
@@ -23,12 +24,9 @@ from ..presentation.menu import written
 from ..presentation.news import News
 from ..presentation.phrasebook import Wording, joined, line
 from .autosave import Keeper
-from .dialogue import PASS, Command, Dialogue, command_in, show_drawing, show_table
+from .dialogue import Command, Dialogue, command_in, show_drawing, show_table
 from .screen import Screen
-from .seats import HUMAN, bot_kind
 from .signals import Stopped, carry_on, on_signal, stop
-
-MOST_BOT_MOVES = 100_000
 
 
 class EndlessGame(CroupierError):
@@ -123,9 +121,9 @@ class Sitting:
             seat = self._game.seat
             move = self._outcome() if seat is None else self._unasked_move(seat)
             unattended = 0 if move is None else unattended + 1
-            if unattended > MOST_BOT_MOVES:
+            if unattended > MOVE_LIMIT:
                 title = self._game.rules.title
-                raise EndlessGame(Notice.ENDLESS(title=title, moves=f"{MOST_BOT_MOVES:,}"))
+                raise EndlessGame(Notice.ENDLESS(title=title, moves=f"{MOVE_LIMIT:,}"))
             if move is None and seat is not None:
                 move = self._human_move(seat)
             if move is not None:

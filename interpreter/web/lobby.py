@@ -10,13 +10,13 @@ from ...dsl.diagnostics import CroupierError, printable
 from ...dsl.tree.declarations import Window
 from ..base.document import Field
 from ..base.errors import DataError, UsageError
+from ..base.options import settings
 from ..base.values import Json, Player, to_text
+from ..bots import HUMAN
 from ..game.game import Game
-from ..game.ruleset import Ruleset, expansions_of, load
+from ..game.ruleset import Ruleset, book_of, expansions_of, load
 from ..presentation.phrasebook import plain, wording_for
 from ..presentation.translation import engine_languages
-from ..runtime.options import settings
-from ..terminal.seats import HUMAN
 from .store import LONGEST_WINDOW, Arrangement, Record, Store, new_token
 from .table import Staff, Table
 
@@ -102,7 +102,9 @@ class House:
             }
             for name, option in rules.options.items()
         ]
-        languages = sorted({"en", *rules.languages} if rules.languages else engine_languages())
+        languages = sorted(
+            {"en", *book_of(rules).languages} if book_of(rules).languages else engine_languages()
+        )
         return {
             "title": self.title,
             "expansions": list(self._expansions),
@@ -110,7 +112,7 @@ class House:
             "options": options,
             "languages": list(languages),
             "kinds": [HUMAN, "mcts", "random", *self._staff.bots.own],
-            "windows": any(isinstance(hook.rule, Window) for hook in rules.checked.hooks),
+            "windows": any(isinstance(hook.rule, Window) for hook in book_of(rules).checked.hooks),
         }
 
     async def open_table(self, request: Field) -> Json:

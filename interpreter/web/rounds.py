@@ -4,10 +4,9 @@ from attrs import define, field
 
 from ...dsl.tree.declarations import Window
 from ..base.errors import RuleFault
-from ..base.values import Move
+from ..base.values import PASS, Move
 from ..game.game import Game
-
-PASS = "pass"
+from ..game.ruleset import book_of
 
 
 @define
@@ -82,6 +81,6 @@ def round_of(game: Game, ticket: int) -> Round:
         if not _stays_open(game, _pass_of(game), window) or game.seat is None or game.seat in asked:
             break
         asked[game.seat] = game
-    rules = (hook.rule for hook in game.rules.checked.hooks)
+    rules = (hook.rule for hook in book_of(game.rules).checked.hooks)
     first_come = any(isinstance(r, Window) and r.name.text == window and r.until_one for r in rules)
     return Round(ticket, window, first_come, asked)

@@ -16,16 +16,15 @@ from attrs import frozen
 
 from ...dsl.diagnostics import CroupierError
 from ..base.errors import DataError, IllegalMove, RuleFault
-from ..base.values import Json, Move
-from ..bots import DEFAULT_BOT, Roster
+from ..base.limits import MOVE_LIMIT
+from ..base.values import PASS, Json, Move
+from ..bots import DEFAULT_BOT, HUMAN, Roster, bot_kind
 from ..formats.notation import spelled_out
 from ..game.game import Game, play_stored
 from ..presentation.phrasebook import Wording, wording_for
-from ..terminal.seats import HUMAN, bot_kind
-from .rounds import PASS, Round, fault_of, round_of
+from .rounds import Round, fault_of, round_of
 from .store import Record
 
-MOVE_LIMIT = 100_000
 _RETRY_SECONDS = 1
 
 _log = logging.getLogger("croupier")

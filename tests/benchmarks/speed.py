@@ -20,6 +20,7 @@ import pyspiel
 import rlcard
 
 import croupier
+from croupier.interpreter.game.ruleset import book_of
 
 # With the least ratio to OpenSpiel that each should reach.
 REFERENCE_GAMES = {"tic_tac_toe": 1, "kuhn_poker": 1, "pig": 1, "crazy_eights": 3, "maedn": 3}
@@ -84,18 +85,18 @@ def batched(job):
 
 
 def playouts(rules):
-    rules.usual.prepare_playouts()
+    book_of(rules).usual.prepare_playouts()
     seeds = count()
 
     def job(games):
-        played, seconds = timed(partial(rules.usual.playouts, next(seeds), range(games)))
+        played, seconds = timed(partial(book_of(rules).usual.playouts, next(seeds), range(games)))
         return sum(played.decisions), seconds
 
     return batched(job)
 
 
 def mean_length(rules, games):
-    return sum(rules.usual.playouts(0, range(games)).decisions) / games
+    return sum(book_of(rules).usual.playouts(0, range(games)).decisions) / games
 
 
 def dealt(state):
@@ -166,12 +167,16 @@ def compile_times(name):
     """Seconds to load, to compile single moves and playouts, and to find playouts in the cache."""
     with TemporaryDirectory() as empty, patch.dict(os.environ, CROUPIER_CACHE=empty):
         rules, loading = timed(partial(load, name))
-        jobs = rules.new_game, rules.usual.prepare_playouts, load(name).usual.prepare_playouts
+        jobs = (
+            rules.new_game,
+            book_of(rules).usual.prepare_playouts,
+            load(name).usual.prepare_playouts,
+        )
         return loading, *(timed(job)[1] for job in jobs)
 
 
 def size(rules):
-    return sum(len(function.code) for function in rules.usual.program.code.functions)
+    return sum(len(function.code) for function in book_of(rules).usual.program.code.functions)
 
 
 def print_table(heading, columns, rows):

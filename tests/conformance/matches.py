@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 
 import croupier
 from croupier.interpreter.formats.sources import bundled_paths
+from croupier.interpreter.game.ruleset import book_of
 
 
 @frozen
@@ -74,7 +75,7 @@ def allowed(subject, players, options):
     try:
         rules.new_game(players, seed=0, options=options)
     except croupier.UsageError:
-        if not rules.checked.requirements:
+        if not book_of(rules).checked.requirements:
             raise
         return False
     return True

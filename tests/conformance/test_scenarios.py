@@ -3,8 +3,8 @@
 import pytest
 
 import croupier
-from croupier.interpreter.game.ruleset import load_with_scenarios
 from croupier.interpreter.scenarios import run_scenarios
+from croupier.interpreter.scenarios.typos import load_with_scenarios
 
 
 @pytest.mark.parametrize("name", croupier.bundled())

@@ -8,8 +8,8 @@ import croupier
 from croupier.dsl.tree import nodes as t
 from croupier.dsl.types import Basic
 from croupier.interpreter.base.values import Card, Hidden
-from croupier.interpreter.game.game import moment_of
-from croupier.interpreter.game.inspection import fired
+from croupier.interpreter.game.inspection import fired, moment_of
+from croupier.interpreter.game.ruleset import book_of, traced
 
 from .matches import Match, for_every_match, play_on, play_out, seats_of
 from .truth import (
@@ -90,8 +90,8 @@ def test_a_card_that_moves_out_of_sight_is_not_named(match):
 def test_what_the_rules_keep_private_reaches_its_audience_alone(match):
     """What was private is read from the text of the statements that ran, not from the events."""
     last = match.trail()[-1]
-    rules, seats = last.rules.traced, seats_of(last)
-    nodes = {node.span: node for rule in _rules_of(rules.checked) for node in t.walk(rule)}
+    rules, seats = traced(last.rules), seats_of(last)
+    nodes = {node.span: node for rule in _rules_of(book_of(rules).checked) for node in t.walk(rule)}
     game = rules.new_game(last.players, seed=last.seed, options=last.options)
     for _, move in last.history:
         asked, actor = nodes.get(moment_of(game).decision.span), game.seat
@@ -103,7 +103,7 @@ def test_what_the_rules_keep_private_reaches_its_audience_alone(match):
         ran = [nodes.get(span) for span in fired(game)]
         for kind, of in ("shown", t.Show), ("said", t.Say), ("rolled", t.Chance):
             statements = [node for node in ran if isinstance(node, of)]
-            audiences = [_audience(rules.checked, node, len(seats)) for node in statements]
+            audiences = [_audience(book_of(rules).checked, node, len(seats)) for node in statements]
             hearers = [s for s in seats for e in heard[s] if e.kind == kind and _tells(e)]
             assert len(hearers) <= sum(audiences), move
             assert None not in hearers or len(seats) in audiences, move

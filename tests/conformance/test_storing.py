@@ -9,6 +9,7 @@ import pytest
 
 import croupier
 from croupier.dsl.tree.declarations import Window
+from croupier.interpreter.game.ruleset import book_of
 
 from .matches import Match, for_every_match, nesting, rules_of
 from .truth import future, portrait, true_zones
@@ -37,7 +38,7 @@ def _usual_matches(subject):
 
 
 def test_a_save_resumes_at_each_depth_of_windows(subject):
-    hooks = rules_of(subject).checked.hooks
+    hooks = book_of(rules_of(subject)).checked.hooks
     windows = [hook.rule for hook in hooks if isinstance(hook.rule, Window)]
     if not windows:
         pytest.skip("it has no windows")

@@ -6,7 +6,7 @@ import pytest
 
 import croupier
 from croupier.interpreter.base.values import Card, Hidden, SeatRef
-from croupier.interpreter.game.game import moment_of
+from croupier.interpreter.game.inspection import moment_of
 
 from .matches import choices, play_on, seats_of
 
@@ -14,7 +14,7 @@ NONSENSE = ["", "xyzzy plugh", "#0", "player 99", "-7777777"]
 
 
 def layout_of(game):
-    return moment_of(game).variant.layout
+    return moment_of(game).engine.layout
 
 
 def true_zones(game):
@@ -69,18 +69,18 @@ def assert_true_of(view, game):
 def _identity(game, card):
     if isinstance(card, Hidden):
         return None
-    variant, changed = moment_of(game).variant, dict(card.state)
+    engine, changed = moment_of(game).engine, dict(card.state)
     return card.name, *(
-        _raw(variant, each, changed[each.name]) if each.name in changed else each.default
-        for each in variant.layout.card_variables
+        _raw(engine, each, changed[each.name]) if each.name in changed else each.default
+        for each in engine.layout.card_variables
     )
 
 
-def _raw(variant, variable, value):
+def _raw(engine, variable, value):
     if isinstance(value, int):
         return value
     raws = range(-1, variable.high + 1)
-    return next(raw for raw in raws if variant.value(variable.type, raw) == value)
+    return next(raw for raw in raws if engine.value(variable.type, raw) == value)
 
 
 def _assert_true_variables(view, game):
@@ -100,7 +100,7 @@ def _assert_true_variables(view, game):
 
 
 def _stands_for(game, variable, item, raw):
-    variant, state = moment_of(game).variant, moment_of(game).state
+    engine, state = moment_of(game).engine, moment_of(game).state
     of = getattr(variable.type, "item", variable.type)
     match item:
         case Hidden():
@@ -110,8 +110,8 @@ def _stands_for(game, variable, item, raw):
         case int(number) | SeatRef(number):
             return raw == number
         case Card(name) if of.name == "CARD":
-            return variant.layout.kinds[variant.layout.identity(state, raw)[0]].name == name
-    return variant.value(of, raw) == item
+            return engine.layout.kinds[engine.layout.identity(state, raw)[0]].name == name
+    return engine.value(of, raw) == item
 
 
 def portrait(game):

@@ -14,7 +14,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pygments.token import Comment, Error, Keyword, Name, Operator, String
 
-from croupier.dsl.diagnostics import coloured
+from croupier.dsl.colour import coloured
 from croupier.dsl.highlighter import RulesLexer
 from croupier.dsl.parser.lines import read_file
 from croupier.dsl.source import Source

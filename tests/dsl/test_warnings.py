@@ -7,6 +7,7 @@ import pytest
 
 import croupier
 from croupier.interpreter.formats.sources import bundled_paths
+from croupier.interpreter.game.ruleset import book_of
 
 MANUAL = (Path(__file__).parents[2] / "docs/errors.md").read_text("utf-8")
 INTRODUCTION, *SECTIONS = MANUAL.split("\n## Warnings\n")[1].split("\n## ")[0].split("\n### ")
@@ -38,7 +39,7 @@ def test_the_bundled_games_and_their_mixes_have_no_warnings():
     for name in croupier.bundled():
         rules = croupier.load(name)
         assert rules.warnings == ()
-        families.setdefault(rules.checked.sources[0].name, []).append(name)
+        families.setdefault(book_of(rules).checked.sources[0].name, []).append(name)
     for first, *rest in families.values():
         assert not rest or croupier.load(first, expansions=rest).warnings == ()
 

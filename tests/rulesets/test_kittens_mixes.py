@@ -8,8 +8,8 @@ from random import Random
 import pytest
 
 import croupier
-from croupier.interpreter.game.ruleset import load_with_scenarios
 from croupier.interpreter.scenarios import run_scenarios
+from croupier.interpreter.scenarios.typos import load_with_scenarios
 
 ALL = ("imploding_kittens", "streaking_kittens", "barking_kittens")
 MIXES = [mix for size in (1, 2, 3) for mix in combinations(ALL, size)]

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
+from ...base.limits import CARD_LIMIT
 from ...base.text import caseless, folded
-from ...lowering.plan import CARD_LIMIT
-from ...runtime.engine import Variant
+from ...runtime.engine import Engine
+from ..move_words import spellings_of
 
 _WORDS_A_LABEL = 8
 _LABEL_LENGTH = 1000
@@ -15,11 +16,11 @@ _WORD = re.compile(r"\S+")
 
 
 class Labels:
-    def __init__(self, variant: Variant) -> None:
-        self.variant = variant
+    def __init__(self, engine: Engine) -> None:
+        self.engine = engine
         self._spaced = {
             " ".join(caseless(label).split()): number
-            for number, kind in enumerate(variant.layout.kinds)
+            for number, kind in enumerate(engine.layout.kinds)
             for label in (kind.name, *kind.labels)
         }
 
@@ -37,7 +38,7 @@ class Labels:
         """The longest label that fits. One that is spaced alike comes first: `A A` is not `AA`."""
         texts = {n: " ".join(words[:n]) for n in range(len(words), 0, -1)}
         texts = {n: text for n, text in texts.items() if n == 1 or len(text) <= _LABEL_LENGTH}
-        for kinds, spell in (self._spaced, caseless), (self.variant.spellings, folded):
+        for kinds, spell in (self._spaced, caseless), (spellings_of(self.engine).kinds, folded):
             for length, text in texts.items():
                 if (kind := kinds.get(spell(text))) is not None:
                     return kind, length

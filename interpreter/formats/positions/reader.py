@@ -3,39 +3,49 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Protocol
 
 from attrs import frozen
 
 from ....dsl.types import Basic, Many, Named, Type
 from ...base.document import Field
 from ...base.errors import DataError, RuleFault, UsageError
+from ...base.limits import CARD_LIMIT
 from ...base.notices import Notice, cause_of, hinted
+from ...base.options import NAME_LIMIT, Option, Setting, seated, settings
 from ...base.text import caseless, folded
 from ...base.values import Json, Player
-from ...lowering.plan import CARD_LIMIT
 from ...machine.instructions import State
 from ...program.layout import NONE, Identity, Variable
-from ...runtime.engine import Variant
-from ...runtime.options import NAME_LIMIT, Setting, seated, settings
+from ...runtime.engine import Engine
+from ..move_words import spellings_of
 from . import placement
 from .labels import Labels
 from .writer import FORMAT, index_key
-
-if TYPE_CHECKING:
-    from ...game.ruleset import Ruleset
 
 _PLAYER_KEYS = ("name", "is_human", "kind", "score", "score_parts")
 
 Members = Mapping[str, Field]
 
 
+class Rules(Protocol):
+    """What reading needs of a ruleset."""
+
+    title: str
+    player_counts: range
+    options: Mapping[str, Option]
+
+    def engine(
+        self, players: int, options: Mapping[str, Setting], surplus: Sequence[int] = ()
+    ) -> Engine: ...
+
+
 @frozen
 class Read:
     """The game goes on by running `function` on `state`."""
 
-    variant: Variant
+    engine: Engine
     state: State
     function: int
     players: tuple[Player, ...]
@@ -54,7 +64,7 @@ def is_save(data: Json) -> bool:
     return len(data.keys() & {"rules", "seed", "chance", "moves", "files"}) > 1
 
 
-def read(rules: Ruleset, position: Json, options: Mapping[str, Setting] | None) -> Read:
+def read(rules: Rules, position: Json, options: Mapping[str, Setting] | None) -> Read:
     """`options` override those of the position."""
     whole = Field("", position)
     if not isinstance(position, dict):
@@ -65,21 +75,21 @@ def read(rules: Ruleset, position: Json, options: Mapping[str, Setting] | None) 
     if "format" in top and top["format"].number() != FORMAT:
         top["format"].refuse(Notice.POSITION_FORMAT(known=FORMAT))
     players, chosen = _heading(rules, top, options)
-    reader = _Reader(rules.variant(len(players), chosen), whole)
+    reader = _Reader(rules.engine(len(players), chosen), whole)
     zones = reader.zones()
-    surplus = placement.surplus(reader.variant.layout, zones)
+    surplus = placement.surplus(reader.engine.layout, zones)
     if surplus:
         reader.warn_of(surplus)
-    variant = rules.variant(len(players), chosen, surplus)
-    state = variant.blank()
-    placement.place(variant.layout, state, zones)
-    reader.variant = variant
+    engine = rules.engine(len(players), chosen, surplus)
+    state = engine.blank()
+    placement.place(engine.layout, state, zones)
+    reader.engine = engine
     function = reader.fill(state)
-    return Read(variant, state, function, players, chosen, tuple(reader.warnings))
+    return Read(engine, state, function, players, chosen, tuple(reader.warnings))
 
 
 def _heading(
-    rules: Ruleset, top: Members, options: Mapping[str, Setting] | None
+    rules: Rules, top: Members, options: Mapping[str, Setting] | None
 ) -> tuple[tuple[Player, ...], dict[str, Setting]]:
     entries, field = top["players"].items(), top["players"]
     try:
@@ -88,7 +98,7 @@ def _heading(
         field = top.get("options", Field("options", {}))
         own = settings(rules.options, option_values(field))
         if not options:
-            rules.variant(len(players), own)
+            rules.engine(len(players), own)
     except UsageError as error:
         field.refuse(cause_of(error))
     settings(rules.options, options)
@@ -123,13 +133,13 @@ def _player(entry: Members, seat: int) -> Player:
 
 
 class _Reader:
-    def __init__(self, variant: Variant, whole: Field) -> None:
-        self.variant = variant
+    def __init__(self, engine: Engine, whole: Field) -> None:
+        self.engine = engine
         self.warnings: list[str] = []
         self._cards = 0
-        self._labels = Labels(variant)
+        self._labels = Labels(engine)
         self._names: dict[Type, dict[str, int]] = {}
-        layout = variant.layout
+        layout = engine.layout
         keys = ["format", "phase", "options", "turns_played", "players", "current_player_index"]
         keys += ["eliminated"] * layout.eliminates + ["clockwise"] * layout.reverses
         self._top = whole.members([*keys, *self._keys("game")])
@@ -138,7 +148,7 @@ class _Reader:
         self._seats = [entry.members(own) for entry in self._entries]
 
     def _keys(self, scope: str) -> Iterator[str]:
-        checked = self.variant.program.checked
+        checked = self.engine.program.checked
         yield from (each.name.text for each in checked.variables if each.scope == scope)
         for zone in checked.zones:
             if zone.scope == scope:
@@ -148,7 +158,7 @@ class _Reader:
         return self._top if owner is None else self._seats[owner]
 
     def zones(self) -> dict[int, list[Identity]]:
-        layout, found = self.variant.layout, {}
+        layout, found = self.engine.layout, {}
         indices: dict[str, set[str]] = {}
         for zone in layout.zones:
             indices.setdefault(zone.ref.name, set()).add(index_key(zone.ref))
@@ -185,7 +195,7 @@ class _Reader:
             self.warnings.append(warning)
 
     def warn_of(self, surplus: list[int]) -> None:
-        kinds = self.variant.layout.kinds
+        kinds = self.engine.layout.kinds
         extra = (
             Notice.COPIES(count=n, card=kinds[k].labels[0]) for k, n in Counter(surplus).items()
         )
@@ -199,13 +209,13 @@ class _Reader:
             named = item
             members: Members = {}
             if isinstance(item.value, dict) and item is not field:
-                members = item.members([v.name for v in self.variant.layout.card_variables], "card")
+                members = item.members([v.name for v in self.engine.layout.card_variables], "card")
                 named = members["card"]
             for word, kind in self._kinds(named):
                 if kind is not None:
                     cards.append((kind, *self._card_state(members)))
                 elif not lenient:
-                    labels = (kind.labels[0] for kind in self.variant.layout.kinds)
+                    labels = (kind.labels[0] for kind in self.engine.layout.kinds)
                     named.refuse(hinted(Notice.NO_CARD(name=word[:60]), word, labels))
                 else:
                     unknown[f"`{word[:60]}`"] = None
@@ -224,7 +234,7 @@ class _Reader:
     def _card_state(self, members: Members) -> list[int]:
         return [
             self._value(each, members[each.name]) if each.name in members else each.default
-            for each in self.variant.layout.card_variables
+            for each in self.engine.layout.card_variables
         ]
 
     def _value(self, variable: Variable, field: Field) -> int:
@@ -238,16 +248,16 @@ class _Reader:
         if of is Basic.PLAYER:
             return field.number(0, variable.high)
         if of is Basic.KIND:
-            kind = self.variant.spellings.get(folded(field.text()))
+            kind = spellings_of(self.engine).kinds.get(folded(field.text()))
             return field.expected(Notice.KIND_OF_CARD()) if kind is None else kind
         if of not in self._names:
             raws = range(len(of.members) if isinstance(of, Named) else variable.high + 1)
-            self._names[of] = {str(self.variant.value(of, raw)): raw for raw in raws}
+            self._names[of] = {str(self.engine.value(of, raw)): raw for raw in raws}
         return self._names[of][field.one_of(self._names[of])]
 
     def fill(self, state: State) -> int:
         """Writes all but the cards, and gives the function that starts the turn."""
-        program, memory, top = self.variant.program, self.variant.layout.memory, self._top
+        program, memory, top = self.engine.program, self.engine.layout.memory, self._top
         if not program.turns:
             Field("", None).refuse(Notice.NO_TURNS())
         phase = top["phase"].one_of(program.turns) if "phase" in top else next(iter(program.turns))
@@ -265,14 +275,14 @@ class _Reader:
             state[address] = place
         self._scores(state)
         try:
-            self.variant.apply(state, program.initialise)
+            self.engine.apply(state, program.initialise)
         except RuleFault as fault:
             raise DataError(f"the rules cannot go on from this position\n{fault}") from None
         self._variables(state)
         return program.turns[phase]
 
     def _scores(self, state: State) -> None:
-        layout, memory = self.variant.layout, self.variant.layout.memory
+        layout, memory = self.engine.layout, self.engine.layout.memory
         for seat, entry in enumerate(self._seats):
             parts = (
                 entry["score_parts"].members(layout.score_parts) if "score_parts" in entry else {}
@@ -285,7 +295,7 @@ class _Reader:
             state[memory.score.start + seat] = total
 
     def _variables(self, state: State) -> None:
-        for variable in self.variant.layout.variables.values():
+        for variable in self.engine.layout.variables.values():
             areas = {"game": [self._top], "player": self._seats}.get(variable.declaration.scope, [])
             for owner, area in enumerate(areas):
                 if variable.name in area:

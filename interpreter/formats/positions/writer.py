@@ -3,13 +3,13 @@
 from collections.abc import Mapping, Sequence
 
 from ....dsl.types import Many
+from ...base.options import Setting
 from ...base.text import caseless
 from ...base.values import Card, Json, Player, Value, ZoneRef, to_json
 from ...machine.instructions import State
 from ...program.layout import Variable
 from ...runtime import views
-from ...runtime.engine import Variant
-from ...runtime.options import Setting
+from ...runtime.engine import Engine
 from .labels import Labels
 
 FORMAT = 1
@@ -20,14 +20,14 @@ def index_key(zone: ZoneRef) -> str:
 
 
 def write(
-    variant: Variant, state: State, players: Sequence[Player], options: Mapping[str, Setting]
+    engine: Engine, state: State, players: Sequence[Player], options: Mapping[str, Setting]
 ) -> dict[str, Json]:
-    layout, memory = variant.layout, variant.layout.memory
-    labels = Labels(variant)
+    layout, memory = engine.layout, engine.layout.memory
+    labels = Labels(engine)
     position: dict[str, Json] = {"format": FORMAT, **_area(labels, state, None)}
     position["current_player_index"] = state[memory.turn.start]
     position["players"] = [_player(labels, state, *seated) for seated in enumerate(players)]
-    position["phase"] = variant.program.checked.phases[state[memory.phase.start]].name.text
+    position["phase"] = engine.program.checked.phases[state[memory.phase.start]].name.text
     position["turns_played"] = state[memory.turns_played.start]
     if layout.eliminates:
         position["eliminated"] = list(views.eliminated(layout, state))
@@ -39,24 +39,24 @@ def write(
 
 
 def _player(labels: Labels, state: State, seat: int, player: Player) -> dict[str, Json]:
-    variant = labels.variant
+    engine = labels.engine
     entry: dict[str, Json] = {"name": player.name, **_area(labels, state, seat)}
     entry["is_human"] = caseless(player.kind.strip()) == "human"
     if player.kind not in ("human", "bot"):
         entry["kind"] = player.kind
-    entry["score"] = state[variant.layout.memory.score.start + seat]
-    parts = views.score_parts(variant.layout, state, seat)
-    if named := {name: parts[name] for name in variant.layout.score_parts if name in parts}:
+    entry["score"] = state[engine.layout.memory.score.start + seat]
+    parts = views.score_parts(engine.layout, state, seat)
+    if named := {name: parts[name] for name in engine.layout.score_parts if name in parts}:
         entry["score_parts"] = dict(named)
     return entry
 
 
 def _area(labels: Labels, state: State, owner: int | None) -> dict[str, Json]:
-    variant, layout, area = labels.variant, labels.variant.layout, dict[str, Json]()
+    engine, layout, area = labels.engine, labels.engine.layout, dict[str, Json]()
     for number, zone in enumerate(layout.zones):
         if zone.declaration is None or zone.ref.owner != owner:
             continue
-        cards = [views.card_of(variant, state, card) for card in layout.contents(state, number)]
+        cards = [views.card_of(engine, state, card) for card in layout.contents(state, number)]
         if zone.ref.index:
             squares = area.setdefault(zone.ref.name, {})
             assert isinstance(squares, dict)
@@ -68,7 +68,7 @@ def _area(labels: Labels, state: State, owner: int | None) -> dict[str, Json]:
         area[zone.ref.name] = _cards(labels, cards)
     for variable in layout.variables.values():
         if variable.declaration.scope == ("game" if owner is None else "player"):
-            area[variable.name] = _variable(variant, state, variable, owner or 0)
+            area[variable.name] = _variable(engine, state, variable, owner or 0)
     return area
 
 
@@ -91,7 +91,7 @@ def _value(value: Value) -> Json:
     return _word(value) if isinstance(value, Card) else to_json(value)
 
 
-def _variable(variant: Variant, state: State, variable: Variable, owner: int) -> Json:
+def _variable(engine: Engine, state: State, variable: Variable, owner: int) -> Json:
     of = variable.type.item if isinstance(variable.type, Many) else variable.type
-    values = [_value(variant.value(of, raw)) for raw in views.cells_of(variable, state, owner)]
+    values = [_value(engine.value(of, raw)) for raw in views.cells_of(variable, state, owner)]
     return values if variable.dimensions or variable.capacity else values[0]

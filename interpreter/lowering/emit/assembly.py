@@ -1,4 +1,4 @@
-"""What the functions of one program share: their numbers, sites and constant tables."""
+"""What the functions of one program share: their numbers, sites and constants."""
 
 from collections.abc import Sequence
 
@@ -26,7 +26,7 @@ class Assembly:
         self.widest_pick = 0
         self._span = span
         self._site_numbers: dict[Site, int] = {}
-        self._tables: dict[tuple[int, ...], int] = {}
+        self._rows: dict[tuple[int, ...], int] = {}
         self._work = 0
 
     def draft(self, name: str, parameters: int, *, primitive: bool = False) -> Draft:
@@ -39,9 +39,9 @@ class Assembly:
             self.sites.append(site)
         return number
 
-    def table(self, values: Sequence[int]) -> int:
+    def constant_row(self, values: Sequence[int]) -> int:
         """Where `values` start among the constants."""
-        start = self._tables.setdefault(tuple(values), len(self.constants))
+        start = self._rows.setdefault(tuple(values), len(self.constants))
         if start == len(self.constants):
             self.constants.extend(values)
         return start

@@ -137,16 +137,16 @@ class Builder:
         site = self.check(_OUT_OF_BOUNDS)
         self._add(Op.STORE, [index, value], x=region.start, y=region.size, site=site)
 
-    def lookup(self, table: Sequence[int], index: Val) -> Val:
-        """`table[index]`, for an index that the caller has checked."""
-        self._assembly.charge(self.span, len(table) // 100)
-        reached = table[max(index.low, 0) : max(index.high + 1, 0)] or [0]
+    def lookup(self, values: Sequence[int], index: Val) -> Val:
+        """`values[index]`, for an index that the caller has checked."""
+        self._assembly.charge(self.span, len(values) // 100)
+        reached = values[max(index.low, 0) : max(index.high + 1, 0)] or [0]
         low, high = min(reached), max(reached)
         if low == high:
             return self.val(low)
-        start, site = self._assembly.table(table), self.check(_OUT_OF_BOUNDS)
+        start, site = self._assembly.constant_row(values), self.check(_OUT_OF_BOUNDS)
         return Val(
-            self, self.compute(Op.LOOKUP, index, x=start, y=len(table), site=site), low, high
+            self, self.compute(Op.LOOKUP, index, x=start, y=len(values), site=site), low, high
         )
 
     def mode(self, mode: Mode) -> Val:

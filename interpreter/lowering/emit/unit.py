@@ -1,25 +1,22 @@
-"""The program that is being lowered, and the scope in which a piece of it is."""
+"""The program that is being lowered."""
 
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Literal, NoReturn, TypeVar
-
-from attrs import define, evolve, field, frozen
 
 from ....dsl.source import Span
 from ....dsl.tree import declarations as d
 from ....dsl.tree import nodes as t
-from ....dsl.tree.checked import Checked, Hook, Meaning
-from ....dsl.types import Basic, Many, Named, Type
+from ....dsl.tree.checked import Checked, Hook
+from ....dsl.types import Basic, Named, Type
 from ...machine.instructions import LARGEST, SMALLEST
 from ...machine.linker import Draft
-from ...program.layout import LIST_LIMIT, NONE, Layout, Memory, ZoneGroup
+from ...program.layout import NONE, Layout, ZoneGroup
 from ...program.sites import Form, Slot
 from .assembly import Assembly, Refused
-from .builder import Builder, Exit
+from .builder import Builder
 from .operands import Val
 
 _MOVE_ID_LIMIT = 10**12
@@ -35,19 +32,6 @@ class NotConstant(Exception):
 class Planned(dict[K, V]):
     def __missing__(self, key: K) -> NoReturn:
         raise NotConstant
-
-
-@frozen
-class Held:
-    """A list that lies among the held values, with the bounds of its items."""
-
-    start: Val
-    length: Val
-    low: int
-    high: int
-
-
-Binding = Val | Held
 
 
 class Unit:
@@ -88,6 +72,8 @@ class Unit:
         self.groups: Planned[d.Zone, ZoneGroup] = Planned()
         self.totals: Planned[Basic, int] = Planned({Basic.PLAYER: players})
         self.planned: Layout | None = None
+        # The library must know who sees what, which takes expressions: `lower` supplies them.
+        self.sight: Callable[[Literal["zone", "card"]], Draft]
 
         self.forms: dict[Hashable, Form] = {}
         self.secrets: list[tuple[Draft, Val, Span]] = []
@@ -144,44 +130,7 @@ class Unit:
                 write(b)
         return self._functions[name]
 
-    def routine(
-        self,
-        key: Hashable,
-        span: Span,
-        parameters: int,
-        write: Callable[[Scope, list[Val]], None],
-        *,
-        at_once: bool = False,
-    ) -> Draft:
-        """A function of the rules. Before its own parameters come the held values and `me`."""
-
-        def enter(b: Builder, draft: Draft) -> None:
-            held, me, *own = b.parameters
-            with b.function():
-                frame = Frame(draft, held.within(0, self.layout.memory.held.size))
-                write(Scope(self, b, frame, me.within(NONE, self.players - 1)), own)
-
-        return self._function(key, span, parameters + 2, enter, at_once)
-
-    def entry(self, key: Hashable, span: Span, write: Callable[[Scope], None]) -> Draft:
-        """A function that starts with nothing beneath it."""
-
-        def enter(b: Builder, draft: Draft) -> None:
-            with b.function(repeats=True):
-                write(Scope(self, b, Frame(draft, b.val(0)), b.val(NONE)))
-
-        return self._function(key, span, 0, enter, False)
-
-    def query(self, key: Hashable, span: Span, write: Callable[[Scope], None]) -> Draft:
-        """A function that the host calls while the game is halted."""
-
-        def beside(s: Scope) -> None:
-            s.frame.free = s.b.load(s.memory.held_top)
-            write(s.acting(s.b.load(s.memory.turn)))
-
-        return self.entry(key, span, beside)
-
-    def _function(
+    def function(
         self,
         key: Hashable,
         span: Span,
@@ -210,95 +159,3 @@ def _rules(checked: Checked) -> list[t.Node]:
         *(hook.rule for hook in checked.hooks),
         *(block for card in checked.cards for block in card.blocks),
     ]
-
-
-@define
-class Frame:
-    """What all scopes of one function share. The held values from `free` on are unused."""
-
-    draft: Draft
-    free: Val
-
-
-@frozen
-class Scope:
-    """`witnesses` holds, for a chosen or rolled name, who saw its value.
-
-    `arguments` are those of the definition being written out, for `previous`. `replacing` is the
-    `instead of` being written.
-    """
-
-    unit: Unit
-    b: Builder
-    frame: Frame
-    me: Val
-    this: Val | None = None
-    stop: Exit | None = None
-    replacing: Hook | None = None
-    arguments: Sequence[Binding] = ()
-    names: dict[t.Word, Binding] = field(factory=dict)
-    witnesses: dict[t.Word, Val] = field(factory=dict)
-
-    @property
-    def memory(self) -> Memory:
-        return self.unit.layout.memory
-
-    def type(self, node: t.Node) -> Type:
-        return self.unit.checked.types[node]
-
-    def meaning(self, node: t.Node) -> Meaning | None:
-        return self.unit.checked.meanings.get(node)
-
-    def mark(self, node: t.Node) -> None:
-        if self.unit.traced:
-            self.b.mark(node.span)
-
-    def acting(self, me: Val) -> Scope:
-        return evolve(self, me=me)
-
-    def present(self, value: Val, of: Type) -> Val:
-        """`value`, after a fault if it is `none`."""
-        what = of.value if isinstance(of, Basic) else "a value"
-        self.b.fault_if(value.eq(NONE), f"{what} is needed here, but this is `none`")
-        return value.within(0, LARGEST)
-
-    def actor(self) -> Val:
-        self.b.fault_if(self.me.eq(NONE), "there is no `me` here: it is nobody's turn or move")
-        return self.me.within(0, LARGEST)
-
-    @contextmanager
-    def temporaries(self) -> Iterator[None]:
-        """What is held within is let go at the end."""
-        free = self.frame.free
-        yield
-        self.frame.free = free
-
-    def keep_held(self) -> None:
-        """Comes before whatever may halt: only the held values that are in use outlast a halt."""
-        self.b.store(self.memory.held_top, 0, self.frame.free)
-
-    def call(self, function: Draft, args: Sequence[Binding] = (), *, shown: bool = False) -> Val:
-        words: list[Val] = []
-        for arg in args:
-            words += [arg.start, arg.length] if isinstance(arg, Held) else [arg]
-        return self.b.call(function, self.frame.free, self.me, *words, shown=shown)
-
-    def received(self, types: Sequence[Type], words: Sequence[Val]) -> list[Binding]:
-        """The arguments that `call` has spread into words."""
-        rest = iter(words)
-        size = self.memory.held.size
-        return [
-            Held(
-                next(rest).within(0, size),
-                next(rest).within(0, LIST_LIMIT),
-                *self.unit.bounds(of.item),
-            )
-            if isinstance(of, Many)
-            else next(rest).within(*self.unit.bounds(of))
-            for of in types
-        ]
-
-
-def width(types: Sequence[Type]) -> int:
-    """How many words arguments of these types take."""
-    return sum(2 if isinstance(of, Many) else 1 for of in types)

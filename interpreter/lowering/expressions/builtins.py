@@ -7,7 +7,7 @@ from ....dsl.tree import nodes as t
 from ....dsl.types import Basic, Many, item_type
 from ...program.layout import NONE
 from ..emit.operands import Val
-from ..emit.unit import Scope
+from ..emit.scope import Scope
 from ..library import piles
 from . import lists, scalars
 

@@ -13,8 +13,8 @@ from ...program.layout import NONE
 from ...program.sites import Form, Pick, Slot
 from ..emit.assembly import Refused
 from ..emit.operands import Val
-from ..emit.unit import Scope
-from ..library import piles
+from ..emit.scope import Scope
+from ..library import knowledge, zones
 from . import lists, scalars, visibility
 
 _RANGE_LIMIT = 20_000_000
@@ -58,7 +58,7 @@ def each(
         card = s.present(card, of)
         label, answer = b.variable(_card_label(s, slot, card), 0, slot.size - 1), b.variable(card)
         if eye is not None:
-            with b.if_((visibility.seeing(s.unit, b, card) & eye).eq(0)):
+            with b.if_((knowledge.seeing(s.unit, b, card) & eye).eq(0)):
                 label.set(unseen.least(slot.hidden - 1) + (slot.size - slot.hidden))
                 answer.set(-2 - card)
                 unseen.set((unseen + 1).least(slot.hidden))
@@ -153,13 +153,13 @@ def taken(s: Scope, binder: t.Binder, chooser: t.Expr | None, slot: Slot, answer
     def unseen() -> Val:
         card = -2 - answer.within(-1 - s.unit.layout.cards, -2)
         zone = b.load(s.memory.where, card)
-        return b.select(piles.ordered(s.unit, b, zone), lambda: card, lambda: at_random(zone))
+        return b.select(zones.ordered(s.unit, b, zone), lambda: card, lambda: at_random(zone))
 
     def at_random(zone: Val) -> Val:
         with s.temporaries():
             eye, collector = _eye(s, chooser), lists.Collector(s)
             with lists.bound(s, binder) as card:
-                blind = (visibility.seeing(s.unit, b, card) & eye).eq(0)
+                blind = (knowledge.seeing(s.unit, b, card) & eye).eq(0)
                 with b.if_(blind & b.load(s.memory.where, card).eq(zone)):
                     collector.add(card)
             held = collector.finish()

@@ -17,14 +17,15 @@ from ...machine.instructions import Mode
 from ...machine.linker import Draft
 from ...program.sites import Form, Slot
 from ..emit.operands import Val, Var
-from ..emit.unit import Scope, Unit
+from ..emit.scope import Scope, routine
+from ..emit.unit import Unit
 from ..library import events
 from . import candidates, scalars
 from .candidates import Candidate
 
 
 @frozen
-class Menu:
+class Verb:
     """With no action, it stands for `card.name`: its first parameter is that card."""
 
     name: t.Word
@@ -45,62 +46,76 @@ class Menu:
         return self.name, self.action, block if block and block.parameters else None
 
 
-def menu_of(unit: Unit, name: str, *, of_card: bool = False) -> Menu:
+def verb_of(unit: Unit, name: str, *, of_card: bool = False) -> Verb:
     blocks = tuple(unit.blocks.get(name, ()))
     if of_card:
-        return Menu(blocks[0][1].name, None, blocks)
+        return Verb(blocks[0][1].name, None, blocks)
     action = unit.checked.actions[name]
     completed = action.parameters and unit.checked.types[action.parameters[0].name] is Basic.CARD
-    return Menu(action.name, action, blocks if completed else ())
+    return Verb(action.name, action, blocks if completed else ())
 
 
-def parameter_types(s: Scope, menu: Menu, count: int) -> list[Type]:
+Entry = tuple[Verb, list[Val]]
+
+
+def entry_of(s: Scope, what: t.Invocation) -> Entry:
+    verb = verb_of(s.unit, what.name.text, of_card=what.card is not None)
+    written = [*([] if what.card is None else [what.card]), *what.args]
+    types = parameter_types(s, verb, len(written))
+    return verb, [scalars.evaluate(s, e, of) for e, of in zip(written, types, strict=True)]
+
+
+def possible(s: Scope, what: t.Invocation) -> Val:
+    return list_moves(s.acting(s.actor()), *entry_of(s, what), None)
+
+
+def parameter_types(s: Scope, verb: Verb, count: int) -> list[Type]:
     """The types of the first parameters."""
-    if menu.action is not None:
-        return [s.type(binder.name) for binder in menu.action.parameters[:count]]
-    return [Basic.CARD, *(s.type(p.name) for p in menu.blocks[0][1].parameters[: count - 1])]
+    if verb.action is not None:
+        return [s.type(binder.name) for binder in verb.action.parameters[:count]]
+    return [Basic.CARD, *(s.type(p.name) for p in verb.blocks[0][1].parameters[: count - 1])]
 
 
-def list_moves(s: Scope, menu: Menu, given: Sequence[Val], tag: int | None) -> Val:
+def list_moves(s: Scope, verb: Verb, given: Sequence[Val], tag: int | None) -> Val:
     """Offers the moves, each answering with `tag` first. With no tag, only looks for one."""
-    declare(s.unit, menu)
+    declare(s.unit, verb)
     preferred = s.b.val(0)
     if tag is not None:
-        actions = [block for _, block in menu.blocks]
-        for rank in range(_prefers(menu.action) + max(map(_prefers, actions), default=0)):
+        actions = [block for _, block in verb.blocks]
+        for rank in range(_prefers(verb.action) + max(map(_prefers, actions), default=0)):
             trial = preferred | 1 << rank
-            met = _call(s, menu, given, trial, None)
+            met = _call(s, verb, given, trial, None)
             preferred = preferred | met * (1 << rank)
-    return _call(s, menu, given, preferred, tag)
+    return _call(s, verb, given, preferred, tag)
 
 
-def declare(unit: Unit, menu: Menu) -> None:
-    """Has the menu's forms fixed, before any function that is asked for later is written."""
-    _function(unit, menu, 1 if menu.action is None else 0, False)
+def declare(unit: Unit, verb: Verb) -> None:
+    """Has the verb's forms fixed, before any function that is asked for later is written."""
+    _function(unit, verb, 1 if verb.action is None else 0, False)
 
 
 def _prefers(action: d.Action | None) -> int:
     return 0 if action is None else sum(require.prefer for require in action.requires)
 
 
-def _call(s: Scope, menu: Menu, given: Sequence[Val], preferred: Val, tag: int | None) -> Val:
-    function = _function(s.unit, menu, len(given), tag is None)
+def _call(s: Scope, verb: Verb, given: Sequence[Val], preferred: Val, tag: int | None) -> Val:
+    function = _function(s.unit, verb, len(given), tag is None)
     return s.call(function, [s.b.val(tag or 0), preferred, *given], shown=True).within(0, 1)
 
 
-def _function(unit: Unit, menu: Menu, given: int, probing: bool) -> Draft:
+def _function(unit: Unit, verb: Verb, given: int, probing: bool) -> Draft:
     def write(s: Scope, words: list[Val]) -> None:
         s = s.acting(s.me.within(0, unit.players - 1))
         found = s.b.variable(False, 0, 1)
-        _Lister(menu, probing, words[0], words[1].within(0, 2**62), words[2:], found).write(s)
+        _Lister(verb, probing, words[0], words[1].within(0, 2**62), words[2:], found).write(s)
         s.b.return_(found)
 
-    return unit.routine((menu.key(), given, probing), menu.name.span, given + 2, write)
+    return routine(unit, (verb.key(), given, probing), verb.name.span, given + 2, write)
 
 
 @frozen
 class _Lister:
-    menu: Menu
+    verb: Verb
     probing: bool
     tag: Val
     preferred: Val
@@ -108,16 +123,16 @@ class _Lister:
     found: Var
 
     def write(self, s: Scope) -> None:
-        menu = self.menu
+        verb = self.verb
         with self._first_part(s) as chosen:
             form = self._form(s, None, chosen)
-            if not menu.blocks:
+            if not verb.blocks:
                 self._offer(s, form, chosen)
                 return
             card = self._card(s)
             kind = s.b.load(s.memory.kind, card)
             with s.b.block() as matched:
-                for declared, block in menu.blocks:
+                for declared, block in verb.blocks:
                     kinds = s.unit.kinds[declared]
                     with s.b.if_(kind.between(kinds.start, kinds.stop - 1)):
                         inner = evolve(s, this=card)
@@ -127,16 +142,16 @@ class _Lister:
                 self._refuse(s, "unplayable", chosen, None)
 
     def _card(self, s: Scope) -> Val:
-        if self.menu.action is None:
+        if self.verb.action is None:
             return self.given[0].within(0, s.unit.layout.cards - 1)
-        card = s.names[self.menu.action.parameters[0].name]
+        card = s.names[self.verb.action.parameters[0].name]
         assert isinstance(card, Val)
         return card
 
     @contextmanager
     def _first_part(self, s: Scope) -> Iterator[list[Candidate]]:
-        if self.menu.action is not None:
-            with self._parameters(s, self.menu.action, [], None) as chosen:
+        if self.verb.action is not None:
+            with self._parameters(s, self.verb.action, [], None) as chosen:
                 yield chosen
             return
         slot = Slot("card", Basic.CARD, 0, len(s.unit.layout.kinds))
@@ -145,7 +160,7 @@ class _Lister:
 
     def _form(self, s: Scope, block: d.Action | None, chosen: Sequence[Candidate]) -> Form:
         slots = [candidate.slot for candidate in chosen]
-        return s.unit.form(self.menu.key(block), self.menu.name, slots)
+        return s.unit.form(self.verb.key(block), self.verb.name, slots)
 
     @contextmanager
     def _parameters(
@@ -153,8 +168,8 @@ class _Lister:
     ) -> Iterator[list[Candidate]]:
         """Loops over the parameters, testing each requirement as soon as it can be."""
         chosen = list(earlier)
-        known = s.unit.forms.get(self.menu.key(block))
-        rank = 0 if block is None else _prefers(self.menu.action)
+        known = s.unit.forms.get(self.verb.key(block))
+        rank = 0 if block is None else _prefers(self.verb.action)
         waiting = list(action.requires)
         with ExitStack() as nest:
             for index in range(len(action.parameters) + 1):
@@ -207,8 +222,8 @@ class _Lister:
                 s.unit,
                 s.b,
                 why if text is None else "refused" if why == "unmet" else "missing",
-                self.menu.name.text,
-                fields=[*labels, *events.holes(s, text)],
+                self.verb.name.text,
+                fields=[*labels, *scalars.holes(s, text)],
                 template=rule if text is None else text.template,
                 depth=len(labels),
             )
@@ -220,7 +235,7 @@ class _Lister:
         answer = [self.tag, *(candidate.answer for candidate in chosen)]
         s.b.offer(
             candidates.move_id(form, chosen),
-            [*answer, *[0] * (self.menu.width - len(chosen))],
+            [*answer, *[0] * (self.verb.width - len(chosen))],
             repeats=any(candidate.repeats for candidate in chosen),
         )
         self.found.set(True)

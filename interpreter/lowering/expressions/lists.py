@@ -15,8 +15,8 @@ from ....dsl.tree.checked import Builtin, Everything, Local, Trait
 from ....dsl.types import Basic, Type, item_type
 from ...program.layout import LIST_LIMIT, NONE, SPARE
 from ..emit.operands import Val
-from ..emit.unit import Held, Scope
-from ..library import piles
+from ..emit.scope import Held, Scope
+from ..library import piles, zones
 from . import builtins, places, scalars
 
 _TOO_LONG = f"this list would have more than {LIST_LIMIT:,} items"
@@ -24,7 +24,7 @@ _TOO_MANY = "too many long lists are in use here at once"
 
 
 @frozen
-class Listing:
+class Row:
     """A list whose items can be had by index. No statement can change a `stable` one."""
 
     length: Val
@@ -37,36 +37,36 @@ class Listing:
             yield self.item(index)
 
 
-def _run(s: Scope, first: Val | int, length: Val | int) -> Listing:
-    return Listing(s.b.val(length), lambda index: index + first)
+def _run(s: Scope, first: Val | int, length: Val | int) -> Row:
+    return Row(s.b.val(length), lambda index: index + first)
 
 
-def _table(s: Scope, values: Sequence[int]) -> Listing:
-    return Listing(s.b.val(len(values)), lambda index: s.b.lookup(values, index))
+def _constants(s: Scope, values: Sequence[int]) -> Row:
+    return Row(s.b.val(len(values)), lambda index: s.b.lookup(values, index))
 
 
-def of_held(s: Scope, held: Held) -> Listing:
+def of_held(s: Scope, held: Held) -> Row:
     def item(index: Val) -> Val:
         return s.b.load(s.memory.held, held.start + index).within(held.low, held.high)
 
-    return Listing(held.length, item)
+    return Row(held.length, item)
 
 
-def cards_of(s: Scope, zone: Val, most: Val | None = None) -> Listing:
+def cards_of(s: Scope, zone: Val, most: Val | None = None) -> Row:
     """A zone's cards in its own order or, if `most` is given, that many from the top."""
     b = s.b
-    first, count = piles.start(s.unit, b, zone), piles.size(s.unit, b, zone)
-    from_top = piles.ordered(s.unit, b, zone) if most is None else b.val(True)
+    first, count = zones.start(s.unit, b, zone), zones.size(s.unit, b, zone)
+    from_top = zones.ordered(s.unit, b, zone) if most is None else b.val(True)
     origin = b.select(from_top, lambda: first + count - 1, lambda: first)
 
     def item(index: Val) -> Val:
         address = b.select(from_top, lambda: origin - index, lambda: origin + index)
         return b.load(s.memory.slots, address)
 
-    return Listing(count if most is None else count.least(most).greatest(0), item, stable=False)
+    return Row(count if most is None else count.least(most).greatest(0), item, stable=False)
 
 
-def direct(s: Scope, e: t.Expr) -> Listing | None:
+def direct(s: Scope, e: t.Expr) -> Row | None:
     """The list by index, if that needs no loop."""
     if s.type(e) is Basic.ZONE:
         return cards_of(s, scalars.needed(s, e))
@@ -74,7 +74,7 @@ def direct(s: Scope, e: t.Expr) -> Listing | None:
         case t.Range():
             low, high = scalars.evaluate(s, e.low), scalars.evaluate(s, e.high)
             items = _run(s, low, (high - low + 1).greatest(0))
-            return Listing(items.length, lambda i: items.item(i).within(low.low, high.high))
+            return Row(items.length, lambda i: items.item(i).within(low.low, high.high))
         case t.ListOf():
             return _written(s, e)
         case t.Name() | t.Member() | t.Call():
@@ -82,10 +82,10 @@ def direct(s: Scope, e: t.Expr) -> Listing | None:
     return None
 
 
-def _written(s: Scope, e: t.ListOf) -> Listing:
+def _written(s: Scope, e: t.ListOf) -> Row:
     values = [scalars.evaluate(s, item, item_type(s.type(e))) for item in e.items]
     if all(value.constant is not None for value in values):
-        return _table(s, [value.low for value in values])
+        return _constants(s, [value.low for value in values])
     start = reserve(s, len(values))
     for index, value in enumerate(values):
         s.b.store(s.memory.held, start + index, value)
@@ -93,7 +93,7 @@ def _written(s: Scope, e: t.ListOf) -> Listing:
     return of_held(s, Held(start, s.b.val(len(values)), low, high))
 
 
-def _named(s: Scope, e: t.Name | t.Member | t.Call) -> Listing | None:
+def _named(s: Scope, e: t.Name | t.Member | t.Call) -> Row | None:
     unit = s.unit
     match meaning := s.meaning(e):
         case Local(word):
@@ -103,7 +103,7 @@ def _named(s: Scope, e: t.Name | t.Member | t.Call) -> Listing | None:
         case Everything(count):
             return _run(s, 0, count)
         case Trait(name):
-            return _table(s, [kind for kind, tagged in enumerate(unit.traits[name]) if tagged])
+            return _constants(s, [kind for kind, tagged in enumerate(unit.traits[name]) if tagged])
         case d.Zone():
             group = unit.groups[meaning]
             return _run(s, places.owner(s, e) * group.each + group.first, group.each)
@@ -124,7 +124,7 @@ def _named(s: Scope, e: t.Name | t.Member | t.Call) -> Listing | None:
     return None
 
 
-def _of_variable(s: Scope, e: t.Expr) -> Listing:
+def _of_variable(s: Scope, e: t.Expr) -> Row:
     place = places.cell(s, e)
     assert place is not None
     variable, first = place.variable, place.index
@@ -135,10 +135,10 @@ def _of_variable(s: Scope, e: t.Expr) -> Listing:
     def item(index: Val) -> Val:
         return s.b.load(variable.cells, first + index).within(variable.low, variable.high)
 
-    return Listing(length, item, stable=False)
+    return Row(length, item, stable=False)
 
 
-def listing(s: Scope, e: t.Expr) -> Listing:
+def row(s: Scope, e: t.Expr) -> Row:
     return direct(s, e) or of_held(s, hold(s, e))
 
 

@@ -10,12 +10,10 @@ from ....dsl.tree import nodes as t
 from ....dsl.tree.checked import Builtin, Constant, Local, PendingArgument, Trait
 from ....dsl.types import Basic, Many, Type
 from ...program.layout import BOX, NONE
-from .. import plan
 from ..emit.operands import Val, Var
-from ..emit.unit import Binding, Scope, width
-from ..library import piles
-from ..statements import actions, triggers
-from . import builtins, lists, places
+from ..emit.scope import Binding, Scope, routine, width
+from ..library import events, piles, zones
+from . import builtins, constants, legal_moves, lists, pending, places
 
 # A definition with more parts than this is called, not written out at each use.
 _INLINE_LIMIT = 40
@@ -41,6 +39,12 @@ def needed(s: Scope, e: t.Expr, wanted: Type | None = None) -> Val:
 def bind(s: Scope, e: t.Expr, wanted: Type) -> Binding:
     """A value to be named. A list stays held until the caller's temporaries end."""
     return lists.hold(s, e, wanted.item) if isinstance(wanted, Many) else evaluate(s, e, wanted)
+
+
+def holes(s: Scope, text: t.Text | None) -> list[events.Field]:
+    """The values of a message. Its lists stay held."""
+    found = () if text is None else text.holes
+    return [events.Field(key, s.type(e), bind(s, e, s.type(e))) for key, e in found]
 
 
 def _evaluate(s: Scope, e: t.Expr) -> Val:
@@ -70,7 +74,7 @@ def _evaluate(s: Scope, e: t.Expr) -> Val:
                 lambda: evaluate(s, e.otherwise, s.type(e)),
             )
         case t.Can():
-            return actions.possible(s, e.what)
+            return legal_moves.possible(s, e.what)
         case t.Range() | t.ListOf() | t.Comprehension():
             raise AssertionError(f"{e.span} is a list")
         case _:
@@ -101,7 +105,7 @@ def _named(s: Scope, e: t.Name | t.Member | t.Call) -> Val:
         case d.Define():
             return _defined(s, e, meaning)
         case PendingArgument(name):
-            return triggers.pending_argument(s, e, name)
+            return pending.argument(s, e, name)
         case Trait(name) if isinstance(e, t.Member):
             return b.lookup(unit.traits[name], needed(s, e.owner, Basic.KIND))
         case Builtin(name) if isinstance(e, t.Call):
@@ -130,7 +134,7 @@ def _builtin(s: Scope, name: str) -> Val:
 def _member(s: Scope, owner: t.Expr, name: str) -> Val:
     b = s.b
     if s.type(owner) is Basic.PENDING:
-        return triggers.pending_member(s, name)
+        return pending.member(s, name)
     value = needed(s, owner)
     match name:
         case "seat":
@@ -148,10 +152,10 @@ def _member(s: Scope, owner: t.Expr, name: str) -> Val:
         case "index":
             return _first_index(s, value)
         case "top" | "bottom":
-            count = piles.size(s.unit, b, value)
+            count = zones.size(s.unit, b, value)
             b.fault_if(count.eq(0), f"{{}} is empty, so it has no {name} card", (value, Basic.ZONE))
             slot = count - 1 if name == "top" else 0
-            return b.load(s.memory.slots, piles.start(s.unit, b, value) + slot)
+            return b.load(s.memory.slots, zones.start(s.unit, b, value) + slot)
     raise AssertionError(name)
 
 
@@ -182,7 +186,7 @@ def _indexed(s: Scope, e: t.Index) -> Val:
         return first + places.offset(s, group.dimensions, e.indices)
     if (place := places.cell(s, e)) is not None:
         return s.b.load(place.variable.cells, place.index)
-    items, index = lists.listing(s, e.owner), evaluate(s, e.indices[0])
+    items, index = lists.row(s, e.owner), evaluate(s, e.indices[0])
     s.b.fault_if(
         (index < 0) | (index >= items.length),
         "there is no item {} among {}; items count from 0",
@@ -226,7 +230,7 @@ def arguments(s: Scope, parameters: Sequence[d.Parameter], args: Sequence[t.Expr
     for parameter, e in zip(parameters, args, strict=True):
         value = bind(s, e, s.type(parameter.name))
         if isinstance(parameter.type, t.Range) and isinstance(value, Val):
-            low, high = plan.range_of(s.unit, Basic.NUMBER, parameter.type)
+            low, high = constants.range_of(s.unit, Basic.NUMBER, parameter.type)
             with s.b.at(e.span):
                 value = places.in_range(s, value, low, high, f"`{parameter.name.text}`")
         bound.append(value)
@@ -237,7 +241,7 @@ def received(s: Scope, parameters: Sequence[d.Parameter], words: Sequence[Val]) 
     """The other side of `arguments`."""
     bound = s.received([s.type(parameter.name) for parameter in parameters], words)
     return [
-        value.within(*plan.range_of(s.unit, Basic.NUMBER, parameter.type))
+        value.within(*constants.range_of(s.unit, Basic.NUMBER, parameter.type))
         if isinstance(parameter.type, t.Range) and isinstance(value, Val)
         else value
         for parameter, value in zip(parameters, bound, strict=True)
@@ -279,6 +283,6 @@ def _defined(s: Scope, use: t.Expr, define: d.Define) -> Val:
         inner.b.return_(result)
 
     words = width([s.type(parameter.name) for parameter in define.parameters])
-    function = s.unit.routine(define, define.span, words, write, at_once=True)
+    function = routine(s.unit, define, define.span, words, write, at_once=True)
     result = s.call(function, _arguments_of(s, use, define), shown=True)
     return result.within(*s.unit.results[define])

@@ -4,16 +4,17 @@ from collections.abc import Sequence
 
 from attrs import frozen
 
-from ....dsl.tree import nodes as t
 from ....dsl.types import Basic, Many, Type
+from ...base.events import EVENT_KINDS, REFUSAL_KINDS
 from ...machine.instructions import Mode
 from ...program.layout import NONE
-from ...program.sites import Happening, Item
+from ...program.sites import EventSite, Item
 from ..emit.builder import Builder
 from ..emit.operands import Val
-from ..emit.unit import Binding, Held, Scope, Unit
-from ..expressions import scalars, visibility
-from . import piles
+from ..emit.scope import Binding, Held
+from ..emit.unit import Unit
+from . import knowledge
+from .zones import primitive
 
 
 @frozen
@@ -24,12 +25,6 @@ class Field:
     type: Type
     value: Binding
     audience: Val | None = None
-
-
-def holes(s: Scope, text: t.Text | None) -> list[Field]:
-    """The values of a message. Its lists stay held."""
-    found = () if text is None else text.holes
-    return [Field(key, s.type(e), scalars.bind(s, e, s.type(e))) for key, e in found]
 
 
 def emit(
@@ -46,8 +41,9 @@ def emit(
     placed: Sequence[str] = (),
     secret: bool = False,
 ) -> None:
+    assert kind in REFUSAL_KINDS or EVENT_KINDS[kind].has([field.name for field in fields]), kind
     typed = tuple((field.name, field.type) for field in fields)
-    site = Happening(b.span, kind, name, typed, template, depth, tuple(placed), secret)
+    site = EventSite(b.span, kind, name, typed, template, depth, tuple(placed), secret)
     with b.if_(b.mode(Mode.WATCHED)):
         args: list[Val | int] = [unit.everyone if audience is None else audience, seat]
         for field in fields:
@@ -68,6 +64,14 @@ def _told(unit: Unit, b: Builder, of: Type, value: Val, audience: Val | None) ->
     absent = value.eq(NONE)
     if audience is None:
         audience = b.select(
-            absent, lambda: unit.everyone, lambda: visibility.recognising(unit, b, value)
+            absent, lambda: unit.everyone, lambda: knowledge.recognising(unit, b, value)
         )
-    return [b.select(absent, lambda: NONE, lambda: piles.pack(unit, b, value)), audience]
+    return [b.select(absent, lambda: NONE, lambda: _pack(unit, b, value)), audience]
+
+
+@primitive
+def _pack(unit: Unit, b: Builder, card: Val) -> None:
+    """The inverse of `Layout.unpack`."""
+    layout = unit.layout
+    placed = card * len(layout.zones) + b.load(layout.memory.where, card)
+    b.return_(placed * len(layout.kinds) + b.load(layout.memory.kind, card))

@@ -7,11 +7,11 @@ from attrs import evolve
 from ....dsl.tree import nodes as t
 from ....dsl.types import Basic, Many
 from ..emit.operands import Val
-from ..emit.unit import Scope
-from ..expressions import lists, places, scalars
+from ..emit.scope import Scope
+from ..expressions import lists, pending, scalars
 from ..expressions.visibility import audience
 from ..library import events
-from . import actions, cards, choices, flow, triggers
+from . import actions, assignment, cards, choices, flow, triggers
 
 
 def body(s: Scope, statements: t.Block) -> None:
@@ -45,9 +45,9 @@ def _statement(s: Scope, statement: t.Statement) -> None:
     b = s.b
     match statement:
         case t.Assign():
-            places.assign(s, statement)
+            assignment.assign(s, statement)
         case t.ListEdit():
-            places.edit_list(s, statement)
+            assignment.edit_list(s, statement)
         case t.If():
             with b.if_(scalars.evaluate(s, statement.condition)) as branches:
                 block(s, statement.body)
@@ -63,7 +63,7 @@ def _statement(s: Scope, statement: t.Statement) -> None:
         case t.Move() | t.Deal() | t.Gather() | t.Shuffle() | t.Show():
             cards.handle(s, statement)
         case t.Say(text=text):
-            fields, seats = events.holes(s, text), audience(s, statement.audience)
+            fields, seats = scalars.holes(s, text), audience(s, statement.audience)
             events.emit(s.unit, b, "said", fields=fields, audience=seats, template=text.template)
         case t.Choose():
             actions.choose(s, statement)
@@ -76,7 +76,7 @@ def _statement(s: Scope, statement: t.Statement) -> None:
         case t.Eliminate():
             seat = scalars.needed(s, statement.player)
             with b.if_(scalars.is_out(s, seat).negated()):
-                places.eliminate(s, seat)
+                assignment.eliminate(s, seat)
                 events.emit(s.unit, b, "eliminated", seat=seat)
         case t.End() | t.GoTo():
             flow.leave(s, statement)
@@ -91,7 +91,7 @@ def _statement(s: Scope, statement: t.Statement) -> None:
 def _simple(s: Scope, statement: t.Simple) -> None:
     match statement.verb:
         case "cancel":
-            triggers.cancel(s)
+            pending.cancel(s)
         case "stop":
             assert s.stop is not None
             s.stop.leave()

@@ -9,9 +9,9 @@ from ....dsl.types import Basic, Many, Type
 from ...machine.instructions import Mode
 from ...program.sites import Pick
 from ..emit.operands import Val
-from ..emit.unit import Scope
+from ..emit.scope import Scope
 from ..expressions import builtins, lists, scalars, visibility
-from ..library import events, piles
+from ..library import events, knowledge, piles, zones
 
 
 def handle(s: Scope, statement: t.Move | t.Deal | t.Gather | t.Shuffle | t.Show) -> None:
@@ -56,7 +56,7 @@ class _Target:
             piles.sink(unit, b, zone, 0)
         if depth is None:
             return
-        others = piles.size(unit, b, zone) - 1
+        others = zones.size(unit, b, zone) - 1
         b.fault_if(
             depth.between(0, others).negated(),
             "there is no depth {} in {}, which has {} other cards",
@@ -67,7 +67,7 @@ class _Target:
         piles.sink(unit, b, zone, others - depth)
         if depth.constant is None:
             with b.if_(b.mode(Mode.WATCHED)):
-                piles.forget(unit, b, zone, self._witnesses())
+                knowledge.forget(unit, b, zone, self._witnesses())
 
     def _witnesses(self) -> Val | int:
         assert self._to.depth is not None
@@ -80,10 +80,10 @@ def _move(s: Scope, e: t.Expr, target: _Target) -> None:
     if s.type(e) is Basic.ZONE:
         zone = scalars.needed(s, e)
         # The order in which the cards once arrived is nobody's business.
-        with b.if_(piles.ordered(unit, b, zone).negated()):
+        with b.if_(zones.ordered(unit, b, zone).negated()):
             piles.sort(unit, b, zone, s.frame.free)
-        with b.count(piles.size(unit, b, zone)):
-            target.take_slot(zone, piles.size(unit, b, zone) - 1)
+        with b.count(zones.size(unit, b, zone)):
+            target.take_slot(zone, zones.size(unit, b, zone) - 1)
     elif isinstance(s.type(e), Many):
         with lists.of_held(s, lists.hold(s, e)).each() as card:
             target.take(s.present(card, Basic.CARD))
@@ -95,10 +95,10 @@ def _deal(s: Scope, deal: t.Deal, target: _Target) -> None:
     unit, b = s.unit, s.b
     zone = scalars.needed(s, deal.origin)
     if deal.kind is None:
-        with b.count(_amount(s, deal, zone, piles.size(unit, b, zone))):
-            count = piles.size(unit, b, zone)
+        with b.count(_amount(s, deal, zone, zones.size(unit, b, zone))):
+            count = zones.size(unit, b, zone)
             slot = b.select(
-                piles.ordered(unit, b, zone), lambda: count - 1, lambda: random_slot(s, zone)
+                zones.ordered(unit, b, zone), lambda: count - 1, lambda: random_slot(s, zone)
             )
             target.take_slot(zone, slot)
         return
@@ -114,9 +114,9 @@ def _deal(s: Scope, deal: t.Deal, target: _Target) -> None:
 
 
 def random_slot(s: Scope, zone: Val) -> Val:
-    origin = piles.start(s.unit, s.b, zone) + s.memory.slots.start
+    origin = zones.start(s.unit, s.b, zone) + s.memory.slots.start
     s.keep_held()
-    return s.b.pick(Pick("pick", Basic.CARD, True), piles.size(s.unit, s.b, zone), origin)
+    return s.b.pick(Pick("pick", Basic.CARD, True), zones.size(s.unit, s.b, zone), origin)
 
 
 def _amount(s: Scope, deal: t.Deal, zone: Val, available: Val) -> Val:
@@ -136,7 +136,7 @@ def _show(s: Scope, show: t.Show) -> None:
     unit, b = s.unit, s.b
     seats = visibility.audience(s, show.audience)
     held = lists.hold(s, show.cards)
-    passes: list[Callable[..., object]] = [piles.prepare_showing, piles.learn]
+    passes: list[Callable[..., object]] = [knowledge.prepare_showing, knowledge.learn]
     with b.if_(b.mode(Mode.WATCHED) & (held.length > 0)):
         for showing in passes:
             with lists.of_held(s, held).each() as card:

@@ -8,9 +8,9 @@ from ...machine.instructions import AGAIN, Mode
 from ...program.sites import Decision, Exhausted, Pick
 from ..emit.builder import Exit
 from ..emit.operands import Val
-from ..emit.unit import Scope
+from ..emit.scope import Scope
 from ..expressions import candidates, lists, scalars, visibility
-from ..library import events, piles
+from ..library import events, knowledge, zones
 from . import blocks, cards
 
 
@@ -87,7 +87,7 @@ def _choose_one(s: Scope, choice: t.Chooses, seat: Val, first: Val, end: Exit) -
     audience = _bind(s, choice, value, seat)
     if slot.type is Basic.CARD and audience is not None:
         # A card that was chosen unseen stays so, even for its chooser.
-        audience &= visibility.recognising(unit, b, value)
+        audience &= knowledge.recognising(unit, b, value)
     field = events.Field(name, slot.type, value, audience)
     events.emit(
         unit,
@@ -130,11 +130,11 @@ def _picked(s: Scope, statement: t.Chance, nothing: Callable[[], None]) -> Val:
     of = s.type(binder.name)
     if binder.where is None and s.type(binder.domain) is Basic.ZONE:
         zone = scalars.needed(s, binder.domain)
-        with b.if_(piles.size(unit, b, zone).eq(0)):
+        with b.if_(zones.size(unit, b, zone).eq(0)):
             nothing()
-        return b.load(s.memory.slots, piles.start(unit, b, zone) + cards.random_slot(s, zone))
+        return b.load(s.memory.slots, zones.start(unit, b, zone) + cards.random_slot(s, zone))
     if binder.where is None and isinstance(binder.domain, t.Range):
-        items = lists.listing(s, binder.domain)
+        items = lists.row(s, binder.domain)
         site, origin = Pick(statement.verb, of, False), items.item(b.val(0))
     else:
         held = lists.hold_bound(s, binder)

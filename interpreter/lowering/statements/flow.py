@@ -11,10 +11,11 @@ from ...machine.linker import Draft
 from ...program.layout import NONE
 from ..emit.builder import Exit
 from ..emit.operands import Val
-from ..emit.unit import Scope, Unit
-from ..expressions import lists, places, scalars, visibility
+from ..emit.scope import Scope, entry
+from ..emit.unit import Unit
+from ..expressions import lists, scalars, visibility
 from ..library import events
-from . import blocks
+from . import assignment, blocks
 
 
 def initialise(s: Scope) -> None:
@@ -22,7 +23,7 @@ def initialise(s: Scope) -> None:
     s = s.acting(s.b.load(s.memory.turn))
     for variable in s.unit.layout.variables.values():
         if variable.declaration.scope != "card":
-            places.reset(s, variable)
+            assignment.reset(s, variable)
 
 
 def begin(unit: Unit) -> Draft:
@@ -30,7 +31,7 @@ def begin(unit: Unit) -> Draft:
         initialise(s)
         s.b.go_to(_phase(unit, 0))
 
-    return unit.entry("begin", unit.checked.players.span, write)
+    return entry(unit, "begin", unit.checked.players.span, write)
 
 
 def _close_turn(s: Scope) -> None:
@@ -44,7 +45,7 @@ def _close_turn(s: Scope) -> None:
 
 def _phase(unit: Unit, number: int) -> Draft:
     if number == len(unit.checked.phases):
-        return unit.entry("finish", unit.checked.winner.span, _finish)
+        return entry(unit, "finish", unit.checked.winner.span, _finish)
     phase = unit.checked.phases[number]
 
     def write(s: Scope) -> None:
@@ -61,7 +62,7 @@ def _phase(unit: Unit, number: int) -> Draft:
                 s.b.go_to(turns(unit, number))
         s.b.go_to(_phase(unit, number + 1))
 
-    return unit.entry(phase, phase.span, write)
+    return entry(unit, phase, phase.span, write)
 
 
 def turns(unit: Unit, number: int) -> Draft:
@@ -85,7 +86,7 @@ def turns(unit: Unit, number: int) -> Draft:
             b.go_to(turns(unit, number))
         b.go_to(_phase(unit, number + 1))
 
-    return unit.entry(declared, declared.span, write)
+    return entry(unit, declared, declared.span, write)
 
 
 def _next_player(s: Scope, declared: d.Turns, nobody: Exit) -> Val:
@@ -115,7 +116,7 @@ def _open_turn(s: Scope) -> None:
     b.store(memory.fresh, 0, True)
     for variable in s.unit.layout.variables.values():
         if variable.declaration.scope == "turn":
-            places.reset(s, variable)
+            assignment.reset(s, variable)
     events.emit(s.unit, b, "turn", seat=s.me)
 
 

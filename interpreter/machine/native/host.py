@@ -40,7 +40,7 @@ class Stepper:
         )
 
 
-class Player:
+class PlayoutRunner:
     def __init__(self, code: Code, *, hasty: bool = False) -> None:
         """A `hasty` one is compiled some twenty times sooner, unless the better one is cached."""
         text = drivers.playing(code)
@@ -50,10 +50,6 @@ class Player:
         signature = CFUNCTYPE(c_int64, c_void_p, c_void_p, c_void_p, *words, c_void_p, *words[:2])
         self._run = signature(self._compiled.address)
         self._code = code
-
-    @staticmethod
-    def is_cached(code: Code) -> bool:
-        return is_cached(drivers.playing(code), _PLAYING_EFFORT)
 
     def play(
         self, start: State, function: int, seed: int, games: range, kept: range

@@ -13,7 +13,6 @@ from ..instructions import (
     EVENT_LIMIT,
     GENERATOR,
     OFFER_LIMIT,
-    PLAYOUT_LIMIT,
     SMALLEST,
     SPARING_LIMIT,
     STACK_LIMIT,
@@ -310,7 +309,7 @@ class Translator:
             return
         decisions = w.load("%context", c.DECISIONS)
         fuel = w.op("sub", w.load("%context", c.FUEL), w.op("sub", BUDGET, w.get("budget")))
-        self._require(w.test("slt", decisions, PLAYOUT_LIMIT))
+        self._require(w.test("slt", decisions, self._code.move_limit))
         self._require(w.test("sgt", fuel, -c.BATCH_FUEL))
         w.store(w.op("add", decisions, 1), "%context", c.DECISIONS)
         w.store(fuel, "%context", c.FUEL)

@@ -14,9 +14,7 @@ from hypothesis import strategies as st
 from lsprotocol import types as lsp
 from pygls.lsp.client import LanguageClient
 
-from croupier.dsl.checker.functions import FUNCTIONS
-from croupier.dsl.checker.namespaces import BUILTIN_MEMBERS, BUILTIN_TYPES, BUILTIN_VALUES
-from croupier.dsl.lsp import glossary
+from croupier.dsl import builtins
 from croupier.interpreter.base.errors import UsageError
 from croupier.interpreter.commands import lsp as command
 
@@ -286,10 +284,10 @@ def test_a_keyword_has_no_hover(editor):
 
 
 def test_every_built_in_is_explained():
-    assert glossary.VALUES.keys() == BUILTIN_VALUES.keys()
-    assert glossary.TYPES.keys() == BUILTIN_TYPES.keys()
-    assert glossary.FUNCTIONS.keys() == set(FUNCTIONS)
-    assert glossary.MEMBERS.keys() == {name for of in BUILTIN_MEMBERS.values() for name in of}
+    members = (member for of in builtins.MEMBERS.values() for member in of.values())
+    named = builtins.VALUES, builtins.TYPES, builtins.FUNCTIONS
+    for each in *members, *(each for names in named for each in names.values()):
+        assert each.help.endswith(".")
 
 
 @pytest.mark.parametrize(

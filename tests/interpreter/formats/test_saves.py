@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 import croupier
 from croupier import DataError, Player, UsageError
 from croupier.interpreter.game.loader import open_game
+from croupier.interpreter.game.ruleset import book_of
 
 SAMPLES = Path(__file__).parent / "samples"
 LLAMA = croupier.load("llama")
@@ -180,7 +181,7 @@ def test_a_text_of_any_name_is_saved_and_resumed(name, tmp_path):
         game.save(tmp_path / "game.json")
         before, game = game, croupier.resume(tmp_path / "game.json")
         assert game.position() == before.position()
-        assert "ru" in game.rules.languages
+        assert "ru" in book_of(game.rules).languages
     assert "secret" not in (tmp_path / "game.json").read_text(encoding="utf-8")
 
 

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from croupier.interpreter.game.ruleset import load_with_scenarios
 from croupier.interpreter.scenarios import run_scenarios
+from croupier.interpreter.scenarios.typos import load_with_scenarios
 
 FILES = sorted(Path(__file__).with_name("constructs").glob("*.rules"))
 

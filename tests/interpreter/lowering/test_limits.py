@@ -4,6 +4,7 @@ import pytest
 
 import croupier
 from croupier import RuleFault, RulesError
+from croupier.interpreter.game.ruleset import traced
 from croupier.interpreter.scenarios import run_scenarios
 
 REST = """
@@ -137,5 +138,5 @@ def test_the_record_of_a_game_is_bounded(monkeypatch):
 
 
 def test_traced_rules_get_as_far_as_others():
-    rules = croupier.loads("phase p:\n    repeat 300000 times: n += 1" + REST).traced
+    rules = traced(croupier.loads("phase p:\n    repeat 300000 times: n += 1" + REST))
     assert rules.new_game().view(0).variables["n"] == 300_000

@@ -10,7 +10,8 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 import croupier
-from croupier.interpreter.game.game import moment_of
+from croupier.interpreter.game.inspection import moment_of
+from croupier.interpreter.game.ruleset import book_of
 from croupier.interpreter.machine.instructions import HELD_TOP, Op
 
 CONSTRUCTS = sorted((Path(__file__).parents[1] / "lowering" / "constructs").glob("*.rules"))
@@ -64,7 +65,7 @@ def test_every_move_has_the_same_outcome(name, on_both, python_runs):
 
 @pytest.mark.parametrize("name", sorted(set(croupier.bundled()) - ALIKE))
 def test_playouts_are_equal(name, on_both, python_runs):
-    python, native = on_both(lambda: croupier.load(name).usual)
+    python, native = on_both(lambda: book_of(croupier.load(name)).usual)
     # One call plays them all in one array, so what a game leaves behind must not reach the next.
     many = native.playouts(-7, range(200))
     assert not python_runs
@@ -78,7 +79,7 @@ def test_playouts_are_equal(name, on_both, python_runs):
 @every_ruleset
 def test_the_regions_of_the_state_do_not_overlap(name):
     """LLVM is promised that accesses from different starts never meet."""
-    code = croupier.load(name).usual.program.code
+    code = book_of(croupier.load(name)).usual.program.code
     ends = {0: HELD_TOP, code.stack: code.size}
     for each in (each for function in code.functions for each in function.code):
         if each.op in (Op.LOAD, Op.STORE) and each.y:
@@ -136,7 +137,7 @@ def test_threads_may_share_a_ruleset(on_both):
         game, random = rules.new_game(seed=seed), Random(seed)
         while not game.over:
             game.play(random.choice(game.moves()))
-        return laid_bare(game), rules.usual.playouts(seed, range(3000)).rows
+        return laid_bare(game), book_of(rules).usual.playouts(seed, range(3000)).rows
 
     _, alone = on_both(lambda: croupier.load("llama"))
     shared = croupier.load("llama")

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 import croupier
-from croupier.interpreter.machine.executor import Pace
+from croupier.interpreter.game.ruleset import book_of
 
 
 @pytest.fixture
@@ -20,7 +20,7 @@ def cache(tmp_path, monkeypatch):
 
 def play():
     rules = croupier.load("tic_tac_toe")
-    return len(rules.new_game(seed=0).moves()), rules.usual.playouts(1, range(50)).rows
+    return len(rules.new_game(seed=0).moves()), book_of(rules).usual.playouts(1, range(50)).rows
 
 
 def test_code_is_compiled_once(cache, monkeypatch):
@@ -55,14 +55,6 @@ def test_a_cache_that_cannot_be_written_is_done_without(cache, python_runs):
     assert play()[0] == 9
     assert not python_runs
     assert cache.read_text() == "a file, where a folder should be"
-
-
-def test_only_a_long_run_is_worth_compiling_for(cache, monkeypatch):
-    monkeypatch.setenv("CROUPIER_EXECUTOR", "auto")
-    variant = croupier.load("here_kitty_kitty").usual
-    assert variant.pace_for(0, games=1) is not Pace.PLAYOUTS
-    assert variant.pace_for(0, games=100) is Pace.STEPS
-    assert variant.pace_for(0, games=100_000) is Pace.PLAYOUTS
 
 
 def test_an_unknown_executor_is_refused(monkeypatch):

@@ -3,7 +3,8 @@
 import pytest
 
 import croupier
-from croupier.interpreter.machine import executor as choosing
+from croupier.interpreter import lowering
+from croupier.interpreter.game.ruleset import book_of
 
 from ..lowering import test_faults, test_limits
 
@@ -37,7 +38,7 @@ def test_a_failing_statement(statement, cause, line, on_both):
         for rules in on_both(lambda: croupier.loads(text))
         for act in (
             lambda rules=rules: rules.new_game(seed=0).play("go"),
-            lambda rules=rules: rules.usual.playouts(0, range(5)),
+            lambda rules=rules: book_of(rules).usual.playouts(0, range(5)),
         )
     ]
     assert len(set(map(str, faults))) == 1
@@ -72,14 +73,14 @@ winner: highest me.score
 
 
 def test_playouts_stop_at_the_same_game(on_both):
-    def fails(variant, games):
+    def fails(engine, games):
         try:
-            variant.playouts(3, games)
+            engine.playouts(3, games)
         except croupier.RuleFault:
             return True
         return False
 
-    python, native = on_both(lambda: croupier.loads(RISKY).usual)
+    python, native = on_both(lambda: book_of(croupier.loads(RISKY)).usual)
     failing = [n for n in range(200) if fails(python, range(n, n + 1))]
     assert 2 <= len(failing) <= 25
     assert [n for n in range(200) if fails(native, range(n, n + 1))] == failing
@@ -102,10 +103,10 @@ winner: highest me.score
 def test_a_playout_has_a_limit_of_moves(executor, monkeypatch):
     limit = 100_000
     if executor == "python":
-        monkeypatch.setattr(choosing, "PLAYOUT_LIMIT", limit := 500)
-    longest = croupier.loads(COUNTING.format(limit)).usual
+        monkeypatch.setattr(lowering, "MOVE_LIMIT", limit := 500)
+    longest = book_of(croupier.loads(COUNTING.format(limit))).usual
     assert list(longest.playouts(0, range(1)).decisions) == [limit]
-    endless = croupier.loads(COUNTING.format(limit + 1)).usual
+    endless = book_of(croupier.loads(COUNTING.format(limit + 1))).usual
     fault = fault_in(lambda: endless.playouts(0, range(1)))
     assert "still going on" in fault.message
     assert fault.line == 8
@@ -126,5 +127,5 @@ winner: highest me.score
 
 @pytest.mark.parametrize("values", ["1..2", "2..2"])
 def test_an_action_that_is_never_listed_may_be_the_widest(values, executor):
-    variant = croupier.loads(UNLISTED.format(values)).usual
-    assert list(variant.playouts(0, range(3)).decisions) == [1, 1, 1]
+    engine = book_of(croupier.loads(UNLISTED.format(values))).usual
+    assert list(engine.playouts(0, range(3)).decisions) == [1, 1, 1]

@@ -4,9 +4,9 @@ import pytest
 
 import croupier
 from croupier.interpreter.formats.sources import bundled_paths
-from croupier.interpreter.game.ruleset import load_with_scenarios
 from croupier.interpreter.playtest.search import Effort, playtest
 from croupier.interpreter.scenarios import run_scenarios
+from croupier.interpreter.scenarios.typos import load_with_scenarios
 
 # Each has a ruleset, a text and what replaces it, the code, and a part of the line to blame.
 MISTAKES = {

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from croupier import load, resume
+from croupier.interpreter.game.ruleset import book_of
 from croupier.interpreter.presentation.phrasebook import wording_for
 
 EXPANSIONS = ("imploding_kittens", "streaking_kittens", "barking_kittens")
@@ -126,11 +127,14 @@ def test_the_moves_of_llama():
 )
 def test_all_that_a_table_shows_has_a_translated_name(name, language):
     rules = load(name, expansions=EXPANSIONS * (name == "exploding_kittens"))
-    layout, program = rules.usual.layout, rules.usual.program
+    layout, program = book_of(rules).usual.layout, book_of(rules).usual.program
     shown = {it.name for it in (*layout.variables.values(), *program.forms)}
     shown |= {it.name for it in layout.kinds if not it.labels[0].isdigit()}
-    shown |= {*(it.name.text for it in rules.checked.zones), *filter(None, layout.score_parts)}
-    shown -= set(rules.checked.effects)
+    shown |= {
+        *(it.name.text for it in book_of(rules).checked.zones),
+        *filter(None, layout.score_parts),
+    }
+    shown -= set(book_of(rules).checked.effects)
     assert shown - set(wording_for(rules, language).entries["names"]) == set()
 
 

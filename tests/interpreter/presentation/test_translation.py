@@ -7,6 +7,7 @@ import pytest
 from croupier import bundled, load
 from croupier.interpreter.base.notices import Notice
 from croupier.interpreter.formats.notation import REASONS
+from croupier.interpreter.game.ruleset import book_of
 from croupier.interpreter.presentation.translation import (
     engine_languages,
     engine_source,
@@ -30,9 +31,11 @@ def test_the_engines_languages_are_sound_and_whole(language):
 @pytest.mark.parametrize("name", bundled())
 def test_bundled_translations_have_every_message(name):
     rules = load(name)
-    for language in set(rules.languages) - {"en"}:
-        entries = [tomllib.loads(source.text) for source in rules.translations(language)]
-        assert rules.messages <= {key for entry in entries for key in entry.get("messages", ())}
+    for language in set(book_of(rules).languages) - {"en"}:
+        entries = [tomllib.loads(source.text) for source in book_of(rules).translations(language)]
+        assert book_of(rules).messages <= {
+            key for entry in entries for key in entry.get("messages", ())
+        }
 
 
 @pytest.mark.parametrize(

@@ -3,8 +3,8 @@
 import pytest
 
 from croupier import RulesError
-from croupier.interpreter.game.ruleset import load_with_scenarios
 from croupier.interpreter.scenarios import run_scenarios
+from croupier.interpreter.scenarios.typos import load_with_scenarios
 
 RULES = """\
 game "Small"

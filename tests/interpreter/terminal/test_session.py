@@ -6,6 +6,7 @@ import shlex
 import pytest
 
 from croupier import resume
+from croupier.interpreter.terminal import session as terminal_session
 
 LLAMA = "play llama --load start.json --seed 1"
 KITTENS = "play exploding_kittens --load start.json --seed 1"
@@ -160,7 +161,7 @@ def test_bots_alone_give_a_log_and_the_result(croupier):
 
 
 def test_bots_stop_when_the_game_has_no_end(croupier, tiny, monkeypatch):
-    monkeypatch.setattr(session, "MOST_BOT_MOVES", 50)
+    monkeypatch.setattr(terminal_session, "MOVE_LIMIT", 50)
     tiny.write_text(tiny.read_text().replace("count(heap) == 2", "count(heap) == 9"))
     run = croupier("play tiny.rules --seats random,random")
     assert run.code == 1

@@ -1,52 +1,29 @@
 """A ruleset's options and player counts, and the values that a caller gives for them."""
 
-import operator
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
-from typing import SupportsIndex
 
 from attrs import frozen
 
-from ..base.errors import UsageError
-from ..base.notices import Notice, hinted
-from ..base.text import caseless
-from ..base.values import Player, to_text
+from .arguments import described, plain
+from .errors import UsageError
+from .notices import Notice, hinted
+from .text import caseless
+from .values import Player, to_text
 
 Setting = bool | int | str
 
 NAME_LIMIT = 100
 
 
-def plain(value: object) -> object:
-    """Python's own number or truth value for one of NumPy's. Anything else stays as it is."""
-    if value is None or type(value) in (int, bool):
-        return value
-    if getattr(value, "shape", None) == () and getattr(value, "dtype", None) == "bool":
-        return bool(value)
-    if isinstance(value, SupportsIndex):
-        with suppress(TypeError):  # as an array of several raises
-            return operator.index(value)
-    return value
-
-
-def described(value: object) -> str:
-    """A short form of whatever a caller gave, however large or odd it is."""
-    value = plain(value)
-    if isinstance(value, int) and value.bit_length() > 200:
-        return Notice.HUGE_NUMBER()
-    if isinstance(value, list):
-        return Notice.LIST()
-    if isinstance(value, int | str | None):
-        return to_text(value)[:80]
-    return repr(value) if isinstance(value, float) else f"a {type(value).__name__}"
-
-
 @frozen
 class Option:
+    """One option of a ruleset: the `values` that it allows, and its `default`."""
+
     values: Sequence[Setting]
     default: Setting
 
     def allowed(self) -> str:
+        """The values, in words."""
         if isinstance(self.values, range):
             return Notice.A_NUMBER(low=self.values.start, high=self.values.stop - 1)
         *others, last = map(to_text, self.values)
@@ -69,6 +46,7 @@ class Option:
         return isinstance(number, bool) == isinstance(self.default, bool) and number in self.values
 
     def encoded(self, value: Setting) -> int:
+        """The number that stands for a value in a game's state."""
         return self.values.index(value) if isinstance(value, str) else int(value)
 
 

@@ -1,0 +1,116 @@
+"""Expressions whose value is known before play."""
+
+from collections.abc import Callable, Iterator
+from itertools import islice
+from typing import TypeVar
+
+from ....dsl.tree import declarations as d
+from ....dsl.tree import nodes as t
+from ....dsl.types import Basic, Many, Type
+from ...base.limits import CARD_LIMIT
+from ...base.values import Message, Value
+from ...machine.linker import Draft
+from ...program.layout import (
+    NONE,
+)
+from ...program.program import plain_value
+from ..emit.assembly import Refused
+from ..emit.builder import Builder
+from ..emit.operands import Val
+from ..emit.scope import Frame, Scope
+from ..emit.unit import NotConstant, Unit
+from . import lists, scalars
+
+T = TypeVar("T")
+Names = dict[t.Word, int]
+
+
+def worked_out(
+    unit: Unit, work: Callable[[Scope], T], names: Names | None = None, me: int = NONE
+) -> T | None:
+    """What `work` gives before play, or None. The code that it writes is thrown away."""
+    draft = Draft(-1, "constant", 0, primitive=True)
+    b = Builder(unit.assembly, draft)
+    scope = Scope(unit, b, Frame(draft, b.val(0)), b.val(me))
+    scope.names.update({word: b.val(value) for word, value in (names or {}).items()})
+    planned, unit.planned = unit.planned, None
+    try:
+        return work(scope)
+    except NotConstant:
+        return None
+    finally:
+        unit.planned = planned
+
+
+def _not_constant(node: t.Node) -> Refused:
+    hint = "it may use numbers, options and `count(seats)`"
+    return Refused(node.span, "not-constant", "this must be known before play starts", hint)
+
+
+def constant(unit: Unit, e: t.Expr, names: Names | None = None) -> int:
+    value = worked_out(unit, lambda s: scalars.evaluate(s, e).constant, names)
+    if value is None:
+        raise _not_constant(e)
+    return value
+
+
+def _items(s: Scope, e: t.Expr) -> Iterator[Val]:
+    if isinstance(e, t.Binary) and e.operator == "+":
+        yield from _items(s, e.left)
+        yield from _items(s, e.right)
+    elif isinstance(meaning := s.meaning(e), d.Define):
+        yield from _items(scalars.inside(s, e, meaning), meaning.value)
+    else:
+        row = lists.direct(s, e)
+        if row is None or row.length.constant is None:
+            raise NotConstant
+        yield from (row.item(s.b.val(index)) for index in range(row.length.constant))
+
+
+def listed(unit: Unit, e: t.Expr, names: Names | None = None) -> list[int]:
+    def items(s: Scope) -> list[Val]:
+        if not isinstance(s.type(e), Many):
+            return [scalars.evaluate(s, e)]
+        found = list(islice(_items(s, e), CARD_LIMIT + 1))
+        limit(e, len(found), CARD_LIMIT, "values")
+        return found
+
+    values = worked_out(unit, items, names)
+    if values is None or any(value.constant is None for value in values):
+        raise _not_constant(e)
+    return [value.low for value in values]
+
+
+def limit(node: t.Node, amount: int, limit: int, what: str) -> None:
+    if amount > limit:
+        raise Refused(node.span, "too-big", f"this makes more than {limit:,} {what}")
+
+
+def at_least(unit: Unit, e: t.Expr, least: int, names: Names | None = None) -> int:
+    value = constant(unit, e, names)
+    if value < least:
+        raise Refused(e.span, "bad-value", f"this is {value}, but must be at least {least}")
+    return value
+
+
+def range_of(unit: Unit, of: Type, written: t.TypeExpr | None) -> tuple[int, int]:
+    """The values of a type, as it was written."""
+    if isinstance(written, t.ListType):
+        written = written.item
+    if isinstance(written, t.Range):
+        low = constant(unit, written.low)
+        return low, at_least(unit, written.high, low)
+    return unit.bounds(of.item if isinstance(of, Many) else of)
+
+
+def told(unit: Unit, text: t.Text, names: Names | None = None) -> Message:
+    """A text whose holes are constants."""
+    holes = {key: shown(unit, e, constant(unit, e, names)) for key, e in text.holes}
+    return Message(text.template, holes)
+
+
+def shown(unit: Unit, node: t.Node, raw: int) -> Value:
+    of = unit.checked.types[node]
+    if of is Basic.KIND:
+        return next((card.name.text for card, kinds in unit.kinds.items() if raw in kinds), None)
+    return raw if of is Basic.ZONE else plain_value(of, raw)

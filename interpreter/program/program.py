@@ -1,0 +1,60 @@
+"""A lowered ruleset."""
+
+from collections.abc import Mapping
+
+from attrs import frozen
+
+from ...dsl.tree import nodes as t
+from ...dsl.tree.checked import Checked
+from ...dsl.types import Basic, Named, Type
+from ..base.values import SeatRef, Value
+from ..machine.instructions import Code
+from .layout import NONE, Layout
+from .sites import Form, Site
+
+
+@frozen
+class Question:
+    """A probe that tells an expression's value, a list's too, in an event. `seat` is its `me`."""
+
+    expression: t.Expr
+    seat: int
+
+
+Probe = t.Expr | t.Assign | Question
+
+
+@frozen(eq=False)
+class Program:
+    """The numbers here are of functions.
+
+    `refresh` must run before a view is read, `notes` emits the notes, and `misfits` counts the
+    cards that lie against a `never ... unless`. `probes` evaluate the parts of scenarios.
+    """
+
+    checked: Checked
+    layout: Layout
+    code: Code
+    sites: tuple[Site, ...]
+    forms: tuple[Form, ...]
+    pending_fields: Mapping[str, tuple[int, Type]]
+    widest_pick: int
+    keeps_secrets: bool
+    begin: int
+    initialise: int
+    turns: Mapping[str, int]
+    refresh: int | None
+    notes: int | None
+    misfits: int
+    probes: Mapping[Probe, int]
+
+
+def plain_value(of: Type, raw: int) -> Value:
+    """The value of a type that has nothing to do with cards."""
+    if of is Basic.BOOLEAN:
+        return bool(raw)
+    if of is Basic.NUMBER:
+        return raw
+    if raw == NONE:
+        return None
+    return of.members[raw] if isinstance(of, Named) else SeatRef(raw)
