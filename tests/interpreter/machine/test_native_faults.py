@@ -57,7 +57,7 @@ def test_play_that_runs_away(text, lines, message, on_both):
     assert message in expected.message
     assert expected.line in lines
     # A native playout that gives up is played again by native single moves, so this tries both.
-    assert str(fault_in(lambda: native.usual.playouts(0, range(5)))) == str(expected)
+    assert str(fault_in(lambda: book_of(native).usual.playouts(0, range(5)))) == str(expected)
 
 
 RISKY = """game "T"
