@@ -1,4 +1,4 @@
-"""Croupier: a language for tabletop rules, and its interpreter. docs/api.md is the reference."""
+"""Croupier: a language for tabletop rules, and its interpreter. See docs/programming/api.md."""
 
 from .dsl.diagnostics import CroupierError, Diagnostic, RulesError
 from .interpreter.adapters import openspiel_game, pettingzoo_env

@@ -14,7 +14,7 @@ from croupier.interpreter.scenarios.typos import load_with_scenarios
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
-TUTORIAL = ROOT / "docs" / "tutorial.md"
+TUTORIAL = ROOT / "docs/writing/tutorial.md"
 MOVES_TO_END = 50_000
 
 FENCE = re.compile(r"^ *```(\w*)[^\n]*\n(.*?)^ *```", re.MULTILINE | re.DOTALL)
@@ -124,5 +124,5 @@ def test_relative_links_resolve(page):
 
 
 def test_the_reference_names_all_that_is_exported():
-    quoted = set(re.findall(r"`(?:croupier\.)?(\w+)", prose(ROOT / "docs" / "api.md")))
+    quoted = set(re.findall(r"`(?:croupier\.)?(\w+)", prose(ROOT / "docs/programming/api.md")))
     assert [name for name in croupier.__all__ if name not in quoted] == []

@@ -1,4 +1,4 @@
-"""The limits that several folders share. docs/limits.md lists all."""
+"""The limits that several folders share. docs/writing/limits.md lists all."""
 
 MOVE_LIMIT = 100_000
 """Moves after which a game between programs is taken to be endless."""

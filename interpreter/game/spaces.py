@@ -38,7 +38,7 @@ class Spaces:
         return self._engine.moves[move_id]
 
     def encode(self, view: View) -> list[int]:
-        """The layout is given in docs/environments.md."""
+        """The layout is given in docs/programming/environments.md."""
         seats = range(len(view.players))
         numbers = [seat == who for who in (view.seat, view.turn, view.deciding) for seat in seats]
         numbers += [phase == view.phase for phase in self._phases]

@@ -1,4 +1,4 @@
-"""The random generator, SplitMix64. Saves depend on its every bit: see docs/formats.md."""
+"""The random generator, SplitMix64. Saves depend on its every bit (docs/programming/formats.md)."""
 
 GAMMA = 0x9E3779B97F4A7C15
 MIXERS = ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB))

@@ -1,4 +1,4 @@
-"""How fast games run, as the Markdown tables of docs/performance.md, which gives the method."""
+"""How fast games run. docs/engine/performance.md gives the method."""
 
 import os
 import platform

@@ -248,7 +248,9 @@ def test_every_code_that_the_cases_expect_is_documented():
         for path in CASES.glob("*.rules")
         for code in re.findall(r"### (\S+)", path.read_text())
     }
-    documented = re.findall(r"^[|#]+ `(\S+)`", (ROOT / "docs/errors.md").read_text("utf-8"), re.M)
+    documented = re.findall(
+        r"^[|#]+ `(\S+)`", (ROOT / "docs/writing/errors.md").read_text("utf-8"), re.M
+    )
     assert expected <= set(documented)
 
 

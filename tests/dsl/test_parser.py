@@ -66,7 +66,7 @@ def test_bundled_files_parse_alike_with_tabs(path):
 
 @pytest.mark.parametrize("page", ["language.md", "scenarios.md"])
 def test_the_examples_in_the_reference_parse(page):
-    text = (ROOT / "docs" / page).read_text(encoding="utf-8")
+    text = (ROOT / "docs/writing" / page).read_text(encoding="utf-8")
     examples = re.findall(r"(?s)```(?:text|rules)\n(.*?)```", text)
     assert examples
     for example in examples:

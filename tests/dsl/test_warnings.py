@@ -9,7 +9,7 @@ import croupier
 from croupier.interpreter.formats.sources import bundled_paths
 from croupier.interpreter.game.ruleset import book_of
 
-MANUAL = (Path(__file__).parents[2] / "docs/errors.md").read_text("utf-8")
+MANUAL = (Path(__file__).parents[2] / "docs/writing/errors.md").read_text("utf-8")
 INTRODUCTION, *SECTIONS = MANUAL.split("\n## Warnings\n")[1].split("\n## ")[0].split("\n### ")
 GAME = re.search(r"```rules\n(.*?)```", INTRODUCTION, re.S)[1]
 BIDS = "each player:\n    var bid: 0..3, seen by me\n"

@@ -89,7 +89,7 @@ def test_the_sample_that_starts_from_a_position():
 
 
 class Dice:
-    """The generator as docs/formats.md gives it."""
+    """The generator as docs/programming/formats.md gives it."""
 
     def __init__(self, seed):
         self.state = seed % 2**64

@@ -8,7 +8,7 @@ import pytest
 import croupier as library
 from croupier.interpreter.presentation.look_file import read_look
 
-MANUAL = (Path(library.__file__).parent / "docs" / "looks.md").read_text(encoding="utf-8")
+MANUAL = (Path(library.__file__).parent / "docs/writing/looks.md").read_text(encoding="utf-8")
 RULES, LOOK = re.findall(r"```(?:rules|toml)\n(.*?)```", MANUAL, re.DOTALL)[:2]
 HUMANS = "--seats Ana:human,Ben:human --seed 1"
 GRID = """\

@@ -14,7 +14,7 @@ from croupier.interpreter.presentation.translation import (
     read_translation,
 )
 
-DOCS = Path(__file__).parents[3] / "docs"
+DOCS = Path(__file__).parents[3] / "docs/writing"
 
 
 @pytest.mark.parametrize("language", engine_languages())
