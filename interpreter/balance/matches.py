@@ -13,7 +13,7 @@ from ..base.options import Setting
 from ..base.values import Card, Move, Player
 from ..bots import BotError, Roster
 from ..formats.notation import spelled_out
-from ..formats.sources import Shelf, stem
+from ..formats.sources import SavedShelf, stem
 from ..game.game import Game
 from ..game.playouts import Outcomes, Series, check_length, game_seed, uniform_moves
 from ..game.ruleset import Ruleset, assemble, book_of
@@ -61,8 +61,9 @@ class Match:
         return Match(rules, terms, roster, hasty=games < _WORTH_OPTIMISING and not searching)
 
     def __reduce__(self) -> tuple[object, ...]:
-        sources, names = tuple(book_of(self.rules).checked.sources), book_of(self.rules).names
-        return _restored, (sources, names, self.terms, self._roster.entries, self._hasty)
+        book = book_of(self.rules)
+        shelf = SavedShelf({f"{stem(it)}.rules": it for it in book.checked.sources})
+        return _restored, (book.named, shelf, self.terms, self._roster.entries, self._hasty)
 
     def play(self, numbers: range) -> Tally:
         """An endless game is the last to be played: each would take seconds."""
@@ -148,20 +149,7 @@ def _outcomes(game: Game, decisions: int, parts: Sequence[str]) -> Outcomes:
     )
 
 
-class _SentShelf(Shelf):
-    """Sources that came from another process. It reads no file."""
-
-    def __init__(self, sources: Sequence[Source]) -> None:
-        super().__init__()
-        self.sent = {stem(source): source for source in sources}
-
-    def find(self, extending: Source, name: str) -> Source | None:
-        return self.sent.get(name)
-
-
 def _restored(
-    sources: Sequence[Source], names: Sequence[str], terms: Terms, bots: Sequence[str], hasty: bool
+    named: Sequence[Source], shelf: SavedShelf, terms: Terms, bots: Sequence[str], hasty: bool
 ) -> Match:
-    shelf = _SentShelf(sources)
-    rules = assemble([shelf.sent[name] for name in names], shelf)
-    return Match(rules, terms, Roster.loading(bots), hasty)
+    return Match(assemble(named, shelf), terms, Roster.loading(bots), hasty)

@@ -1,4 +1,4 @@
-"""The parts of a JSON document, each knowing its place so that an error can name it."""
+"""The parts of a JSON or TOML document, each knowing its place so that an error can name it."""
 
 import json
 import unicodedata
@@ -20,12 +20,16 @@ _NAMES_LISTED = 20
 
 @frozen
 class Field:
-    place: str
+    """A value, and the keys and indices that lead to it. Errors name the `file`, if it is given."""
+
     value: Json
+    path: tuple[str | int, ...] = ()
+    file: str = ""
 
     def said(self, cause: str | Message) -> str:
-        if self.place:
-            return at(f"`{self.place}`", cause)
+        steps = "".join(f"[{it}]" if isinstance(it, int) else f".{it[:60]}" for it in self.path)
+        if place := self.file + steps if self.file else steps.removeprefix("."):
+            return at(f"`{place}`", cause)
         return cause if isinstance(cause, Said) else printable(str(cause))
 
     def refuse(self, cause: str | Message) -> NoReturn:
@@ -69,13 +73,12 @@ class Field:
     def items(self) -> list["Field"]:
         if not isinstance(self.value, list):
             self.expected(Notice.LIST())
-        return [Field(f"{self.place}[{index}]", item) for index, item in enumerate(self.value)]
+        return [Field(it, (*self.path, n), self.file) for n, it in enumerate(self.value)]
 
     def members(self, allowed: Iterable[str] | None, *required: str) -> dict[str, "Field"]:
         """The keys of an object: any, if `allowed` is None."""
         if not isinstance(self.value, dict):
             self.expected(Notice.OBJECT())
-        prefix = f"{self.place}." if self.place else ""
         known = None if allowed is None else {*allowed, *required}
         found: dict[str, Field] = {}
         for written, value in self.value.items():
@@ -88,7 +91,7 @@ class Field:
                 self.refuse(hinted(Notice.NO_KEY(key=key[:60]), key, known, keys))
             if key in found:
                 self.refuse(Notice.KEY_TWICE(key=key[:60]))
-            found[key] = Field(prefix + key[:60], value)
+            found[key] = Field(value, (*self.path, key), self.file)
         for key in required:
             if key not in found:
                 self.refuse(Notice.KEY_MISSING(key=key))

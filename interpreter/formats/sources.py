@@ -90,11 +90,11 @@ class Shelf:
 
 
 class SavedShelf(Shelf):
-    """The files that a save holds, by name. It reads no others."""
+    """The files of a save, or those sent to another process, by name. It reads no others."""
 
-    def __init__(self, files: Mapping[str, str]) -> None:
+    def __init__(self, files: Mapping[str, Source]) -> None:
         super().__init__()
-        self._files = {name: Source(name, text) for name, text in files.items()}
+        self._files = {normalize("NFC", name): source for name, source in files.items()}
 
     def named(self, name: str) -> Source | None:
         return self._files.get(normalize("NFC", f"{name}.rules"))

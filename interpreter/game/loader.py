@@ -1,51 +1,38 @@
-"""Saves: how a game began and the moves since, from which it is played again to where it was."""
+"""A game to a save, and a save or a position to a game."""
 
-import json
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from ...dsl.diagnostics import CroupierError, RulesError, printable
-from ..base.document import Field
 from ..base.errors import DataError, UsageError
-from ..base.files import JSON_LIMIT, checked_path, plain_lines, read_json, write_text
+from ..base.files import checked_path, read_json, write_text
 from ..base.notices import Notice, Said, at, cause_of
 from ..base.options import Setting, seated, settings
-from ..base.values import Json, Message, Move, Player
+from ..base.values import Message, Move, Player
 from ..formats.notation import spelled_out
-from ..formats.positions import is_position, is_save
-from ..formats.positions.reader import option_values, player_kind, short_text
-from ..formats.sources import SOURCE_LIMIT, SavedShelf, stem
+from ..formats.positions import is_save
+from ..formats.saves import SaveFile
+from ..formats.sources import stem
 from ..machine.instructions import Mode
 from .game import Game, Opening, play_stored, reopened
 from .ruleset import Chance, Ruleset, assemble, book_of
 
-FORMAT = 1
-MOVE_LIMIT = 200_000
-_FILES_LIMIT = 8 * SOURCE_LIMIT
-
-_KEYS = ("format", "rules", "players", "options", "seed", "chance", "position", "moves", "files")
-
 
 def write(path: Path, opening: Opening, mode: int, moves: Sequence[Move]) -> None:
     names, files = _shelved(opening.rules)
-    save = {
-        "format": FORMAT,
-        "rules": names,
-        "players": [{"name": player.name, "kind": player.kind} for player in opening.players],
-        "options": dict(opening.options),
-        "seed": opening.seed,
-        "chance": "ask" if mode & Mode.ASKING else "seed",
-        "position": opening.position,
-        "moves": [spelled_out(move) for move in moves],
-        "files": files,
-    }
-    text = json.dumps(save, ensure_ascii=False, indent=1) + "\n"
     with _within(str(path)):
-        _check_sizes(len(moves), files)
-        if len(text.encode(errors="backslashreplace")) > JSON_LIMIT:
-            raise DataError(f"the save would be larger than the limit of {JSON_LIMIT:,} bytes")
+        text = SaveFile(
+            rules=names,
+            players=opening.players,
+            options=dict(opening.options),
+            seed=opening.seed,
+            chance="ask" if mode & Mode.ASKING else "seed",
+            position=opening.position,
+            moves=[spelled_out(move) for move in moves],
+            files=files,
+        ).to_text()
     write_text(path, text)
 
 
@@ -70,24 +57,11 @@ def _shelved(rules: Ruleset) -> tuple[list[str], dict[str, str]]:
     return names, files
 
 
-def _check_sizes(moves: int, files: Mapping[str, str]) -> None:
-    if moves > MOVE_LIMIT:
-        raise DataError(f"`moves`: a save has at most {MOVE_LIMIT:,}")
-    sizes = [len(text) for text in files.values()]
-    if sum(sizes) > _FILES_LIMIT or max(sizes, default=0) > SOURCE_LIMIT:
-        limits = f"{SOURCE_LIMIT:,} characters each, and {_FILES_LIMIT:,} in all"
-        raise DataError(f"`files`: the limit is {limits}")
-
-
 def resume(path: str | os.PathLike[str]) -> Game:
     """The game of a save, just as it was."""
     data = read_json(file := checked_path(path))
     with _within(str(file)):
-        if is_position(data):
-            raise DataError(Notice.POSITION_FOR_SAVE())
-        if not is_save(data):
-            raise DataError(Notice.NO_SAVE())
-        return _replayed(data)
+        return _replayed(SaveFile.from_json(data))
 
 
 def open_game(
@@ -108,7 +82,7 @@ def open_game(
         game = reopened(game, warnings=warnings)
         return game if players is None else _reseated(game, players)
     with _within(str(file)):
-        game = _replayed(data)
+        game = _replayed(SaveFile.from_json(data))
     bases = {stem(book_of(each).checked.sources[0]) for each in (rules, game.rules)}
     if len(bases) > 1 and game.rules.title != rules.title:
         raise DataError(at(file, Notice.OTHER_GAME(saved=game.rules.title, title=rules.title)))
@@ -142,51 +116,26 @@ def _within(place: str, caught: type[CroupierError] = CroupierError) -> Iterator
         raise DataError(f"{printable(place)}: {cause}") from None
 
 
-def _replayed(data: Json) -> Game:
-    whole = Field("", data)
-    # A later format may have any other keys, so the number is looked at first.
-    if (version := whole.members(None, "format")["format"].number()) != FORMAT:
-        raise DataError(Notice.SAVE_FORMAT(given=version, known=FORMAT))
-    save = whole.members((), *_KEYS)
-    moves = [field.text() for field in save["moves"].items()]
-    files = {name: field.text() for name, field in save["files"].members(None).items()}
-    _check_sizes(len(moves), files)
-    game = _opened(save, _rules(save, files))
-    for number, text in enumerate(moves):
+def _replayed(save: SaveFile) -> Game:
+    named, shelf = save.sources()
+    with _within("`files`"):
+        rules = assemble(named, shelf)
+    game = _opened(save, rules)
+    for number, text in enumerate(save.moves):
         with _within(Notice.UNPLAYABLE(key=f"moves[{number}]", move=text[:80])):
             play_stored(game, text)
     return game
 
 
-def _rules(save: Mapping[str, Field], files: Mapping[str, str]) -> Ruleset:
-    for name in files:
-        if Path(name).name != name:
-            save["files"].refuse(f'"{name[:60]}" is not the plain name of a file')
-    shelf = SavedShelf({name: plain_lines(text) for name, text in files.items()})
-    sources = [
-        shelf.named(field.text()) or field.expected("a ruleset that `files` holds")
-        for field in save["rules"].items()
-    ]
-    if not sources:
-        save["rules"].refuse("this names no ruleset")
-    with _within("`files`"):
-        return assemble(list(dict.fromkeys(sources)), shelf)
-
-
-def _opened(save: Mapping[str, Field], rules: Ruleset) -> Game:
-    entries, given = save["players"].items(), option_values(save["options"])
+def _opened(save: SaveFile, rules: Ruleset) -> Game:
     with _within("`players`"):
-        seated(rules.title, rules.player_counts, len(entries))
-    members = (entry.members((), "name", "kind") for entry in entries)
-    players = [Player(short_text(each["name"]), player_kind(each["kind"])) for each in members]
+        players = seated(rules.title, rules.player_counts, save.players)
     with _within("`options`"):
-        options = settings(rules.options, given)
-    seed = save["seed"].number(1 - 2**64, 2**64 - 1)
-    chance: Chance = "ask" if save["chance"].one_of(("seed", "ask")) == "ask" else "seed"
-    if save["position"].value is None:
-        return rules.new_game(players, seed=seed, options=options, chance=chance)
+        options = settings(rules.options, save.options)
+    chance: Chance = "ask" if save.chance == "ask" else "seed"
+    if save.position is None:
+        return rules.new_game(players, seed=save.seed, options=options, chance=chance)
     with _within("`position`"):
-        position = save["position"].value
-        game = rules.from_position(position, seed=seed, options=options, chance=chance)
+        game = rules.from_position(save.position, seed=save.seed, options=options, chance=chance)
     with _within("`players`"):
         return reopened(_reseated(game, players), warnings=())

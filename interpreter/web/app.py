@@ -87,7 +87,7 @@ class _Routes:
         except (ValueError, RecursionError, ClientDisconnect):
             return _json({"error": "the request is not JSON"}, 400)
         try:
-            return _json(await command(Field("", data)))
+            return _json(await command(Field(data)))
         except CroupierError as error:
             return _json({"error": str(error)}, 400)
         except Refused:

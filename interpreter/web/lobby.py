@@ -126,9 +126,9 @@ class House:
 
     def _create(self, request: Field) -> tuple[Record, Game]:
         found = request.members(("expansions", "options", "language", "window_seconds"), "seats")
-        rules = self._ruleset(found.get("expansions", Field("", [])))
+        rules = self._ruleset(found.get("expansions", Field([])))
         language = found["language"].text() if "language" in found else "en"
-        seconds = found.get("window_seconds", Field("", 8)).number(1, LONGEST_WINDOW)
+        seconds = found.get("window_seconds", Field(8)).number(1, LONGEST_WINDOW)
         wording, players = wording_for(rules, language), []
         for seat, entry in enumerate(found["seats"].items()):
             given = entry.members(("name",), "kind")
@@ -140,15 +140,15 @@ class House:
             players.append(Player(name or plain(usual), kind))
         if len({player.name.casefold() for player in players}) < len(players):
             raise UsageError("two players have the same name")
-        options = settings(rules.options, found.get("options", Field("", {})).value)
+        options = settings(rules.options, found.get("options", Field({})).value)
         game = rules.new_game(players=players, options=options)
         arrangement = Arrangement(
-            rules.title,
-            [player.name for player in players],
-            [new_token() if player.kind == HUMAN else None for player in players],
-            new_token(),
-            language,
-            seconds,
+            title=rules.title,
+            names=[player.name for player in players],
+            links=[new_token() if player.kind == HUMAN else None for player in players],
+            spectators=new_token(),
+            language=language,
+            window_seconds=seconds,
         )
         return self._store.create(game, arrangement), game
 

@@ -64,7 +64,7 @@ class Connection:
             if not self._within_rate():
                 return POLICY
             try:
-                reply = await self._reply(Field("", json.loads(text)))
+                reply = await self._reply(Field(json.loads(text)))
             except (ValueError, RecursionError, DataError):
                 reply = self._refusal("web_malformed")
             except Refused as refused:

@@ -9,17 +9,19 @@ import os
 import re
 import secrets
 import shutil
-import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import Annotated, TypeVar
 
 from attrs import asdict, frozen
+from filelock import BaseFileLock, FileLock, Timeout
 
 from ...dsl.diagnostics import printable
 from ..base.document import Field
 from ..base.errors import DataError
 from ..base.files import read_json, write_text
+from ..base.records import structured
 from ..base.values import Json
 from ..game.game import Game
 from ..game.loader import resume
@@ -27,21 +29,38 @@ from ..game.loader import resume
 FORMAT = 1
 LONGEST_WINDOW = 600
 
+_Stored = TypeVar("_Stored")
+
 
 def new_token() -> str:
     return secrets.token_urlsafe(18)
 
 
-@frozen
-class Arrangement:
-    """What the host chose beyond the game itself. A bot's seat has no link."""
+def _link(field: Field) -> str:
+    if not re.fullmatch(r"[\w-]+", field.text(), re.ASCII):
+        field.refuse("a link is made of letters, digits, - and _")
+    return field.text()
 
+
+@frozen(kw_only=True)
+class _Host:
+    """`host.json`: the link of the host's page."""
+
+    format: int = FORMAT
+    link: Annotated[str, _link]
+
+
+@frozen(kw_only=True)
+class Arrangement:
+    """`table.json`: what the host chose beyond the game itself. A bot's seat has no link."""
+
+    format: int = FORMAT
     title: str
-    names: list[str]
-    links: list[str | None]
-    spectators: str
+    names: Sequence[str]
+    links: Sequence[Annotated[str | None, lambda it: None if it.value is None else _link(it)]]
+    spectators: Annotated[str, _link]
     language: str
-    window_seconds: int
+    window_seconds: Annotated[int, lambda it: it.number(1, LONGEST_WINDOW)]
 
 
 class Record:
@@ -73,7 +92,7 @@ class Record:
         for number, line in enumerate(whole.splitlines(), 1):
             try:
                 if line.strip():
-                    yield Field(f"{path}:{number}", json.loads(line))
+                    yield Field(json.loads(line), file=f"{path}:{number}")
             except (ValueError, RecursionError):
                 raise DataError(printable(f"{path}:{number}: not valid JSON")) from None
 
@@ -109,8 +128,8 @@ class Store:
         self._claim = _claimed(folder)
         path = folder / "host.json"
         if not path.exists():
-            write_text(path, json.dumps({"format": FORMAT, "link": new_token()}))
-        self.host_token = _link(_members(path, "link")["link"])
+            write_text(path, json.dumps(asdict(_Host(link=new_token()))))
+        self.host_token = _read(path, _Host).link
 
     def folders(self) -> list[Path]:
         found = (path.parent for path in self.folder.glob("*/table.json"))
@@ -126,22 +145,13 @@ class Store:
             raise DataError(printable(f"{folder}: cannot be made: {error.strerror}")) from None
         game.save(folder / "start.json")
         write_text(folder / "journal.jsonl", "")
-        write_text(folder / "table.json", json.dumps({"format": FORMAT, **asdict(arrangement)}))
+        write_text(folder / "table.json", json.dumps(asdict(arrangement)))
         return Record(folder, arrangement)
 
     def open(self, folder: Path) -> Record:
-        keys = "title", "names", "links", "spectators", "language", "window_seconds"
-        found = _members(folder / "table.json", *keys)
-        arrangement = Arrangement(
-            found["title"].text(),
-            [name.text() for name in found["names"].items()],
-            [None if link.value is None else _link(link) for link in found["links"].items()],
-            _link(found["spectators"]),
-            found["language"].text(),
-            found["window_seconds"].number(1, LONGEST_WINDOW),
-        )
+        arrangement = _read(path := folder / "table.json", Arrangement)
         if len(arrangement.names) != len(arrangement.links):
-            found["links"].refuse("there must be one for each name")
+            Field(None, ("links",), str(path)).refuse("there must be one for each name")
         return Record(folder, arrangement)
 
     def delete(self, record: Record) -> None:
@@ -154,28 +164,21 @@ class Store:
         shutil.rmtree(record.folder, ignore_errors=True)
 
 
-def _claimed(folder: Path) -> sqlite3.Connection:
-    """SQLite has the standard library's one portable file lock, which ends with its process."""
-    path = folder / "lock"
+def _claimed(folder: Path) -> BaseFileLock:
+    """The system's own lock, which ends with its process however that stops."""
+    claim = FileLock(folder / "lock", timeout=0)
     try:
-        claim = sqlite3.connect(path, timeout=0, isolation_level=None)
-        claim.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
-    except sqlite3.Error as error:
-        if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
-            cause = f"{folder}: another server is using it; stop that, or give another --tables"
-            raise DataError(printable(cause)) from None
-        raise DataError(printable(f"{path}: cannot be locked: {error}")) from None
+        claim.acquire()
+    except Timeout:
+        cause = f"{folder}: another server is using it; stop that, or give another --tables"
+        raise DataError(printable(cause)) from None
+    except OSError as error:
+        raise DataError(printable(f"{claim.lock_file}: cannot be locked: {error}")) from None
     return claim
 
 
-def _link(field: Field) -> str:
-    if not re.fullmatch(r"[\w-]+", field.text(), re.ASCII):
-        field.refuse("a link is made of letters, digits, - and _")
-    return field.text()
-
-
-def _members(path: Path, *keys: str) -> dict[str, Field]:
-    found = Field(str(path), read_json(path)).members((), "format", *keys)
-    if found["format"].number() != FORMAT:
-        found["format"].refuse(f"this version of Croupier reads format {FORMAT} only")
-    return found
+def _read(path: Path, shape: type[_Stored]) -> _Stored:
+    whole = Field(read_json(path), file=str(path))
+    if (version := whole.members(None, "format")["format"]).number() != FORMAT:
+        version.refuse(f"this version of Croupier reads format {FORMAT} only")
+    return structured(whole, shape)

@@ -66,7 +66,7 @@ def is_save(data: Json) -> bool:
 
 def read(rules: Rules, position: Json, options: Mapping[str, Setting] | None) -> Read:
     """`options` override those of the position."""
-    whole = Field("", position)
+    whole = Field(position)
     if not isinstance(position, dict):
         whole.refuse(Notice.NO_POSITION())
     if is_save(position):
@@ -95,7 +95,7 @@ def _heading(
     try:
         seated(rules.title, rules.player_counts, len(entries))
         players = tuple(_player(entry.members(None), seat) for seat, entry in enumerate(entries))
-        field = top.get("options", Field("options", {}))
+        field = top.get("options", Field({}, ("options",)))
         own = settings(rules.options, option_values(field))
         if not options:
             rules.engine(len(players), own)
@@ -173,7 +173,7 @@ class _Reader:
                 and zone.viewers != layout.everyone
                 and indices.keys().isdisjoint(() if owner is None else area)
             ):
-                within = Field("", None) if owner is None else self._entries[owner]
+                within = Field(None) if owner is None else self._entries[owner]
                 self._warn(within.said(Notice.ZONE_MISSING(name=name)))
             if field is not None and zone.ref.index:
                 if (owner, name) not in squares:
@@ -259,7 +259,7 @@ class _Reader:
         """Writes all but the cards, and gives the function that starts the turn."""
         program, memory, top = self.engine.program, self.engine.layout.memory, self._top
         if not program.turns:
-            Field("", None).refuse(Notice.NO_TURNS())
+            Field(None).refuse(Notice.NO_TURNS())
         phase = top["phase"].one_of(program.turns) if "phase" in top else next(iter(program.turns))
         state[memory.phase.start] = [p.name.text for p in program.checked.phases].index(phase)
         current = top["current_player_index"].number(0, len(self._seats) - 1)

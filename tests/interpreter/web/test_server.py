@@ -319,10 +319,10 @@ def test_a_closed_table_writes_nothing_into_the_next(cheer, tmp_path):
     async def play():
         staff = Staff(Roster(), ThreadPoolExecutor(1), 0)
         house = House(str(tmp_path / cheer), (), Store(tmp_path / "tables"), staff)
-        request = Field("", {"seats": [{"kind": "human"}] * 3})
+        request = Field({"seats": [{"kind": "human"}] * 3})
         link = (await house.open_table(request))["seats"][0]["link"]
         table, seat = await house.seat_of(link)
-        await house.close_table(Field("", {"table": "1"}))
+        await house.close_table(Field({"table": "1"}))
         await house.open_table(request)
         with pytest.raises(Refused, match="web_gone"):
             await table.submit(seat, 0, table.game.parse("sing").id)
@@ -336,7 +336,7 @@ def test_an_emptied_journal_is_a_damaged_table(left, cheer, tmp_path, caplog):
     async def states():
         store, staff = Store(tmp_path / "tables"), Staff(Roster(), ThreadPoolExecutor(1), 0)
         house = House(str(tmp_path / cheer), (), store, staff)
-        request = Field("", {"seats": [{"kind": "human"}] * 3})
+        request = Field({"seats": [{"kind": "human"}] * 3})
         link = (await house.open_table(request))["seats"][0]["link"]
         await house.open_table(request)
         table, seat = await house.seat_of(link)
