@@ -18,3 +18,8 @@ def test_every_public_name_and_member_has_a_docstring(name):
 def test_a_ruleset_shows_no_internals():
     shown = {name for name in dir(croupier.load("pig")) if not name.startswith("_")}
     assert shown == {"title", "player_counts", "options", "warnings", "new_game", "from_position"}
+
+
+def test_an_option_shows_no_internals():
+    option = croupier.load("llama").options["losing_score"]
+    assert {name for name in dir(option) if not name.startswith("_")} == {"values", "default"}

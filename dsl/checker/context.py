@@ -1,4 +1,4 @@
-"""The checker's tables, and the order in which inferred types are worked out.
+"""What the checker has worked out, and the order in which inferred types are worked out.
 
 Declarations come in any order, so one's type may need another's. To follow that by recursion would
 let a long chain overflow Python's stack. Instead each such type is a job. An attempt at a job notes

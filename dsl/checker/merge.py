@@ -155,7 +155,7 @@ def merge(files: Sequence[File]) -> Merged:
 
 @define
 class _Merging:
-    """A thing keeps its place in `rules` when it changes, so tables refer to it by that place."""
+    """A thing keeps its place in `rules` when it changes, so it is referred to by that place."""
 
     ancestors: dict[Source, frozenset[Source]]
     rules: list[d.Declaration] = Factory(list)

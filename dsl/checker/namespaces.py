@@ -112,11 +112,11 @@ class _Declaring:
             case d.Window():
                 self._enter(self.names.windows, rule.name, rule)
 
-    def _enter(self, table: dict[str, _T], word: Word, meaning: _T) -> bool:
-        earlier = self._places.setdefault((id(table), word.text), word)
+    def _enter(self, namespace: dict[str, _T], word: Word, meaning: _T) -> bool:
+        earlier = self._places.setdefault((id(namespace), word.text), word)
         if earlier is word:
-            table[word.text] = meaning
-        elif not (isinstance(meaning, Trait) and table[word.text] == meaning):
+            namespace[word.text] = meaning
+        elif not (isinstance(meaning, Trait) and namespace[word.text] == meaning):
             related = self.merged.builds_on(word.span.source, earlier.span.source)
             code = "duplicate" if related else "clash"
             self.findings.error(word, code, _declared(word, earlier))

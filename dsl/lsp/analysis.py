@@ -83,7 +83,7 @@ class Analysis:
         named = (it for it in reversed(self.mentions) if it.symbol)
         return next((m for m in named if start(m.token.span) <= place <= end(m.token.span)), None)
 
-    def table_of(self, parent: t.Node, word: t.Word) -> Namespace | None:
+    def namespace_of(self, parent: t.Node, word: t.Word) -> Namespace | None:
         """Where `word` is looked up, or None if it declares a name."""
         symbols = self.symbols
         match parent:
@@ -114,7 +114,9 @@ class Analysis:
             symbol = None
             if isinstance(node, t.Name):
                 symbol = self._value(node)
-            elif isinstance(node, t.Word) and (found := self.table_of(parent, node)) is not None:
+            elif (
+                isinstance(node, t.Word) and (found := self.namespace_of(parent, node)) is not None
+            ):
                 symbol = found.get(node.text)
             elif isinstance(parent, Declared) and parent in changes and node is parent.name:
                 symbol = self.symbols.changed(parent)
@@ -154,7 +156,7 @@ class Analysis:
         if word in RESERVED or (before in ("", ":") and word in keywords()):
             return None
         events = [symbols.events] * (before in ("do", "choose", "offer", "can"))
-        tables = [
+        namespaces = [
             *events,
             nearby,
             symbols.values,
@@ -162,7 +164,7 @@ class Analysis:
             symbols.events,
             symbols.phases,
         ]
-        return next((found[word] for found in tables if word in found), None)
+        return next((found[word] for found in namespaces if word in found), None)
 
     def _tokens(self, line: Line) -> Iterator[Token]:
         for token in line.tokens:

@@ -120,7 +120,7 @@ def _names(analysis: Analysis) -> list[Offer] | None:
         if isinstance(node, t.Name) and node.text == _BLANK:
             return _values(analysis, node)
         if isinstance(node, t.Word) and node.text == _BLANK:
-            found = analysis.table_of(parent, node)
+            found = analysis.namespace_of(parent, node)
             if found is None and parent in changes:
                 found = analysis.symbols.every(type(parent))
             return [Offer(name, it, 1) for name, it in (found or {}).items() if name != _BLANK]

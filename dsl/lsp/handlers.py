@@ -15,7 +15,7 @@ from . import hover as hovers
 from .analysis import Analysis, Mention, Place, end, start
 from .completion import Offer, offers
 from .documents import Document
-from .offsets import Positions
+from .offsets import Offsets
 from .symbols import Role
 
 # For each role: its semantic token, and its kind in a list of completions and in an outline.
@@ -44,11 +44,11 @@ LEGEND = lsp.SemanticTokensLegend(
 
 
 @frozen(slots=False)
-class Answers:
+class Handlers:
     """`uris` are the editor's own names for its open files, which need not be on any disk."""
 
     document: Document
-    positions: Positions
+    offsets: Offsets
     uris: Mapping[Path, str]
 
     @cached_property
@@ -68,7 +68,7 @@ class Answers:
 
     def _diagnostic(self, it: Diagnostic) -> lsp.Diagnostic:
         return lsp.Diagnostic(
-            self.positions.range(it.span),
+            self.offsets.range(it.span),
             f"{it.message}\n{it.hint}".rstrip(),
             lsp.DiagnosticSeverity[it.severity.title()],
             code=it.code,
@@ -89,7 +89,7 @@ class Answers:
         if mention is None or mention.symbol is None:
             return None
         text = lsp.MarkupContent(lsp.MarkupKind.Markdown, hovers.hover(mention.symbol))
-        return lsp.Hover(text, self.positions.range(mention.token.span))
+        return lsp.Hover(text, self.offsets.range(mention.token.span))
 
     def definition(self, position: lsp.Position) -> lsp.Location | None:
         place = self._place(position)
@@ -111,8 +111,8 @@ class Answers:
         return lsp.DocumentSymbol(
             entry.name,
             lsp.SymbolKind[_LOOKS[entry.role][2]],
-            self.positions.range(entry.span),
-            self.positions.range(entry.word),
+            self.offsets.range(entry.span),
+            self.offsets.range(entry.word),
             detail=entry.detail,
             children=[self._entry(part) for part in entry.parts],
         )
@@ -125,7 +125,7 @@ class Answers:
         except RulesError:
             return []
         whole = Span(source, 1, 1, len(source.lines), len(source.lines[-1]) + 1)
-        edit = lsp.TextEdit(self.positions.range(whole), text.replace("\n", line_end))
+        edit = lsp.TextEdit(self.offsets.range(whole), text.replace("\n", line_end))
         return [] if text == source.text else [edit]
 
     def colours(self) -> lsp.SemanticTokens:
@@ -133,7 +133,7 @@ class Answers:
         last = lsp.Position(0, 0)
         for mention in self._analysis.mentions:
             if colour := _colour(mention):
-                where = self.positions.range(mention.token.span)
+                where = self.offsets.range(mention.token.span)
                 down = where.start.line - last.line
                 data += [
                     down,
@@ -146,12 +146,12 @@ class Answers:
         return lsp.SemanticTokens(data)
 
     def _place(self, position: lsp.Position) -> Place:
-        return self.positions.place(self.document.source, position)
+        return self.offsets.place(self.document.source, position)
 
     def _location(self, span: Span) -> lsp.Location:
         path = Path(span.source.name)
         uri = self.uris.get(path) or path.absolute().as_uri()
-        return lsp.Location(uri, self.positions.range(span))
+        return lsp.Location(uri, self.offsets.range(span))
 
 
 def _colour(mention: Mention) -> str | None:

@@ -13,7 +13,7 @@ _CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32
 
 
 @frozen
-class Positions:
+class Offsets:
     """`marked` are the open files that start with a byte order mark, which no source has."""
 
     encoding: str

@@ -11,8 +11,8 @@ from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
 
 from .documents import Opener
-from .handlers import LEGEND, Answers
-from .offsets import Positions
+from .handlers import LEGEND, Handlers
+from .offsets import Offsets
 
 # Seconds without a key before the files are checked.
 _PAUSE = 0.15
@@ -27,26 +27,26 @@ class _Server(LanguageServer):
         # Whole texts: to apply an edit, pygls ends lines at characters where editors do not.
         super().__init__("croupier", version("croupier"), lsp.TextDocumentSyncKind.Full)
         self._opener = opener
-        self._answers: dict[str, Answers] = {}
+        self._handlers: dict[str, Handlers] = {}
         self._checking: asyncio.Task[None] | None = None
         self.was_shut_down = self.was_cut_short = False
 
-    def about(self, file: lsp.TextDocumentIdentifier) -> Answers:
-        if file.uri not in self._answers:
+    def about(self, file: lsp.TextDocumentIdentifier) -> Handlers:
+        if file.uri not in self._handlers:
             files = self.workspace.text_documents.values()
             texts = {_path(it.uri): it.source for it in files}
             uris = {_path(it.uri): it.uri for it in files}
             marked = {path for path, text in texts.items() if text.startswith("\ufeff")}
-            positions = Positions(self.workspace.position_encoding or "utf-16", marked)
-            self._answers[file.uri] = Answers(self._opener(_path(file.uri), texts), positions, uris)
-        return self._answers[file.uri]
+            offsets = Offsets(self.workspace.position_encoding or "utf-16", marked)
+            self._handlers[file.uri] = Handlers(self._opener(_path(file.uri), texts), offsets, uris)
+        return self._handlers[file.uri]
 
     def line_end(self, file: lsp.TextDocumentIdentifier) -> str:
         return "\r\n" if "\r\n" in self.workspace.get_text_document(file.uri).source else "\n"
 
     def changed(self, uri: str) -> None:
         """Any open file may extend or test the one that changed, so all are checked again."""
-        self._answers.clear()
+        self._handlers.clear()
         if self._checking:
             self._checking.cancel()
         self._checking = asyncio.create_task(self._check(uri))

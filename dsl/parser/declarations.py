@@ -7,7 +7,7 @@ from typing import Literal
 from ..diagnostics import Diagnostic, suggestion
 from ..tree import declarations as d
 from ..tree import nodes as t
-from .expressions import first_number, first_plain, literal, number
+from .expressions import first_number, first_string, literal, number
 from .parse_tree import Branch, Findings, Unbuildable
 from .scenarios import Scenarios
 from .statements import Statements
@@ -64,7 +64,7 @@ class Declarations(Statements):
             case "payoff":
                 return d.Payoff(span, self.expr(parts[0]))
             case "always":
-                return d.Always(span, first_plain(branch) or "", self.expr(parts[0]))
+                return d.Always(span, first_string(branch) or "", self.expr(parts[0]))
             case "require":
                 return self._top_require(branch)
             case "scenario":
@@ -134,13 +134,13 @@ class Declarations(Statements):
             branch.span,
             branch.name,
             tuple(map(self.plain_type, indices.parts)),
-            first_plain(branch),
+            first_string(branch),
             scope,
             ordered is not None,
             self._sight(sight) if sight else None,
             self.optional(holds) if holds else None,
             tuple(self._never(trait) for trait in traits if trait.rule == "never"),
-            first_plain(top_key) if top_key else None,
+            first_string(top_key) if top_key else None,
         )
 
     def _never(self, branch: Branch) -> d.Never:
@@ -240,9 +240,9 @@ def _heading(branch: Branch) -> d.Declaration:
         case "language":
             return d.Language(span, first_number(branch))
         case "title":
-            return d.Title(span, first_plain(branch) or "")
+            return d.Title(span, first_string(branch) or "")
         case "extends":
-            return d.Extends(span, first_plain(branch) or "")
+            return d.Extends(span, first_string(branch) or "")
         case "players":
             counts = branch.tokens("NUMBER")
             return d.Players(span, number(counts[0]), number(counts[-1]))

@@ -47,13 +47,13 @@ def _pieces(token: Token) -> Iterator[tuple[str, Span]]:
         yield piece.removeprefix("\\"), span
 
 
-def plain(token: Token) -> str:
+def unquoted(token: Token) -> str:
     """A string that is no message, so that it has no holes."""
     return "".join(piece[0] if piece in ("{{", "}}") else piece for piece, _ in _pieces(token))
 
 
-def first_plain(branch: Branch) -> str | None:
-    return next(map(plain, branch.tokens("STRING")), None)
+def first_string(branch: Branch) -> str | None:
+    return next(map(unquoted, branch.tokens("STRING")), None)
 
 
 class Expressions:

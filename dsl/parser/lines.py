@@ -9,7 +9,7 @@ from ..source import Source, Span
 from . import messages
 from .keywords import DEDENT, INDENT, NEWLINE, Automaton, Stuck
 from .lexer import Line, Token, fragment, lines
-from .parse_tree import BROKEN, MOST_ERRORS, Branch, Unbuildable, joined
+from .parse_tree import BROKEN, MOST_ERRORS, Branch, Unbuildable, spanning
 
 
 def read_file(source: Source) -> tuple[Branch, list[Diagnostic]]:
@@ -151,7 +151,7 @@ class _Reader:
             line = self._next
             words += _words(line.tokens)
             self._take()
-        self._break(joined(first, line.tokens[-1].span), words)
+        self._break(spanning(first, line.tokens[-1].span), words)
 
     def _break(self, span: Span, words: list[str]) -> None:
         block_is_owed = not self._automaton.takes(BROKEN)

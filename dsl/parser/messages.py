@@ -1,4 +1,4 @@
-"""Words a syntax error for a designer, and recognises the usual slips."""
+"""Words a syntax error for a designer, and recognises the usual mistakes."""
 
 import difflib
 from collections.abc import Iterator, Sequence

@@ -23,7 +23,7 @@ class Unbuildable(Exception):
         self.diagnostic = diagnostic
 
 
-def joined(first: Span, last: Span) -> Span:
+def spanning(first: Span, last: Span) -> Span:
     return Span(first.source, first.line, first.column, last.end_line, last.end_column)
 
 
@@ -51,7 +51,7 @@ class Branch:
     @property
     def span(self) -> Span:
         first, last = next(self._descend(-1)), next(self._descend(1))
-        return joined(first.value.span, last.value.span)
+        return spanning(first.value.span, last.value.span)
 
     def tokens(self, *terminals: str) -> list[Token]:
         """The tokens directly under it: those of `terminals`, or all."""

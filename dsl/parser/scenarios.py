@@ -9,7 +9,7 @@ from attrs import evolve
 from ..diagnostics import Diagnostic
 from ..tree import declarations as d
 from ..tree import nodes as t
-from .expressions import Expressions, first_number, first_plain, literal, number, plain
+from .expressions import Expressions, first_number, first_string, literal, number, unquoted
 from .parse_tree import Branch, Unbuildable
 
 _LARGEST_SEED = 2**64 - 1
@@ -24,7 +24,7 @@ class Scenarios:
         self._cards_written = 0
 
     def scenario(self, branch: Branch) -> d.Scenario:
-        scenario = d.Scenario(branch.span, first_plain(branch) or "", None, None, (), None, (), ())
+        scenario = d.Scenario(branch.span, first_string(branch) or "", None, None, (), None, (), ())
         nodes: list[t.Node] = []
         steps: list[d.Step] = []
         started = False
@@ -88,9 +88,9 @@ class Scenarios:
                 return d.ExpectMoves(span, seat, tuple(map(_phrase, last.parts)))
             case "expect_move":
                 legal = "can" in line.keywords
-                return d.ExpectMove(span, seat, legal, _phrase(last), first_plain(line))
+                return d.ExpectMove(span, seat, legal, _phrase(last), first_string(line))
             case _:
-                return d.ExpectText(span, seat, "reads" in line.keywords, first_plain(line) or "")
+                return d.ExpectText(span, seat, "reads" in line.keywords, first_string(line) or "")
 
     def _contents(self, branch: Branch) -> d.Contents:
         zone, *piles = branch.parts
@@ -103,7 +103,9 @@ class Scenarios:
             if self._cards_written > _MOST_CARDS_IN_FILE:
                 message = f"the scenarios of a file may list at most {_MOST_CARDS_IN_FILE} cards"
                 raise Unbuildable(Diagnostic(pile.span, "too-big", message))
-            text = plain(card) if card.kind == "string" else unicodedata.normalize("NFC", card.text)
+            text = (
+                unquoted(card) if card.kind == "string" else unicodedata.normalize("NFC", card.text)
+            )
             cards += [d.Phrase(card.span, text)] * repeats
         return d.Contents(branch.span, self._expr(zone), tuple(cards))
 
@@ -136,7 +138,7 @@ def _phrase(branch: Branch) -> d.Phrase:
     """The words as written, with each gap made one space. A lone quoted label loses its quotes."""
     tokens = branch.all_tokens()
     if len(tokens) == 1 and tokens[0].kind == "string":
-        return d.Phrase(branch.span, plain(tokens[0]))
+        return d.Phrase(branch.span, unquoted(tokens[0]))
     pieces = [tokens[0].text]
     for before, token in pairwise(tokens):
         touching = (before.span.line, before.span.end_column) == (

@@ -9,9 +9,9 @@ from attrs import evolve
 from ..diagnostics import Diagnostic
 from ..tree import declarations as d
 from ..tree import nodes as t
-from .expressions import Expressions, first_plain
+from .expressions import Expressions, first_string
 from .lexer import MOST_DEPTH, too_deep
-from .parse_tree import Branch, Unbuildable, joined
+from .parse_tree import Branch, Unbuildable, spanning
 
 _OPERATORS: dict[str, Literal["=", "+=", "-="]] = {"=": "=", "+=": "+=", "-=": "-="}
 _ENDS: dict[str, Literal["turn", "phase", "game"]] = {
@@ -120,7 +120,7 @@ class Statements(Expressions):
             raise Unbuildable(too_deep(elses[MOST_DEPTH].span))
         statement = self._statement(head)
         if elses and isinstance(statement, t.If | t.Choose | t.Chooses | t.Chance):
-            span = joined(statement.span, elses[-1].span)
+            span = spanning(statement.span, elses[-1].span)
             return evolve(statement, span=span, otherwise=self._otherwise(elses))
         return statement
 
@@ -131,7 +131,7 @@ class Statements(Expressions):
         if not guard.parts:
             return self.block(block)
         with self.deeper(elses[0]):
-            span, condition = joined(guard.span, elses[-1].span), self.expr(guard.parts[0])
+            span, condition = spanning(guard.span, elses[-1].span), self.expr(guard.parts[0])
             return (t.If(span, condition, self.block(block), self._otherwise(elses[1:])),)
 
     def _statement(self, branch: Branch) -> t.Statement:
@@ -182,7 +182,7 @@ class Statements(Expressions):
                 text = self.text(branch.tokens("STRING")[0])
                 return t.Say(span, text, values[0] if values else None)
             case "score":
-                return t.Score(span, values[0], first_plain(branch), values[1])
+                return t.Score(span, values[0], first_string(branch), values[1])
             case "eliminate":
                 return t.Eliminate(span, values[0])
             case "end":
@@ -210,7 +210,7 @@ class Statements(Expressions):
         with self.deeper(kinds, 1 + len(members)):
             kind: t.Expr = t.Name(first.span, first.text)
             for member in members:
-                kind = t.Member(joined(first.span, member.span), kind, member)
+                kind = t.Member(spanning(first.span, member.span), kind, member)
         return t.Deal(
             branch.span,
             self.optional(amount),

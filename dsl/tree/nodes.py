@@ -1,4 +1,4 @@
-"""The syntax tree. Nodes are frozen and compare by identity, so tables can be keyed by them."""
+"""The syntax tree. Nodes are frozen and compare by identity, so they can be keys of a dict."""
 
 from __future__ import annotations
 

@@ -11,7 +11,7 @@ from ..diagnostics import Diagnostic
 from ..source import Source
 from ..tree.checked import Checked
 from . import cards, clashes, flow, secrets, unused
-from .call_graph import Outline
+from .call_graph import CallGraph
 
 __all__ = ["warnings"]
 
@@ -21,9 +21,9 @@ _ALLOW = re.compile(r"\ballow *:([\w\-,\s]*)", re.IGNORECASE)
 
 def warnings(checked: Checked) -> tuple[Diagnostic, ...]:
     """All that no `# allow:` comment covers, in the order of files and lines."""
-    outline = Outline(checked)
+    graph = CallGraph(checked)
     checks = (unused, cards, flow, clashes, secrets)
-    found = chain(checked.warnings, *(check.warnings(outline) for check in checks))
+    found = chain(checked.warnings, *(check.warnings(graph) for check in checks))
     allowed = {source: _allowances(source) for source in checked.sources}
     shown = dict.fromkeys(
         warning

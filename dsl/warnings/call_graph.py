@@ -41,7 +41,7 @@ def reached(starts: Iterable[Part], links: Links) -> set[Part]:
     return found
 
 
-class Outline:
+class CallGraph:
     """`nodes` has all that is under each rule, in the order written. `runs` links the rules."""
 
     def __init__(self, checked: Checked) -> None:

@@ -12,7 +12,7 @@ from ..tree import declarations as d
 from ..tree import nodes as t
 from ..tree.checked import Builtin, Local, Trait
 from ..types import Basic
-from .call_graph import Outline, Part, reached, warning
+from .call_graph import CallGraph, Part, reached, warning
 
 _ALL = -1
 _DEEPEST = 6
@@ -20,17 +20,17 @@ _STOCK = (Builtin("box"), Builtin("cards"))
 _FILE_NAME = re.compile(r".+\.(csv|tsv|xlsx?|ods|json|txt)\s*", re.IGNORECASE)
 
 
-def warnings(outline: Outline) -> Iterator[Diagnostic]:
-    checked = outline.checked
-    dealt = _Stock(outline).dealt()
+def warnings(graph: CallGraph) -> Iterator[Diagnostic]:
+    checked = graph.checked
+    dealt = _Stock(graph).dealt()
     completed = [
         name
         for name, action in checked.actions.items()
-        if name in outline.blocks
+        if name in graph.blocks
         and action.parameters
         and checked.types[action.parameters[0].name] is Basic.CARD
     ]
-    uses = _Uses(outline, [checked.actions[name] for name in completed])
+    uses = _Uses(graph, [checked.actions[name] for name in completed])
     for place, card in enumerate(checked.cards):
         name = card.name.text
         label = card.labels[0].template if card.labels else ""
@@ -57,29 +57,29 @@ def _traits(card: d.Card) -> set[str]:
 class _Uses:
     """What the rules ask of cards, where some `actions` are completed by the cards' own blocks."""
 
-    def __init__(self, outline: Outline, actions: list[d.Action]) -> None:
-        self._outline = outline
-        self._meanings = meanings = outline.checked.meanings
+    def __init__(self, graph: CallGraph, actions: list[d.Action]) -> None:
+        self._graph = graph
+        self._meanings = meanings = graph.checked.meanings
         played = {Local(action.parameters[0].name) for action in actions}
         passed_on = self._passed_on(played)
-        dealing = {deal.kind for deal in outline.every(t.Deal) if _is_stock(outline, deal.origin)}
+        dealing = {deal.kind for deal in graph.every(t.Deal) if _is_stock(graph, deal.origin)}
         # The names, tags and attributes that are asked of a card being played, and all other uses.
         self._in_play: set[str] = set()
         self._elsewhere: set[str] = set()
-        for member in outline.every(t.Member):
+        for member in graph.every(t.Member):
             if meanings.get(member.owner) in passed_on:
                 self._in_play.add(member.name.text)
             if meanings.get(member.owner) not in played:
                 self._elsewhere.add(member.name.text)
-        for name in outline.every(t.Name):
+        for name in graph.every(t.Name):
             if name not in dealing and isinstance(meanings[name], d.Card | Trait):
                 self._elsewhere.add(name.text)
-        playable = [card for card in outline.checked.cards if card.blocks]
+        playable = [card for card in graph.checked.cards if card.blocks]
         self._of_playable = {trait for card in playable for trait in _traits(card)}
-        choices = [each.binder for each in outline.every(t.Chooses)]
-        choices += (binder for each in outline.every(d.Action) for binder in each.parameters)
+        choices = [each.binder for each in graph.every(t.Chooses)]
+        choices += (binder for each in graph.every(d.Action) for binder in each.parameters)
         self._has_other_choices = any(
-            outline.checked.types[binder.name] in (Basic.CARD, Basic.KIND)
+            graph.checked.types[binder.name] in (Basic.CARD, Basic.KIND)
             for binder in choices
             if Local(binder.name) not in played
         )
@@ -87,7 +87,7 @@ class _Uses:
     def _passed_on(self, played: set[Local]) -> set[Local]:
         """Those, and the parameters of the definitions that they are given to."""
         links: dict[Part, list[Part]] = defaultdict(list)
-        for call in self._outline.every(t.Call):
+        for call in self._graph.every(t.Call):
             if isinstance(define := self._meanings.get(call), d.Define):
                 for arg, parameter in zip(call.args, define.parameters, strict=False):
                     if isinstance(given := self._meanings.get(arg), Local):
@@ -110,15 +110,15 @@ class _Uses:
         )
 
 
-def _is_stock(outline: Outline, e: t.Node) -> bool:
-    return outline.checked.meanings.get(e) in _STOCK
+def _is_stock(graph: CallGraph, e: t.Node) -> bool:
+    return graph.checked.meanings.get(e) in _STOCK
 
 
 class _Stock:
-    def __init__(self, outline: Outline) -> None:
-        self._outline = outline
-        self._meanings = outline.checked.meanings
-        self._bits = {card: 1 << place for place, card in enumerate(outline.checked.cards)}
+    def __init__(self, graph: CallGraph) -> None:
+        self._graph = graph
+        self._meanings = graph.checked.meanings
+        self._bits = {card: 1 << place for place, card in enumerate(graph.checked.cards)}
         # By trait, the cards for which it may be true, and those for which it surely is.
         self._having: dict[str, int] = defaultdict(int)
         self._tagged: dict[str, int] = defaultdict(int)
@@ -131,10 +131,10 @@ class _Stock:
 
     def dealt(self) -> int:
         """A mention of `box` or `cards` may deal any card, unless it plainly deals fewer."""
-        every = self._outline.every
+        every = self._graph.every
         if every(t.Gather):
             return _ALL
-        takes = {name: _ALL for name in every(t.Name) if _is_stock(self._outline, name)}
+        takes = {name: _ALL for name in every(t.Name) if _is_stock(self._graph, name)}
         narrowed: list[tuple[t.Expr, int]] = [(to.zone, 0) for to in every(t.Destination)]
         narrowed += ((e.right, 0) for e in every(t.Binary) if e.operator in ("in", "not in"))
         for call in every(t.Call):

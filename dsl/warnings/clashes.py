@@ -6,23 +6,23 @@ from ..diagnostics import Diagnostic
 from ..source import Source
 from ..tree import declarations as d
 from ..tree import nodes as t
-from .call_graph import Outline, warning
+from .call_graph import CallGraph, warning
 
 _BY_TITLE = "expansions are merged in the order of their titles"
 _FAMILIES = {"+": "+", "-": "+", "*": "*", "/": "/", "and": "and", "or": "or"}
 
 
-def warnings(outline: Outline) -> Iterator[Diagnostic]:
-    yield from _replacements(outline)
-    yield from _changes(outline)
+def warnings(graph: CallGraph) -> Iterator[Diagnostic]:
+    yield from _replacements(graph)
+    yield from _changes(graph)
 
 
-def _replacements(outline: Outline) -> Iterator[Diagnostic]:
+def _replacements(graph: CallGraph) -> Iterator[Diagnostic]:
     # By effect and card, those `instead of` that keep later ones from running: the first that
     # always applies, and each file's first.
     certain: dict[tuple[str, d.Card | None], d.Trigger] = {}
     possible: dict[tuple[str, d.Card | None], dict[Source, d.Trigger]] = {}
-    for hook in outline.checked.hooks:
+    for hook in graph.checked.hooks:
         rule = hook.rule
         if not isinstance(rule, d.Trigger) or rule.timing != "instead":
             continue
@@ -30,13 +30,13 @@ def _replacements(outline: Outline) -> Iterator[Diagnostic]:
         these = [word.text == "this" for word in rule.parameters]
         card = hook.card if these[:1] == [True] else None
         always = rule.condition is None and rule.lying_in is None and not any(these[1:])
-        done = {node.what.name.text for node in outline.nodes[rule] if isinstance(node, t.Do)}
+        done = {node.what.name.text for node in graph.nodes[rule] if isinstance(node, t.Do)}
         for word in rule.events:
             name = word.text
             earlier = possible.setdefault((name, card), {})
-            rivals = (each for file, each in earlier.items() if not outline.related(file, source))
+            rivals = (each for file, each in earlier.items() if not graph.related(file, source))
             first = certain.get((name, None)) or certain.get((name, card))
-            if first is not None and outline.related(first.span.source, source):
+            if first is not None and graph.related(first.span.source, source):
                 message = f"this never applies, as `{name}` is always replaced at {first.span}"
                 yield warning(word, "unreached-trigger", message, "give that one an `if`")
             elif rival := first or (next(rivals, None) if card or always else None):
@@ -49,11 +49,11 @@ def _replacements(outline: Outline) -> Iterator[Diagnostic]:
                     certain.setdefault((name, card), rule)
 
 
-def _changes(outline: Outline) -> Iterator[Diagnostic]:
+def _changes(graph: CallGraph) -> Iterator[Diagnostic]:
     """`previous + 1` and `previous * 2` give another value in another order."""
-    for new, old in outline.checked.replaced.items():
+    for new, old in graph.checked.replaced.items():
         families = {_family(new), _family(old)}
-        related = outline.related(new.span.source, old.span.source)
+        related = graph.related(new.span.source, old.span.source)
         if len(families) > 1 and all(families) and not related:
             message = f"`{new.name.text}` is also changed at {old.span}, and the order matters"
             yield warning(new.name, "expansion-order", message, _BY_TITLE)

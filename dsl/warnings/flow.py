@@ -6,24 +6,24 @@ from itertools import pairwise
 from ..diagnostics import Diagnostic
 from ..tree import declarations as d
 from ..tree import nodes as t
-from .call_graph import Outline, Part, reached, warning
+from .call_graph import CallGraph, Part, reached, warning
 
 
-def warnings(outline: Outline) -> Iterator[Diagnostic]:
-    phases = outline.checked.phases
-    barriers = _barriers(outline)
+def warnings(graph: CallGraph) -> Iterator[Diagnostic]:
+    phases = graph.checked.phases
+    barriers = _barriers(graph)
     by_name = {phase.name.text: phase for phase in phases}
-    links = {part: list(parts) for part, parts in outline.runs.items()}
-    for rule, nodes in outline.nodes.items():
+    links = {part: list(parts) for part, parts in graph.runs.items()}
+    for rule, nodes in graph.nodes.items():
         jumps = (by_name[node.phase.text] for node in nodes if isinstance(node, t.GoTo))
         links.setdefault(rule, []).extend(jumps)
     # The winner stands for the end of the game.
-    end = outline.checked.winner
+    end = graph.checked.winner
     following: list[Part] = [*phases[1:], end]
     for phase, after in zip(phases, following, strict=True):
         if phase not in barriers:
             links[phase].append(after)
-    for rule in _ending(outline, "game"):
+    for rule in _ending(graph, "game"):
         links[rule].append(end)
     live = reached(phases[:1], links)
     if end not in live:
@@ -44,25 +44,25 @@ def _endless(barrier: t.Node) -> Diagnostic:
     return warning(barrier, "no-end", "nothing can end this game", hint)
 
 
-def _ending(outline: Outline, what: str) -> list[t.Node]:
+def _ending(graph: CallGraph, what: str) -> list[t.Node]:
     return [
         rule
-        for rule, nodes in outline.nodes.items()
+        for rule, nodes in graph.nodes.items()
         if any(isinstance(node, t.End) and node.what == what for node in nodes)
     ]
 
 
-def _barriers(outline: Outline) -> dict[d.Phase, t.Node]:
+def _barriers(graph: CallGraph) -> dict[d.Phase, t.Node]:
     """For each phase that cannot lead to the next, what is in the way."""
     callers: dict[Part, list[Part]] = {}
-    for cause, effects in outline.runs.items():
+    for cause, effects in graph.runs.items():
         for effect in effects:
             callers.setdefault(effect, []).append(cause)
-    ended = reached(_ending(outline, "phase"), callers)
+    ended = reached(_ending(graph, "phase"), callers)
     # Turns also end when nobody is left to have one.
-    eliminates = bool(outline.every(t.Eliminate))
+    eliminates = bool(graph.every(t.Eliminate))
     barriers: dict[d.Phase, t.Node] = {}
-    for phase in outline.checked.phases:
+    for phase in graph.checked.phases:
         if phase in ended or any(_stops(node) for line in phase.body for node in t.walk(line)):
             continue
         turns = phase.turns

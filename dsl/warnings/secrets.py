@@ -12,7 +12,7 @@ from ..tree import declarations as d
 from ..tree import nodes as t
 from ..tree.checked import Local
 from ..types import Basic
-from .call_graph import Outline, reached, warning
+from .call_graph import CallGraph, reached, warning
 from .taint import Hidden, Secret
 
 
@@ -25,15 +25,15 @@ class _Escape:
     into: str
 
 
-def warnings(outline: Outline) -> Iterator[Diagnostic]:
-    hidden = Hidden(outline.checked)
-    for window in outline.every(d.Window):
-        yield from _window(outline, hidden, window)
-    rules = [*_in_play(outline), *outline.checked.notes]
-    escapes = [escape for rule in rules for escape in _escapes(outline, hidden, rule)]
+def warnings(graph: CallGraph) -> Iterator[Diagnostic]:
+    hidden = Hidden(graph.checked)
+    for window in graph.every(d.Window):
+        yield from _window(graph, hidden, window)
+    rules = [*_in_play(graph), *graph.checked.notes]
+    escapes = [escape for rule in rules for escape in _escapes(graph, hidden, rule)]
     # What one rule discloses, such as sealed bids or hands at a showdown, others may go on to use.
     said = {e.secret for e in escapes if isinstance(e.statement, t.Say)}
-    shown = {hidden.zone(show.cards) for show in outline.every(t.Show) if show.audience is None}
+    shown = {hidden.zone(show.cards) for show in graph.every(t.Show) if show.audience is None}
     reported: set[tuple[t.Node, Secret]] = set()
     for escape in escapes:
         secret = escape.secret
@@ -54,24 +54,24 @@ def _describe(secret: Secret) -> str:
     return f"the secret `{(secret if isinstance(secret, t.Word) else secret.name).text}`"
 
 
-def _window(outline: Outline, hidden: Hidden, window: d.Window) -> Iterator[Diagnostic]:
+def _window(graph: CallGraph, hidden: Hidden, window: d.Window) -> Iterator[Diagnostic]:
     for e, what in (window.condition, "whether a window opens"), (window.asked, "who is asked"):
         if e is None:
             continue
         secrets = list(hidden.behind(e))
         for node in t.walk(e):
             if isinstance(node, t.Can) and node.what.card is None:
-                secrets += _deciding(outline, hidden, outline.checked.actions[node.what.name.text])
+                secrets += _deciding(graph, hidden, graph.checked.actions[node.what.name.text])
         if secrets:
             message = f"everybody sees {what}, which depends on {_describe(secrets[0])}"
             hint = "ask them all: whoever cannot react just passes"
             yield warning(e, "secret-asked", message, hint)
 
 
-def _deciding(outline: Outline, hidden: Hidden, action: d.Action) -> list[Secret]:
+def _deciding(graph: CallGraph, hidden: Hidden, action: d.Action) -> list[Secret]:
     """The secrets that decide whether an action is legal."""
     found: list[Secret | None] = []
-    if action.parameters and action.name.text in outline.blocks:
+    if action.parameters and action.name.text in graph.blocks:
         found.append(hidden.zone(action.parameters[0].domain))
     for binder in action.parameters:
         hidden.bind(binder.name, binder.domain)
@@ -81,29 +81,29 @@ def _deciding(outline: Outline, hidden: Hidden, action: d.Action) -> list[Secret
     return [secret for secret in found if secret]
 
 
-def _in_play(outline: Outline) -> list[t.Node]:
+def _in_play(graph: CallGraph) -> list[t.Node]:
     """The rules that can run before the last decision. After that, nothing needs hiding."""
-    phases = list(outline.checked.phases)
+    phases = list(graph.checked.phases)
     deciding = (d.Turns, t.Choose, t.Chooses, t.GoTo)
-    while phases and not any(isinstance(node, deciding) for node in outline.nodes[phases[-1]]):
+    while phases and not any(isinstance(node, deciding) for node in graph.nodes[phases[-1]]):
         phases.pop()
-    live = reached(phases, outline.runs)
-    return [rule for rule in outline.nodes if rule in live]
+    live = reached(phases, graph.runs)
+    return [rule for rule in graph.nodes if rule in live]
 
 
-def _escapes(outline: Outline, hidden: Hidden, rule: t.Node) -> list[_Escape]:
-    checked, nodes = outline.checked, outline.nodes[rule]
+def _escapes(graph: CallGraph, hidden: Hidden, rule: t.Node) -> list[_Escape]:
+    checked, nodes = graph.checked, graph.nodes[rule]
     # A card's own block may show the card that the action is about.
     unknown: tuple[t.Node, ...] = ()
-    if isinstance(rule, d.Action) and rule.name.text in outline.blocks:
+    if isinstance(rule, d.Action) and rule.name.text in graph.blocks:
         unknown = rule.parameters[:1]
     escapes = []
     opened: set[Secret | None] = set()
     for node in nodes:
         if node not in unknown:
-            _follow(outline, hidden, node)
-        opened.update(map(hidden.zone, _displayed(outline, hidden, node)))
-        for value, into in _published(outline, node):
+            _follow(graph, hidden, node)
+        opened.update(map(hidden.zone, _displayed(graph, hidden, node)))
+        for value, into in _published(graph, node):
             secrets = () if hidden.is_cards(value) else hidden.behind(value)
             if isinstance(node, t.Assign) and checked.types[node.target] is Basic.KIND:
                 secrets += tuple(filter(None, [hidden.zone(value)]))
@@ -127,28 +127,28 @@ def _finale(nodes: list[t.Node]) -> set[t.Node]:
     return found
 
 
-def _follow(outline: Outline, hidden: Hidden, node: t.Node) -> None:
+def _follow(graph: CallGraph, hidden: Hidden, node: t.Node) -> None:
     """Note what a local name now stands for."""
     match node:
         case t.Binder():
             hidden.bind(node.name, node.domain)
         case t.Let():
             hidden.note(node.name, hidden.behind(node.value))
-            if node.name not in outline.checked.reassigned:
+            if node.name not in graph.checked.reassigned:
                 hidden.bind(node.name, node.value)
         case t.For(binder=binder):
             hidden.note(binder.name, hidden.behind(binder.domain))
         case t.Chooses(secretly=True, binder=binder) | t.Chance(secretly=True, binder=binder):
             if not hidden.is_cards(binder.name):
                 hidden.note(binder.name, (binder.name,))
-        case t.Assign() if isinstance(local := outline.checked.meanings.get(node.target), Local):
+        case t.Assign() if isinstance(local := graph.checked.meanings.get(node.target), Local):
             hidden.note(local.word, hidden.behind(node.value if node.operator == "=" else node))
 
 
-def _displayed(outline: Outline, hidden: Hidden, node: t.Node) -> list[t.Expr]:
+def _displayed(graph: CallGraph, hidden: Hidden, node: t.Node) -> list[t.Expr]:
     """The cards that a statement may put on show."""
     match node:
-        case t.Show(audience=to) if to is None or outline.checked.types[to] is not Basic.PLAYER:
+        case t.Show(audience=to) if to is None or graph.checked.types[to] is not Basic.PLAYER:
             return [node.cards]
         case t.Move(cards=cards) | t.Deal(origin=cards) if hidden.zone(node.to.zone) is None:
             return [cards]
@@ -157,7 +157,7 @@ def _displayed(outline: Outline, hidden: Hidden, node: t.Node) -> list[t.Expr]:
     return []
 
 
-def _published(outline: Outline, node: t.Node) -> Iterator[tuple[t.Expr, str]]:
+def _published(graph: CallGraph, node: t.Node) -> Iterator[tuple[t.Expr, str]]:
     """The values that a statement makes public, and as what."""
     match node:
         case t.Say(audience=None):
@@ -169,6 +169,6 @@ def _published(outline: Outline, node: t.Node) -> Iterator[tuple[t.Expr, str]]:
             yield node.points, "a score"
         case t.Assign(target=target, value=value) | t.ListEdit(target=target, item=value):
             stored = target.owner if isinstance(target, t.Index) else target
-            variable = outline.checked.meanings.get(stored)
+            variable = graph.checked.meanings.get(stored)
             if isinstance(variable, d.Variable) and not variable.sight and variable.scope != "card":
                 yield value, f"`{variable.name.text}`"

@@ -6,32 +6,32 @@ from ..diagnostics import Diagnostic
 from ..tree import declarations as d
 from ..tree import nodes as t
 from ..tree.checked import Local, Trait
-from .call_graph import Outline, warning
+from .call_graph import CallGraph, warning
 
 
-def warnings(outline: Outline) -> Iterator[Diagnostic]:
+def warnings(graph: CallGraph) -> Iterator[Diagnostic]:
     """A file that is extended may hold names for other expansions than those that are here."""
-    extended = {source for sources in outline.checked.ancestors.values() for source in sources}
-    for word, message in _unused(outline):
+    extended = {source for sources in graph.checked.ancestors.values() for source in sources}
+    for word, message in _unused(graph):
         if word.span.source not in extended:
             yield warning(word, "unused-name", message.format(f"`{word.text}`"))
 
 
-def _unused(outline: Outline) -> Iterator[tuple[t.Word, str]]:
-    checked = outline.checked
+def _unused(graph: CallGraph) -> Iterator[tuple[t.Word, str]]:
+    checked = graph.checked
     used = set(checked.meanings.values())
     declared: list[d.Option | d.Zone | d.Variable | d.Define]
     declared = [*checked.options.values(), *checked.zones, *checked.variables]
     declared += (define for define in checked.defines if define not in checked.replaced)
     yield from ((each.name, "no rule uses {}") for each in declared if each not in used)
-    for let in outline.every(t.Let):
+    for let in graph.every(t.Let):
         if Local(let.name) not in used:
             yield let.name, "nothing after this line uses {}"
-    for attribute in outline.every(d.Attribute):
+    for attribute in graph.every(d.Attribute):
         if (trait := Trait(attribute.name.text)) not in used:
             used.add(trait)
             yield attribute.name, "no rule asks whether a card has {}"
-    invoked = {what.name.text for what in outline.every(t.Invocation) if what.card is None}
+    invoked = {what.name.text for what in graph.every(t.Invocation) if what.card is None}
     for name, action in checked.actions.items():
         if name not in invoked and action.beside is None:
             yield action.name, "no `choose` or window offers {}"

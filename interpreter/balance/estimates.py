@@ -65,7 +65,7 @@ def rate(hits: Fraction | int, trials: int) -> Estimate | None:
 
 
 def _student(freedom: int) -> float:
-    """Past the table, the first terms of its expansion about the normal one are within 0.0002."""
+    """Further on, the first terms of its expansion about the normal one are within 0.0002."""
     if freedom <= len(_STUDENT):
         return _STUDENT[freedom - 1]
     first = (_Z**3 + _Z) / 4

@@ -1,4 +1,4 @@
-"""Reports as tables and sentences, which the terminal and the page both show."""
+"""Reports as rows and sentences, which the terminal and the page both show."""
 
 from collections.abc import Iterator, Mapping, Sequence
 

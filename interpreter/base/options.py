@@ -22,32 +22,32 @@ class Option:
     values: Sequence[Setting]
     default: Setting
 
-    def allowed(self) -> str:
-        """The values, in words."""
-        if isinstance(self.values, range):
-            return Notice.A_NUMBER(low=self.values.start, high=self.values.stop - 1)
-        *others, last = map(to_text, self.values)
-        return Notice.EITHER(others=tuple(others), last=last) if others else last
 
-    def read(self, given: object) -> Setting | None:
-        """The allowed value that is meant, if any."""
-        if not isinstance(given := plain(given), str):
-            return given if isinstance(given, int) and self._allows(given) else None
-        text = caseless(given.strip())
-        if not isinstance(self.values, range):
-            meant = [value for value in self.values if caseless(to_text(value)) == text]
-            return given if given in meant else meant[0] if len(meant) == 1 else None
-        try:
-            return self.read(int(text))
-        except ValueError:
-            return None
+def _allowed(option: Option) -> str:
+    if isinstance(option.values, range):
+        return Notice.A_NUMBER(low=option.values.start, high=option.values.stop - 1)
+    *others, last = map(to_text, option.values)
+    return Notice.EITHER(others=tuple(others), last=last) if others else last
 
-    def _allows(self, number: int) -> bool:
-        return isinstance(number, bool) == isinstance(self.default, bool) and number in self.values
 
-    def encoded(self, value: Setting) -> int:
-        """The number that stands for a value in a game's state."""
-        return self.values.index(value) if isinstance(value, str) else int(value)
+def setting_of(option: Option, given: object) -> Setting | None:
+    """The allowed value that is meant, if any."""
+    if not isinstance(given := plain(given), str):
+        alike = isinstance(given, bool) == isinstance(option.default, bool)
+        return given if isinstance(given, int) and alike and given in option.values else None
+    text = caseless(given.strip())
+    if not isinstance(option.values, range):
+        meant = [value for value in option.values if caseless(to_text(value)) == text]
+        return given if given in meant else meant[0] if len(meant) == 1 else None
+    try:
+        return setting_of(option, int(text))
+    except ValueError:
+        return None
+
+
+def encoded(option: Option, value: Setting) -> int:
+    """The number that stands for a value in a game's state."""
+    return option.values.index(value) if isinstance(value, str) else int(value)
 
 
 def settings(options: Mapping[str, Option], given: object) -> dict[str, Setting]:
@@ -60,11 +60,9 @@ def settings(options: Mapping[str, Option], given: object) -> dict[str, Setting]
             known = Notice.OPTIONS_ARE(names=tuple(options)) if options else Notice.NO_OPTIONS()
             word = described(name)
             raise UsageError(hinted(Notice.NO_OPTION(name=word), word, options, known))
-        if (setting := options[name].read(value)) is None:
-            allowed = options[name].allowed()
-            raise UsageError(
-                Notice.WRONG_SETTING(name=name, value=described(value), allowed=allowed)
-            )
+        if (setting := setting_of(options[name], value)) is None:
+            word, allowed = described(value), _allowed(options[name])
+            raise UsageError(Notice.WRONG_SETTING(name=name, value=word, allowed=allowed))
         chosen[name] = setting
     return chosen
 

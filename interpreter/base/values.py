@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import TypeAlias
 
 from attrs import field, frozen
@@ -113,15 +113,12 @@ class Message:
     values: Mapping[str, Value] = field(factory=dict)
 
     def __str__(self) -> str:
-        return self.fill(to_text)
-
-    def fill(self, show: Callable[[Value], str]) -> str:
         """The template with each `{hole}` replaced. One that has no value stays as it is."""
 
         def replace(hole: re.Match[str]) -> str:
             if hole[1] is None:
                 return hole[0][0]
-            return show(self.values[hole[1]]) if hole[1] in self.values else hole[0]
+            return to_text(self.values[hole[1]]) if hole[1] in self.values else hole[0]
 
         return HOLE.sub(replace, self.template)
 

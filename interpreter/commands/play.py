@@ -8,20 +8,20 @@ from ...dsl.diagnostics import CroupierError
 from ..base.errors import UsageError, WordedError
 from ..base.notices import Notice, Said, cause_of
 from ..base.values import Message
-from ..debugger.session import DebugSitting
+from ..debugger.session import DebugSession
 from ..game.ruleset import Ruleset, book_of, load
 from ..presentation.phrasebook import (
     Line,
-    Wording,
+    Phrasebook,
     engine_entries,
+    phrasebook_for,
     plain,
     translated,
-    wording_for,
 )
-from ..terminal.autosave import Keeper
+from ..terminal.autosave import Autosave
 from ..terminal.screen import Screen
 from ..terminal.seats import Request, start
-from ..terminal.session import Sitting
+from ..terminal.session import Session
 
 
 def errors_in(language: str) -> AbstractContextManager[None]:
@@ -39,24 +39,24 @@ def _worded(translate: Callable[[Said], Line]) -> Iterator[None]:
         raise
 
 
-def _nearest_wording(rules: Ruleset, language: str) -> Wording:
+def _nearest_phrasebook(rules: Ruleset, language: str) -> Phrasebook:
     """A language that these rules lack may still be in a save, so it is no error yet."""
     try:
-        return wording_for(rules, language)
+        return phrasebook_for(rules, language)
     except UsageError:
-        return wording_for(rules)
+        return phrasebook_for(rules)
 
 
 def play(request: Request, *, debug: bool = False) -> None:
     with errors_in(request.language):
         rules = load(request.rules, expansions=request.expansions)
-    with _worded(lambda said: _nearest_wording(rules, request.language).notice(said)):
-        keeper = Keeper(request, book_of(rules).name)
-        game, wording = start(request, rules)
+    with _worded(lambda said: _nearest_phrasebook(rules, request.language).notice(said)):
+        autosave = Autosave(request, book_of(rules).name)
+        game, phrasebook = start(request, rules)
         screen = Screen()
-        screen.warn(plain(wording.notice(Notice.WARNING(cause=it))) for it in game.warnings)
-        screen.warn(wording.warnings)
+        screen.warn(plain(phrasebook.notice(Notice.WARNING(cause=it))) for it in game.warnings)
+        screen.warn(phrasebook.warnings)
         if debug:
-            DebugSitting(screen, wording, game, keeper, request).run()
+            DebugSession(screen, phrasebook, game, autosave, request).run()
         else:
-            Sitting(screen, wording, game, keeper, request.bots).run()
+            Session(screen, phrasebook, game, autosave, request.bots).run()

@@ -5,10 +5,10 @@ from pathlib import Path
 from ..base.errors import DataError, UsageError
 from ..base.notices import Notice
 from ..game.loader import resume
-from ..presentation.news import News
+from ..presentation.narrator import News
 from ..presentation.phrasebook import (
     joined,
-    wording_for,
+    phrasebook_for,
 )
 from ..scenarios.export import exported
 from ..terminal.dialogue import show_table
@@ -24,19 +24,19 @@ def replay(path: Path, seat: int | None, language: str) -> None:
         seats = range(len(game.players))
         if seat is not None and seat not in seats:
             raise UsageError(Notice.NO_SEAT(last=seats[-1], seat=seat))
-    wording = wording_for(game.rules, language)
-    wording = wording.seated(translated_names(game.players, wording), game.options)
+    phrasebook = phrasebook_for(game.rules, language)
+    phrasebook = phrasebook.seated(translated_names(game.players, phrasebook), game.options)
     screen = Screen()
-    screen.warn(wording.warnings)
-    players = joined(map(wording.player, seats))
-    screen.say(wording.phrase("welcome", title=game.rules.title, players=players))
+    screen.warn(phrasebook.warnings)
+    players = joined(map(phrasebook.player, seats))
+    screen.say(phrasebook.phrase("welcome", title=game.rules.title, players=players))
     screen.gap()
-    screen.say(*News(wording, seat).take(game))
+    screen.say(*News(phrasebook, seat).take(game))
     if game.over:
-        show_result(screen, wording, game)
+        show_result(screen, phrasebook, game)
     else:
-        show_table(screen, wording, game.view(seat))
-        screen.say(wording.phrase("unfinished"))
+        show_table(screen, phrasebook, game.view(seat))
+        screen.say(phrasebook.phrase("unfinished"))
 
 
 def export(save: Path) -> None:

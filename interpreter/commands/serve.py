@@ -34,10 +34,10 @@ def serve(
     import uvicorn
 
     from ..web.app import application
-    from ..web.lobby import House
+    from ..web.lobby import Lobby
     from ..web.sockets import MESSAGE_LIMIT
     from ..web.store import Store
-    from ..web.table import Staff
+    from ..web.table import BotPool
 
     logging.basicConfig(format="%(message)s")
     name = book_of(load(rules, expansions=list(expansions))).names[0]
@@ -45,14 +45,14 @@ def serve(
     store = Store(folder or Path(f"{name}.tables"))
     # A thinking bot then holds the interpreter for a millisecond at a time.
     sys.setswitchinterval(0.001)
-    house = House(rules, expansions, store, Staff(bots, ThreadPoolExecutor(_THINKERS), pace))
+    lobby = Lobby(rules, expansions, store, BotPool(bots, ThreadPoolExecutor(_THINKERS), pace))
     # All that was confirmed is on disk, so Ctrl-C need not wait for a bot that is thinking.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    print(f"{printable(house.title)}: open tables at this link, and keep it to yourself:")
+    print(f"{printable(lobby.title)}: open tables at this link, and keep it to yourself:")
     print(f"{_address(host, listener)}/host/{store.host_token}", flush=True)
     print(f"Tables are kept in {printable(str(store.folder))}. Ctrl-C stops.", file=sys.stderr)
     config = uvicorn.Config(
-        application(house, store.host_token),
+        application(lobby, store.host_token),
         log_level="error",
         lifespan="off",
         ws_max_size=4 * MESSAGE_LIMIT,

@@ -1,4 +1,4 @@
-"""`play --debug`: a sitting with no secrets, whose rules can be watched, asked and replaced."""
+"""`play --debug`: a session with no secrets, whose rules can be watched, asked and replaced."""
 
 import re
 from collections import Counter, deque
@@ -13,13 +13,13 @@ from ..game import inspection, replay
 from ..game.game import Game
 from ..game.ruleset import load, traced
 from ..presentation.board import Row
-from ..presentation.phrasebook import Wording, line, wording_for
+from ..presentation.phrasebook import Phrasebook, line, phrasebook_for
 from ..scenarios.export import exported
-from ..terminal.autosave import Keeper
+from ..terminal.autosave import Autosave
 from ..terminal.dialogue import Command, command_in
 from ..terminal.screen import Screen
 from ..terminal.seats import Request
-from ..terminal.session import Sitting
+from ..terminal.session import Session
 
 _COMMANDS = {
     "state": "everything: all hands, piles from the top, and every variable",
@@ -37,14 +37,19 @@ class _Replaced(Exception):
     """The game is another, so the question that was being asked is void."""
 
 
-class DebugSitting(Sitting):
+class DebugSession(Session):
     _extra_commands = _COMMANDS
 
     def __init__(
-        self, screen: Screen, wording: Wording, game: Game, keeper: Keeper, request: Request
+        self,
+        screen: Screen,
+        phrasebook: Phrasebook,
+        game: Game,
+        autosave: Autosave,
+        request: Request,
     ) -> None:
         game = replay.replayed(game, traced(game.rules), game.options).game
-        super().__init__(screen, wording, game, keeper, request.bots)
+        super().__init__(screen, phrasebook, game, autosave, request.bots)
         self._shared = False
         self._request = request
         self._tracing = True
@@ -82,7 +87,7 @@ class DebugSitting(Sitting):
                 text = self._screen.ask(line("debug> "))
             except EOFError:
                 raise fault from None
-            match command_in(text, self._wording, extra=_COMMANDS):
+            match command_in(text, self._phrasebook, extra=_COMMANDS):
                 case Command("exit"):
                     raise fault
                 case Command("undo"):
@@ -178,20 +183,20 @@ class DebugSitting(Sitting):
         kept = [it for it in defaults if it in request.options or old.options[it] != defaults[it]]
         try:
             rules = load(request.rules, expansions=request.expansions)
-            wording = wording_for(rules, request.language).seated(old.players, old.options)
+            phrasebook = phrasebook_for(rules, request.language).seated(old.players, old.options)
             again = replay.replayed(old, traced(rules), kept)
         except CroupierError as error:
             self._report(error)
             self._say("Not reloaded: the game goes on by the old rules.")
             return
-        self._screen.warn([*map(str, rules.warnings), *wording.warnings])
+        self._screen.warn([*map(str, rules.warnings), *phrasebook.warnings])
         self._say(f"Reloaded, and replayed {again.made} of {again.total} moves.")
         if again.refusal is not None:
             seat, move, why = again.refusal
             self._say(f"Stopped before move {again.made + 1}, {old.players[seat].name}: {move}")
             self._report(why)
         self._uncut = old if again.refusal else None
-        self._wording = wording
+        self._phrasebook = phrasebook
         self._take_up(again.game)
         self._skip_news()
         raise _Replaced

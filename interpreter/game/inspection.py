@@ -12,6 +12,7 @@ from ...dsl.tree import declarations as d
 from ...dsl.tree import nodes as t
 from ...dsl.types import Basic, Many, Type
 from ..base.errors import RuleFault
+from ..base.options import encoded
 from ..base.values import Card, Move, Value, to_text
 from ..formats.sources import stem
 from ..lowering import lower
@@ -114,7 +115,7 @@ def _answer(game: Game, e: t.Expr) -> str:
             message = f"there is no player {node.number} in this game"
             raise RulesError([Diagnostic(node.span, "bad-seat", message, "seats count from 0")])
     question = Question(e, game.view(None).turn if game.seat is None else game.seat)
-    options = {name: it.encoded(game.options[name]) for name, it in rules.options.items()}
+    options = {name: encoded(it, game.options[name]) for name, it in rules.options.items()}
     engine = Engine(lower(checked, layout.players, options, layout.surplus, [question]))
     # A probe is lowered last, so it changes nothing of the layout.
     state = moment.state

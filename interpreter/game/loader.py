@@ -9,7 +9,7 @@ from ...dsl.diagnostics import CroupierError, RulesError, printable
 from ..base.errors import DataError, UsageError
 from ..base.files import checked_path, read_json, write_text
 from ..base.notices import Notice, Said, at, cause_of
-from ..base.options import Setting, seated, settings
+from ..base.options import Setting, seated, setting_of, settings
 from ..base.values import Message, Move, Player
 from ..formats.notation import spelled_out
 from ..formats.positions import is_save
@@ -87,7 +87,7 @@ def open_game(
     if len(bases) > 1 and game.rules.title != rules.title:
         raise DataError(at(file, Notice.OTHER_GAME(saved=game.rules.title, title=rules.title)))
     if seed not in (None, game.seed) or any(
-        name not in game.options or rules.options[name].read(value) != game.options[name]
+        name not in game.options or setting_of(rules.options[name], value) != game.options[name]
         for name, value in (options or {}).items()
     ):
         raise UsageError(Notice.KEEPS_OPTIONS())

@@ -13,7 +13,7 @@ from ...dsl.tree import nodes as t
 from ...dsl.tree.checked import Checked
 from ...dsl.types import Named, Type
 from ..base.errors import UsageError
-from ..base.options import Option, Setting, settings
+from ..base.options import Option, Setting, encoded, settings
 from ..base.values import Value
 from ..formats.sources import Shelf, stem
 from ..lowering import lower
@@ -75,8 +75,8 @@ class Rulebook:
         surplus: Sequence[int] = (),
         probes: Sequence[t.Expr | t.Assign] = (),
     ) -> Engine:
-        encoded = tuple(option.encoded(options[name]) for name, option in self.options.items())
-        return self._lowered(players, encoded, tuple(surplus), tuple(probes))
+        numbers = tuple(encoded(option, options[name]) for name, option in self.options.items())
+        return self._lowered(players, numbers, tuple(surplus), tuple(probes))
 
     def _lower(
         self,

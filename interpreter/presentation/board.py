@@ -9,7 +9,7 @@ from math import prod
 from attrs import frozen
 
 from ..base.values import Area, Card, Hidden, Result, Value, View, ZoneRef, ZoneView
-from .phrasebook import Holes, Line, Wording, can_fill, fill, joined, line, plain
+from .phrasebook import Holes, Line, Phrasebook, can_fill, fill, joined, line, plain
 
 _SHORT_PILE = 4
 _FEW_COPIES = 3
@@ -30,7 +30,7 @@ class Board:
     So are the zones and variables that are `drawn` elsewhere, and the empty rows of `named` seats.
     """
 
-    wording: Wording
+    phrasebook: Phrasebook
     view: View
     whole: bool = False
     drawn: Collection[ZoneRef] = ()
@@ -45,7 +45,7 @@ class Board:
         if self.view.seat is None:
             return []
         return [
-            Row(self.wording.phrase("own_zone", zone=label), contents)
+            Row(self.phrasebook.phrase("own_zone", zone=label), contents)
             for label, contents, _ in self._zones(self.view.players[self.view.seat])
         ]
 
@@ -55,13 +55,13 @@ class Board:
         holes = {
             **self._holes(self.view),
             **self._holes(player),
-            "player": self.wording.player(seat),
+            "player": self.phrasebook.player(seat),
             "score": line(player.score),
         }
         return [fill([template], holes) for template in templates if can_fill(template, holes)]
 
     def _holes(self, area: Area) -> Holes:
-        value = self.wording.value
+        value = self.phrasebook.value
         holes = {name: None if _unseen(it) else value(it) for name, it in area.variables.items()}
         for name, zone in area.zones.items():
             cards = zone.cards
@@ -71,42 +71,42 @@ class Board:
         return holes
 
     def _shared(self) -> Iterator[Row]:
-        wording = self.wording
+        phrasebook = self.phrasebook
         for label, contents, _ in self._zones(self.view):
             yield Row(label, contents)
         for name, value in self._variables(self.view, None):
             for number, text in enumerate(self._grid(name, value) or [self._cells(name, value)]):
-                yield Row(() if number else line(wording.name(name)), text)
+                yield Row(() if number else line(phrasebook.name(name)), text)
         for note in self.view.notes:
-            yield Row((), wording.message(note))
+            yield Row((), phrasebook.message(note))
         if not self.view.clockwise:
-            yield Row((), wording.phrase("reversed"))
+            yield Row((), phrasebook.phrase("reversed"))
 
     def _seats(self) -> Iterator[Row]:
-        wording = self.wording
+        phrasebook = self.phrasebook
         scored = any(player.score for player in self.view.players)
         for seat, player in enumerate(self.view.players):
-            parts = [wording.phrase("out")] if player.out else []
+            parts = [phrasebook.phrase("out")] if player.out else []
             for label, contents, count in self._zones(player):
                 named = len(player.zones) > 1 or not count
-                told = wording.count(count) if seat == self.view.seat else contents
+                told = phrasebook.count(count) if seat == self.view.seat else contents
                 parts.append((label + line(": ") if named else ()) + told)
             if scored:
-                parts.append(wording.phrase("score", points=player.score))
+                parts.append(phrasebook.phrase("score", points=player.score))
             parts += (
-                line(f"{wording.name(name)}: ") + self._cells(name, value)
+                line(f"{phrasebook.name(name)}: ") + self._cells(name, value)
                 if isinstance(value, tuple)
-                else wording.variable(name, value)
+                else phrasebook.variable(name, value)
                 for name, value in self._variables(player, seat)
             )
-            parts += (line(plain(wording.message(note)), "quiet") for note in player.notes)
+            parts += (line(plain(phrasebook.message(note)), "quiet") for note in player.notes)
             on_turn = seat == self.view.turn and not self.view.over
             if parts or seat not in self.named:
-                yield Row(wording.badged(seat), joined(parts, " · "), on_turn)
+                yield Row(phrasebook.badged(seat), joined(parts, " · "), on_turn)
 
     def _zones(self, area: Area) -> Iterator[tuple[Line, Line, int]]:
         """The label, contents and number of cards of each. Indexed zones of one name make one."""
-        wording = self.wording
+        phrasebook = self.phrasebook
         left = (it for it in area.zones.values() if it.zone not in self.drawn)
         for name, run in groupby(left, lambda it: it.zone.name):
             zones = list(run)
@@ -117,40 +117,42 @@ class Board:
             if zones[0].zone.index and count:
                 filled = (self._at(it.zone.index) + self.contents(it) for it in zones if it.cards)
                 contents = joined(filled, "  ")
-            yield line(wording.name(name)), contents, count
+            yield line(phrasebook.name(name)), contents, count
 
     def _variables(self, area: Area, owner: int | None) -> list[tuple[str, Value]]:
         drawn = Counter(it.name for it in self.drawn if it.owner == owner)
         return [
             (name, value)
             for name, value in area.variables.items()
-            if drawn[name] < prod(map(len, self.wording.axes(name)))
+            if drawn[name] < prod(map(len, self.phrasebook.axes(name)))
             and self._worth_showing(name, tells(self.view, name, value) or self._grid(name, value))
         ]
 
     def _worth_showing(self, name: str, content: object) -> bool:
-        hidden = name == "box" or self.wording.hides(name)
+        hidden = name == "box" or self.phrasebook.hides(name)
         return self.whole or (bool(content) and not hidden)
 
     def _at(self, index: Sequence[Value]) -> Line:
-        return line(f"[{plain(self.wording.value(tuple(index)))}] ", "quiet")
+        return line(f"[{plain(self.phrasebook.value(tuple(index)))}] ", "quiet")
 
     def _cells(self, name: str, value: Value) -> Line:
         """A variable in one line: if it is indexed, the cells that are set."""
-        wording, axes = self.wording, self.wording.axes(name)
-        if not axes or not isinstance(value, tuple) or wording.look.show.get(name) == "dice":
-            return wording.shown(name, value)
+        phrasebook, axes = self.phrasebook, self.phrasebook.axes(name)
+        if not axes or not isinstance(value, tuple) or phrasebook.look.show.get(name) == "dice":
+            return phrasebook.shown(name, value)
         cells = zip(product(*axes), value, strict=True)
-        known = (self._at(at) + wording.value(it) for at, it in cells if it is not None)
-        return joined(known, "  ") or wording.value(None)
+        known = (self._at(at) + phrasebook.value(it) for at, it in cells if it is not None)
+        return joined(known, "  ") or phrasebook.value(None)
 
     def _grid(self, name: str, value: Value) -> list[Line]:
         """A variable of two indices as a heading and rows, unless that is too wide."""
-        wording, axes = self.wording, self.wording.axes(name)
+        phrasebook, axes = self.phrasebook, self.phrasebook.axes(name)
         if len(axes) != 2 or not isinstance(value, tuple):
             return []
-        down, across = ([line(plain(wording.value(at)), "quiet") for at in axis] for axis in axes)
-        cells = (line("·") if it is None or it is False else wording.value(it) for it in value)
+        down, across = (
+            [line(plain(phrasebook.value(at)), "quiet") for at in axis] for axis in axes
+        )
+        cells = (line("·") if it is None or it is False else phrasebook.value(it) for it in value)
         rows = [[(), *across], *([label, *islice(cells, len(across))] for label in down)]
         widths = [max(len(plain(it)) for it in column) for column in zip(*rows, strict=True)]
         if sum(widths) + len(widths) > _WIDEST_GRID:
@@ -164,31 +166,33 @@ class Board:
         ]
 
     def contents(self, zone: ZoneView) -> Line:
-        wording, cards = self.wording, zone.cards
+        phrasebook, cards = self.phrasebook, zone.cards
         seen = [card for card in cards if isinstance(card, Card)]
-        count = wording.count(len(cards))
+        count = phrasebook.count(len(cards))
         if not seen:
             return count
         if len(seen) < len(cards):
             known = self._places(zone) if zone.ordered else self._sorted(seen)
-            return wording.phrase(
+            return phrasebook.phrase(
                 "known_places" if zone.ordered else "known", all=count, cards=known
             )
         if not zone.ordered:
             return self._sorted(seen)
         if len(cards) == 1:
-            return wording.value(cards)
+            return phrasebook.value(cards)
         # A pile of one's own is there to be chosen from.
         if self.whole or zone.zone.owner is not None or len(cards) <= _SHORT_PILE:
-            return wording.phrase("short_pile", top=wording.value(cards[0]), rest=self._rest(zone))
-        return wording.phrase("long_pile", top=wording.value(cards[0]), all=count)
+            return phrasebook.phrase(
+                "short_pile", top=phrasebook.value(cards[0]), rest=self._rest(zone)
+            )
+        return phrasebook.phrase("long_pile", top=phrasebook.value(cards[0]), all=count)
 
     def _rest(self, zone: ZoneView) -> Line:
-        return line(plain(self.wording.value(zone.cards[1:])), "quiet")
+        return line(plain(self.phrasebook.value(zone.cards[1:])), "quiet")
 
     def _places(self, zone: ZoneView) -> Line:
         return joined(
-            line(f"#{place} ") + self.wording.value(card)
+            line(f"#{place} ") + self.phrasebook.value(card)
             for place, card in enumerate(zone.cards, 1)
             if isinstance(card, Card)
         )
@@ -196,7 +200,7 @@ class Board:
     def _sorted(self, cards: Sequence[Card]) -> Line:
         """In alphabetical order, with copies counted, though `2, 2` reads better than `2 ×2`."""
         parts = []
-        for name, run in groupby(sorted(map(self.wording.value, cards), key=_natural)):
+        for name, run in groupby(sorted(map(self.phrasebook.value, cards), key=_natural)):
             copies = len(list(run))
             bare = len(plain(name)) == 1 or plain(name).isdigit()
             counted = copies > (_FEW_COPIES if bare else 1)
@@ -204,32 +208,32 @@ class Board:
         return joined(parts)
 
 
-def standings(wording: Wording, result: Result) -> list[Row]:
+def standings(phrasebook: Phrasebook, result: Result) -> list[Row]:
     """Scores and their parts, the best seat first; nothing for a game that keeps no score."""
     if not any(result.scores) and not any(result.score_parts):
         return []
     rows = []
     for seat in sorted(range(len(result.ranks)), key=result.ranks.__getitem__):
-        content = wording.phrase("score", points=result.scores[seat])
+        content = phrasebook.phrase("score", points=result.scores[seat])
         parts = [(name, points) for name, points in result.score_parts[seat].items() if name]
         if parts and [name for name, _ in parts] != ["other"]:
-            breakdown = ", ".join(f"{wording.name(name)}: {points}" for name, points in parts)
+            breakdown = ", ".join(f"{phrasebook.name(name)}: {points}" for name, points in parts)
             content += line(f"  ({breakdown})", "quiet")
-        rows.append(Row(wording.badged(seat), content, seat in result.winners))
+        rows.append(Row(phrasebook.badged(seat), content, seat in result.winners))
     return rows
 
 
-def verdict(wording: Wording, result: Result) -> list[Line]:
+def verdict(phrasebook: Phrasebook, result: Result) -> list[Line]:
     """The last words of a game, ending with who won."""
     lines = []
     if result.eliminated:
-        players = joined(map(wording.player, result.eliminated))
-        lines.append(wording.phrase("eliminated", players=players))
+        players = joined(map(phrasebook.player, result.eliminated))
+        lines.append(phrasebook.phrase("eliminated", players=players))
     if result.turns:
-        lines.append(wording.phrase("turns", count=result.turns))
-    winners = joined(map(wording.player, result.winners))
+        lines.append(phrasebook.phrase("turns", count=result.turns))
+    winners = joined(map(phrasebook.player, result.winners))
     key = {0: "no_winner", 1: "winner"}.get(len(result.winners), "winners")
-    return [*filter(None, lines), wording.phrase(key, player=winners, players=winners)]
+    return [*filter(None, lines), phrasebook.phrase(key, player=winners, players=winners)]
 
 
 def _unseen(value: Value) -> bool:

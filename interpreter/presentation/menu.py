@@ -6,7 +6,7 @@ from itertools import groupby
 from attrs import frozen
 
 from ..base.values import Card, Hidden, Move, Value
-from .phrasebook import Line, Wording, fill, joined, line
+from .phrasebook import Line, Phrasebook, fill, joined, line
 
 _ROOMY = 10
 
@@ -36,7 +36,7 @@ class Menu:
         return next((entry.moves for entry in self.entries if entry.number == number), ())
 
 
-def menu_of(wording: Wording, moves: Sequence[Move], *, narrowed: bool = False) -> Menu:
+def menu_of(phrasebook: Phrasebook, moves: Sequence[Move], *, narrowed: bool = False) -> Menu:
     shared = _shared(moves)
     groups = _split(moves)
     numbers = [number for group in groups for number in _numbers(_words(group[0])[shared:][:1])]
@@ -46,29 +46,29 @@ def menu_of(wording: Wording, moves: Sequence[Move], *, narrowed: bool = False) 
     if not counting:
         groups = _opened(groups)
     skipped = shared if counting or (narrowed and len(moves) > 1) else 0
-    hints = [_hint(wording, group) for group in groups]
+    hints = [_hint(phrasebook, group) for group in groups]
     entries = (
         Entry(
             numbers[index] if counting else index + 1,
-            _label(wording, group, skipped),
+            _label(phrasebook, group, skipped),
             () if index and hints[index] == hints[index - 1] else hints[index],
             tuple(group),
         )
         for index, group in enumerate(groups)
     )
-    return Menu(_said(wording, _words(moves[0])[:skipped]), tuple(entries), counting)
+    return Menu(_said(phrasebook, _words(moves[0])[:skipped]), tuple(entries), counting)
 
 
-def written(wording: Wording, move: Move) -> Line:
-    return _said(wording, _words(move))
+def written(phrasebook: Phrasebook, move: Move) -> Line:
+    return _said(phrasebook, _words(move))
 
 
 def _words(move: Move) -> tuple[Value, ...]:
     return (move.action, *move.values.values())
 
 
-def _said(wording: Wording, words: Sequence[Value]) -> Line:
-    return joined(map(wording.argument, words), " ")
+def _said(phrasebook: Phrasebook, words: Sequence[Value]) -> Line:
+    return joined(map(phrasebook.argument, words), " ")
 
 
 def _shared(moves: Sequence[Move]) -> int:
@@ -111,11 +111,11 @@ def _numbers(words: Sequence[Value]) -> list[int]:
     return [value for value in values if type(value) is int]
 
 
-def _label(wording: Wording, group: Sequence[Move], skipped: int) -> Line:
-    label = _said(wording, _words(group[0])[skipped : _shared(group)])
+def _label(phrasebook: Phrasebook, group: Sequence[Move], skipped: int) -> Line:
+    label = _said(phrasebook, _words(group[0])[skipped : _shared(group)])
     return label + line(" …") if len(group) > 1 else label
 
 
-def _hint(wording: Wording, group: Sequence[Move]) -> Line:
+def _hint(phrasebook: Phrasebook, group: Sequence[Move]) -> Line:
     cards = [it.name for it in _words(group[0])[: _shared(group)] if isinstance(it, Card)]
-    return fill(wording.texts("help", group[0].action, *cards[:1]), {})
+    return fill(phrasebook.texts("help", group[0].action, *cards[:1]), {})

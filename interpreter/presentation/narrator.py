@@ -1,46 +1,47 @@
 """Events as sentences. A narrator has one seat's events and nothing else, so it cannot leak."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import groupby
 
 from ..base.values import Card, Event, Hidden, Move, Value, View, ZoneRef
-from .phrasebook import Holes, Line, Wording, fill, fitting, joined, line
+from ..game.game import Game
+from .phrasebook import Holes, Line, Phrasebook, fill, fitting, joined, line
 from .translation import holes_in
 
 _BOX = ZoneRef("box")
 
 
-def spoken(wording: Wording, action: Event) -> Line:
+def spoken(phrasebook: Phrasebook, action: Event) -> Line:
     """A move or a choice as it would be typed."""
-    arguments = map(wording.argument, action.values.values())
-    return joined([line(wording.name(action.name)), *arguments], " ")
+    arguments = map(phrasebook.argument, action.values.values())
+    return joined([line(phrasebook.name(action.name)), *arguments], " ")
 
 
-def question(wording: Wording, view: View, moves: Sequence[Move]) -> Line:
+def question(phrasebook: Phrasebook, view: View, moves: Sequence[Move]) -> Line:
     """What to ask the seat whose view and moves these are."""
     assert view.seat is not None
     names = [view.window] if view.window else [move.action for move in moves]
-    holes = {"player": wording.player(view.seat)}
+    holes = {"player": phrasebook.player(view.seat)}
     if view.pending:
         latest = view.pending[-1]
-        holes["move"] = spoken(wording, latest)
+        holes["move"] = spoken(phrasebook, latest)
         if latest.seat is not None:
-            holes["mover"] = wording.player(latest.seat)
-    general = wording.texts("phrases", "react") if view.window else ()
-    return fill(wording.texts("prompts", *names) or general, holes)
+            holes["mover"] = phrasebook.player(latest.seat)
+    general = phrasebook.texts("phrases", "react") if view.window else ()
+    return fill(phrasebook.texts("prompts", *names) or general, holes)
 
 
 class Narrator:
     """Tells a game from its start, in as many instalments as are wanted."""
 
-    def __init__(self, wording: Wording) -> None:
-        self._wording = wording
+    def __init__(self, phrasebook: Phrasebook) -> None:
+        self._phrasebook = phrasebook
         self._turn: int | None = None
         # From the start of a phase to its first turn or decision, cards are only being laid out.
         self._dealing = True
         self._begun = False
-        layout = wording.components.layout
+        layout = phrasebook.components.layout
         # Where it depends on the moment who sees a zone, one of the table's is taken to be open.
         self._open = {
             it.ref
@@ -74,7 +75,7 @@ class Narrator:
     def _event(self, event: Event) -> Line:
         self._follow(event)
         if event.message is not None:
-            return self._wording.message(event.message)
+            return self._phrasebook.message(event.message)
         if self._dealing and event.kind in ("gathered", "shuffled"):
             return ()
         subject = self._subject(event)
@@ -82,7 +83,7 @@ class Narrator:
         seat = self._turn if event.seat is None and event.kind != "rolled" else event.seat
         holes = {
             "player": self._player(seat),
-            "name": line(self._wording.name(event.name)) or None,
+            "name": line(self._phrasebook.name(event.name)) or None,
             **self._holes(event, subject),
         }
         named = [it.name for it in subject.values.values() if isinstance(it, Card | ZoneRef)]
@@ -112,17 +113,17 @@ class Narrator:
         return event
 
     def _holes(self, event: Event, subject: Event) -> Holes:
-        wording = self._wording
+        phrasebook = self._phrasebook
         holes = {name: self._seen(value) for name, value in subject.values.items()}
         match event.kind, event.values:
             case "move" | "choice" | "cancelled", _:
-                return {"move": spoken(wording, subject), **holes}
+                return {"move": spoken(phrasebook, subject), **holes}
             case "scored", _:
                 return {**holes, "total": line(self._totals[event.seat])}
             case "shown", {"cards": tuple(cards), "zone": ZoneRef() as zone, "to": viewers}:
                 return {
-                    "cards": wording.cards(cards),
-                    "zone": wording.value(zone),
+                    "cards": phrasebook.cards(cards),
+                    "zone": phrasebook.value(zone),
                     "owner": self._player(zone.owner),
                     "viewers": self._seen(viewers),
                 }
@@ -134,14 +135,14 @@ class Narrator:
             cards = [it for it in cards if not _same_kind(it, announced)]
         if not cards:
             return ()
-        wording, first = self._wording, cards[0]
+        phrasebook, first = self._phrasebook, cards[0]
         holes = {
             "player": None if self._dealing else self._player(self._turn),
             "card": self._seen(first) if len(cards) == 1 else None,
-            "cards": wording.cards(cards),
+            "cards": phrasebook.cards(cards),
             "count": line(len(cards)),
-            "from": wording.value(source),
-            "to": wording.value(target),
+            "from": phrasebook.value(source),
+            "to": phrasebook.value(target),
             "giver": self._player(source.owner),
             "taker": self._player(target.owner if target.owner != source.owner else None),
         }
@@ -152,17 +153,57 @@ class Narrator:
 
     def _told(self, kind: str, words: list[str], holes: Holes) -> Line:
         keys = (" ".join([kind, *words[:length]]) for length in range(len(words), -1, -1))
-        templates = self._wording.texts("told", *keys)
+        templates = self._phrasebook.texts("told", *keys)
         if holes["player"] is None and "player" in holes_in(fitting(templates, holes)):
             # A game's own sentence is often written for somebody's turn, and this is nobody's.
-            templates = self._wording.engine["told"][kind]
+            templates = self._phrasebook.engine["told"][kind]
         return fill(templates, holes)
 
     def _player(self, seat: int | None) -> Line | None:
-        return None if seat is None else self._wording.player(seat)
+        return None if seat is None else self._phrasebook.player(seat)
 
     def _seen(self, value: Value) -> Line | None:
-        return None if value is None or isinstance(value, Hidden) else self._wording.value(value)
+        return None if value is None or isinstance(value, Hidden) else self._phrasebook.value(value)
+
+
+class News:
+    """What one seat, or a spectator, has yet to be told."""
+
+    def __init__(self, phrasebook: Phrasebook, seat: int | None) -> None:
+        self._narrator = Narrator(phrasebook)
+        self._seat = seat
+        self._read = 0
+        self._held: list[Line] = []
+
+    def take(self, game: Game) -> list[Line]:
+        events = game.events(self._seat, since=self._read)
+        self._read += len(events)
+        scored = any(event.kind == "scored" for event in events)
+        scores = [player.score for player in game.view(self._seat).players] if scored else []
+        held, self._held = self._held, []
+        return held + self._narrator.tell(events, scores)
+
+    def overhear(self, game: Game, known: Collection[Line]) -> None:
+        """Keep for later only what is not `known` already."""
+        earlier, self._held = self._held, []
+        self._held = earlier + [line for line in self.take(game) if line not in known]
+
+    def skip_to_last_move(self, game: Game) -> None:
+        """Pass over what came before the seat's latest move, or anybody's for a spectator."""
+        events = game.events(self._seat, since=self._read)
+        moves = (
+            index
+            for index, event in enumerate(events)
+            if event.kind == "move" and self._seat in (None, event.seat)
+        )
+        skipped = max(moves, default=0)
+        self._narrator.tell(events[:skipped])
+        self._read += skipped
+
+    def has_secrets(self, game: Game) -> bool:
+        """Whether there is more in it than everybody has seen."""
+        events = list(game.events(self._seat, since=self._read))
+        return bool(events) and events != list(game.events(None))[-len(events) :]
 
 
 def _route(event: Event) -> tuple[ZoneRef, ZoneRef] | None:

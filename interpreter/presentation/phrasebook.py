@@ -94,7 +94,7 @@ def translated(
 
 
 @frozen
-class Wording:
+class Phrasebook:
     """The engine's words overlaid with a ruleset's, and its look. `warnings` are about both.
 
     `engine` holds the engine's words alone.
@@ -110,7 +110,7 @@ class Wording:
 
     def seated(
         self, players: Iterable[Player], options: Mapping[str, Setting] | None = None
-    ) -> "Wording":
+    ) -> "Phrasebook":
         return evolve(self, players=tuple(players), options=options)
 
     @property
@@ -238,7 +238,7 @@ class Wording:
         return self.phrase({0: "no_cards", 1: "one_card"}.get(cards, "cards"), count=cards)
 
 
-def wording_for(rules: Ruleset, language: str = DEFAULT_LANGUAGE) -> Wording:
+def phrasebook_for(rules: Ruleset, language: str = DEFAULT_LANGUAGE) -> Phrasebook:
     known = {code.casefold(): code for code in (*engine_languages(), *book_of(rules).languages)}
     if language.casefold() not in known:
         choices = ", ".join(sorted(known.values()))
@@ -256,7 +256,7 @@ def wording_for(rules: Ruleset, language: str = DEFAULT_LANGUAGE) -> Wording:
         warnings += (str(evolve(found, severity="warning")) for found in diagnostics)
     entries = _overlaid(layers)
     look = look.with_symbols({name: texts[0] for name, texts in entries["symbols"].items()})
-    return Wording(rules, entries, tuple(warnings), look, layers[0])
+    return Phrasebook(rules, entries, tuple(warnings), look, layers[0])
 
 
 def engine_entries(language: str) -> Translation:

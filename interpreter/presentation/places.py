@@ -1,4 +1,4 @@
-"""Which box of a place each index gets, on a board whose size depends on the game."""
+"""What lies in each box of a look's places, on a board whose size may depend on the game."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -12,7 +12,7 @@ from ..base.options import Setting
 from ..game.rulebook import Components
 from ..game.ruleset import Ruleset, book_of
 from .look import Box, Place
-from .phrasebook import Wording
+from .phrasebook import Phrasebook
 
 Index = tuple[int | str, ...]
 
@@ -21,15 +21,15 @@ _SIZES_TRIED = 24
 _MOST_INDICES = 2000
 
 
-def boxes_of(wording: Wording, place: Place) -> Sequence[Box | None]:
+def boxes_of(phrasebook: Phrasebook, place: Place) -> Sequence[Box | None]:
     """A box for each of this game's indices, in their order, or None where the look has none.
 
     A look that was written for 4 by 4 keeps `2,1` in its second row when the game has 3 by 3.
     """
-    here = _indices(wording.components, place.name)
+    here = _indices(phrasebook.components, place.name)
     written_for = here
     if len(here) != len(place.boxes) and len(here[0]) > 1:
-        sizes = _sizes(wording.rules, place.name, len(place.boxes))
+        sizes = _sizes(phrasebook.rules, place.name, len(place.boxes))
         written_for = max(
             [here, *sizes], key=lambda indices: (len(indices) == len(place.boxes), len(indices))
         )

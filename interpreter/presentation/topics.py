@@ -9,7 +9,7 @@ from ..base.notices import Notice
 from ..base.text import folded, unaccented
 from ..game.ruleset import book_of
 from .board import Row
-from .phrasebook import Line, Wording, fill, line
+from .phrasebook import Line, Phrasebook, fill, line
 
 
 @frozen
@@ -28,9 +28,9 @@ class _Topic:
 class Topics:
     """All that can be asked about. `extra` holds further commands, with their help."""
 
-    def __init__(self, wording: Wording, extra: Mapping[str, str]) -> None:
-        self._wording = wording
-        self._all = [*_of_rules(wording), *_commands(wording, extra)]
+    def __init__(self, phrasebook: Phrasebook, extra: Mapping[str, str]) -> None:
+        self._phrasebook = phrasebook
+        self._all = [*_of_rules(phrasebook), *_commands(phrasebook, extra)]
 
     def rows(self, *, commands: bool) -> list[Row]:
         """The commands, or else the cards and moves that have a line of help."""
@@ -43,30 +43,35 @@ class Topics:
         partly = [it for it in self._all if key and any(key in _key(word) for word in it.words)]
         found = named or [it for it in partly if it.text]
         return [it.row for it in found if it.text] or [
-            Row(it.row.label, self._wording.phrase("no_help")) for it in found[:1]
+            Row(it.row.label, self._phrasebook.phrase("no_help")) for it in found[:1]
         ]
 
     def unknown(self, typed: str) -> Line:
         """What to say of a name that nothing has."""
-        said = self._wording.phrase("unknown_topic", name=typed[:80])
+        said = self._phrasebook.phrase("unknown_topic", name=typed[:80])
         if near := nearest(typed, (word for it in self._all for word in it.words)):
-            return said + line("; ") + self._wording.notice(Notice.DID_YOU_MEAN(name=near))
+            return said + line("; ") + self._phrasebook.notice(Notice.DID_YOU_MEAN(name=near))
         return said
 
 
-def _of_rules(wording: Wording) -> Iterator[_Topic]:
-    labels = {kind.name: kind.labels for kind in book_of(wording.rules).usual.layout.kinds}
-    entries = wording.entries
+def _of_rules(phrasebook: Phrasebook) -> Iterator[_Topic]:
+    labels = {kind.name: kind.labels for kind in book_of(phrasebook.rules).usual.layout.kinds}
+    entries = phrasebook.entries
     for name in dict.fromkeys(
-        [*entries["help"], *sorted(book_of(wording.rules).vocabulary), *entries["names"]]
+        [*entries["help"], *sorted(book_of(phrasebook.rules).vocabulary), *entries["names"]]
     ):
-        words = (*wording.texts("names", name), *labels.get(name, ()), wording.name(name), name)
-        yield _Topic(words, fill(wording.texts("help", name), {}))
+        words = (
+            *phrasebook.texts("names", name),
+            *labels.get(name, ()),
+            phrasebook.name(name),
+            name,
+        )
+        yield _Topic(words, fill(phrasebook.texts("help", name), {}))
 
 
-def _commands(wording: Wording, extra: Mapping[str, str]) -> Iterator[_Topic]:
-    for name, words in wording.entries["commands"].items():
-        yield _Topic((*words, name), wording.phrase(f"help_{name}"), is_command=True)
+def _commands(phrasebook: Phrasebook, extra: Mapping[str, str]) -> Iterator[_Topic]:
+    for name, words in phrasebook.entries["commands"].items():
+        yield _Topic((*words, name), phrasebook.phrase(f"help_{name}"), is_command=True)
     for name, purpose in extra.items():
         yield _Topic((name,), line(purpose), is_command=True)
 

@@ -131,7 +131,7 @@ def _lay_out(engine: Engine, state: State, givens: list[d.Contents]) -> None:
         if zone in zones or layout.zones[zone].declaration is None:
             raise Unmet("a zone is given once, and the box holds whatever is left", given.span)
         cards = [
-            placement.plain(layout, kind) for kind in kinds_of(engine, given) if kind is not None
+            placement.new_card(layout, kind) for kind in kinds_of(engine, given) if kind is not None
         ]
         zones[zone] = cards[::-1] if layout.zones[zone].ordered else cards
         if cause := placement.misplaced(layout, zone, cards):

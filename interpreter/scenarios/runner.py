@@ -18,7 +18,7 @@ from ..runtime.engine import Engine
 from . import givens
 from .coverage import Coverage
 from .givens import Probe, Unmet
-from .steps import Performer
+from .steps import StepRunner
 
 _MOVES_SHOWN = 30
 
@@ -63,10 +63,10 @@ def _run(
         return Outcome(title, _report(span, message, None), span)
     try:
         engine = _engine(rules, scenario, probes)
-        performer = Performer(game := givens.stage(rules, scenario, engine), coverage)
+        runner = StepRunner(game := givens.stage(rules, scenario, engine), coverage)
         for step in scenario.steps:
             span = step.span
-            performer.take(step)
+            runner.take(step)
     except Unmet as unmet:
         span = unmet.span or span
         return Outcome(title, _report(span, str(unmet), game, unmet.notes), span)

@@ -80,7 +80,7 @@ def _values(engine: Engine, state: State) -> dict[Place, tuple[int, ...]]:
 
 
 def _laid_out(engine: Engine, situation: Situation) -> State:
-    """With the first value in each variable, as `staging` has it before the givens of those."""
+    """With the first value in each variable, as `stage` has it before the givens of those."""
     state, memory = engine.blank(), engine.layout.memory
     phases = [phase.name.text for phase in engine.program.checked.phases]
     state[memory.phase.start] = phases.index(situation.phase)

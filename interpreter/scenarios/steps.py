@@ -22,7 +22,7 @@ IMPLIED_LIMIT = 10_000
 _LINES_SHOWN = 12
 
 
-class Performer:
+class StepRunner:
     """Plays one game by a scenario, and makes the passes and picks that it leaves out."""
 
     def __init__(self, game: Game, coverage: Coverage) -> None:

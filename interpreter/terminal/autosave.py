@@ -1,4 +1,4 @@
-"""Where a sitting writes its game, without ever replacing a file that is not its own."""
+"""Where a session writes its game, without ever replacing a file that is not its own."""
 
 import json
 import os
@@ -18,7 +18,7 @@ from ..presentation.phrasebook import DEFAULT_LANGUAGE
 from .seats import Request
 
 
-class Keeper:
+class Autosave:
     def __init__(self, request: Request, name: str) -> None:
         self._request = request
         self._name = name
@@ -28,7 +28,7 @@ class Keeper:
             _check_target(request.save)
 
     def save(self, game: Game, typed: str = "") -> Path:
-        """Save to the file that a player has typed, or else to the sitting's own."""
+        """Save to the file that a player has typed, or else to the session's own."""
         if typed:
             path = _typed_path(typed)
             if path != self._file and os.path.lexists(path) and not _is_save(path):
@@ -49,7 +49,7 @@ class Keeper:
         return path
 
     def rescue(self, game: Game) -> Path:
-        """Save under a new name, after the sitting's own file has failed."""
+        """Save under a new name, after the session's own file has failed."""
         path = self._free_name()
         game.save(path)
         return path

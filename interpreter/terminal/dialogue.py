@@ -13,9 +13,9 @@ from ..game.ruleset import book_of
 from ..presentation.board import Board
 from ..presentation.menu import Menu, menu_of, written
 from ..presentation.narrator import question
-from ..presentation.phrasebook import Line, Wording, joined, line, plain
+from ..presentation.phrasebook import Line, Phrasebook, joined, line, plain
 from ..presentation.topics import Topics
-from .grid import Drawing
+from .grid import Grid
 from .screen import Screen
 
 _EXAMPLES = 5
@@ -31,40 +31,44 @@ class Command:
 
 
 def command_in(
-    text: str, wording: Wording, moves: Sequence[Move] = (), extra: Collection[str] = ()
+    text: str, phrasebook: Phrasebook, moves: Sequence[Move] = (), extra: Collection[str] = ()
 ) -> Command | None:
     """The command that the text starts with. An offered action wins, unless `/` comes first."""
     word, _, argument = " ".join(text.split(maxsplit=1)).partition(" ")
     word = word.casefold()
-    actions = {it for move in moves for it in (move.action, *wording.texts("names", move.action))}
+    actions = {
+        it for move in moves for it in (move.action, *phrasebook.texts("names", move.action))
+    }
     said = words(text)
     if any(name and said[: len(name)] == name for name in map(words, actions)):
         return None
-    # Where `quit` is a move, typing it at the wrong moment must not end the sitting.
-    if word == "/quit" or (word == "quit" and word not in book_of(wording.rules).checked.actions):
+    # Where `quit` is a move, typing it at the wrong moment must not end the session.
+    if word == "/quit" or (
+        word == "quit" and word not in book_of(phrasebook.rules).checked.actions
+    ):
         return Command("exit")
     if word.removeprefix("/") in extra:
         return Command(word.removeprefix("/"), argument)
-    for name, others in wording.entries["commands"].items():
+    for name, others in phrasebook.entries["commands"].items():
         typed = word.removeprefix("/") in map(str.casefold, (name, *others))
         if typed and (not argument or name in ("help", "save", "position")):
             return Command(name, argument)
     return None
 
 
-def show_drawing(screen: Screen, wording: Wording, view: View) -> Board:
+def show_grid(screen: Screen, phrasebook: Phrasebook, view: View) -> Board:
     """Draws what the look has a place for, and returns the rest."""
-    drawing = Drawing(wording, view, screen.width)
-    if lines := [*drawing.board, *drawing.mats]:
-        screen.draw([*lines, *drawing.legend()])
+    grid = Grid(phrasebook, view, screen.width)
+    if lines := [*grid.board, *grid.mats]:
+        screen.draw([*lines, *grid.legend()])
         screen.gap()
-    return Board(wording, view, drawn=drawing.drawn, named=drawing.named)
+    return Board(phrasebook, view, drawn=grid.drawn, named=grid.named)
 
 
-def show_table(screen: Screen, wording: Wording, view: View, *, whole: bool = False) -> None:
-    screen.rule(line(wording.rules.title))
-    rest = show_drawing(screen, wording, view)
-    screen.rows(*(Board(wording, view, whole=True) if whole else rest).sections())
+def show_table(screen: Screen, phrasebook: Phrasebook, view: View, *, whole: bool = False) -> None:
+    screen.rule(line(phrasebook.rules.title))
+    rest = show_grid(screen, phrasebook, view)
+    screen.rows(*(Board(phrasebook, view, whole=True) if whole else rest).sections())
     screen.gap()
 
 
@@ -73,7 +77,7 @@ class Dialogue:
     """The questions and answers that lead to one move of the seat to act."""
 
     screen: Screen
-    wording: Wording
+    phrasebook: Phrasebook
     game: Game
     seat: int
     extra_commands: Mapping[str, str] = field(factory=dict)
@@ -84,28 +88,28 @@ class Dialogue:
     def __attrs_post_init__(self) -> None:
         self._view = self.game.view(self.seat)
         self._offered = self.game.moves()
-        self._menus = [menu_of(self.wording, self._offered)]
+        self._menus = [menu_of(self.phrasebook, self._offered)]
 
     def open(self, *, fresh: bool) -> None:
-        """A reaction or choice needs only the drawing and one's own cards, unless `fresh`."""
+        """A reaction or choice needs only the grid and one's own cards, unless `fresh`."""
         self.screen.gap()
-        if layout := self.wording.texts("table", "lines"):
-            self.screen.say(*Board(self.wording, self._view).lines(layout, self.seat))
+        if layout := self.phrasebook.texts("table", "lines"):
+            self.screen.say(*Board(self.phrasebook, self._view).lines(layout, self.seat))
         elif fresh or not self._in_passing():
-            show_table(self.screen, self.wording, self._view)
+            show_table(self.screen, self.phrasebook, self._view)
         else:
-            self.screen.rows(show_drawing(self.screen, self.wording, self._view).own())
+            self.screen.rows(show_grid(self.screen, self.phrasebook, self._view).own())
         self._show_question()
 
     def answer(self) -> Move | Command:
-        """A legal move, or a command that concerns the whole sitting."""
+        """A legal move, or a command that concerns the whole session."""
         while True:
-            text = self.screen.ask(self.wording.phrase("prompt", player=self._player))
-            match command_in(text, self.wording, self._offered, self.extra_commands):
+            text = self.screen.ask(self.phrasebook.phrase("prompt", player=self._player))
+            match command_in(text, self.phrasebook, self._offered, self.extra_commands):
                 case Command("help", topic):
                     self._help(topic)
                 case Command("table"):
-                    show_table(self.screen, self.wording, self._view, whole=True)
+                    show_table(self.screen, self.phrasebook, self._view, whole=True)
                     self._show_question()
                 case Command("back"):
                     del self._menus[max(1, len(self._menus) - 1) :]
@@ -116,16 +120,16 @@ class Dialogue:
                     return move
 
     def _in_passing(self) -> bool:
-        actions = book_of(self.wording.rules).checked.actions
+        actions = book_of(self.phrasebook.rules).checked.actions
         return bool(self._view.window) or all(it.action not in actions for it in self._offered)
 
     @property
     def _player(self) -> Line:
-        return self.wording.player(self.seat)
+        return self.phrasebook.player(self.seat)
 
     @property
     def _numbered(self) -> bool:
-        return len(self._menus) > 1 or self.wording.texts("table", "moves") != ("typed",)
+        return len(self._menus) > 1 or self.phrasebook.texts("table", "moves") != ("typed",)
 
     @property
     def _default(self) -> Move | None:
@@ -143,12 +147,12 @@ class Dialogue:
         except AmbiguousMove as error:
             self._narrow(error.candidates)
         except IllegalMove as error:
-            self._refuse(self.wording.message(error.reason))
+            self._refuse(self.phrasebook.message(error.reason))
         return None
 
     def _parse(self, text: str) -> Move:
         """In a narrowed menu, the text may go on from its heading, or be a move of its own."""
-        aliases = self.wording.aliases()
+        aliases = self.phrasebook.aliases()
         if len(self._menus) > 1:
             try:
                 return self.game.parse(f"{plain(self._menus[-1].heading)} {text}", aliases=aliases)
@@ -162,7 +166,7 @@ class Dialogue:
 
     def _action_words(self) -> list[str]:
         actions = {move.action for move in self._offered}
-        return [it for name in actions for it in (name, *self.wording.aliases().get(name, ()))]
+        return [it for name in actions for it in (name, *self.phrasebook.aliases().get(name, ()))]
 
     def _picked(self, number: int) -> Move | None:
         menu = self._menus[-1]
@@ -173,36 +177,40 @@ class Dialogue:
             self._narrow(moves)
         else:
             first, last = menu.entries[0], menu.entries[-1]
-            example = written(self.wording, first.moves[0])
+            example = written(self.phrasebook, first.moves[0])
             self._refuse(
-                self.wording.phrase("no_entry", first=first.number, last=last.number, move=example)
+                self.phrasebook.phrase(
+                    "no_entry", first=first.number, last=last.number, move=example
+                )
             )
         return None
 
     def _narrow(self, moves: Sequence[Move]) -> None:
-        self._menus.append(menu_of(self.wording, moves, narrowed=True))
+        self._menus.append(menu_of(self.phrasebook, moves, narrowed=True))
         self._show_question()
 
     def _refuse(self, reason: Line) -> None:
-        refusal = self.wording.phrase("refused", player=self._player, reason=reason)
+        refusal = self.phrasebook.phrase("refused", player=self._player, reason=reason)
         self.screen.say(refusal, style="red")
 
     def _show_question(self) -> None:
-        wording, menu = self.wording, self._menus[-1]
+        phrasebook, menu = self.phrasebook, self._menus[-1]
         if len(self._menus) == 1:
-            self.screen.say(question(wording, self._view, self._offered), style="bold")
+            self.screen.say(question(phrasebook, self._view, self._offered), style="bold")
         elif menu.heading:
-            self.screen.say(wording.phrase("narrowed", move=menu.heading))
+            self.screen.say(phrasebook.phrase("narrowed", move=menu.heading))
         if self._numbered and menu.counting:
             first, last = menu.entries[0].number, menu.entries[-1].number
-            self.screen.say(wording.phrase("counting", name=menu.heading, first=first, last=last))
+            self.screen.say(
+                phrasebook.phrase("counting", name=menu.heading, first=first, last=last)
+            )
         elif self._numbered:
             self.screen.menu(menu)
         if self._default is not None:
-            self.screen.say(wording.phrase("enter_passes"), style="dim")
+            self.screen.say(phrasebook.phrase("enter_passes"), style="dim")
 
     def _help(self, topic: str) -> None:
-        wording, topics = self.wording, Topics(self.wording, self.extra_commands)
+        phrasebook, topics = self.phrasebook, Topics(self.phrasebook, self.extra_commands)
         rows = topics.about(topic) if topic else topics.rows(commands=False)
         if topic and not rows:
             self._refuse(topics.unknown(topic))
@@ -212,10 +220,10 @@ class Dialogue:
         self.screen.gap()
         if topic:
             return
-        examples = [written(wording, entry.moves[0]) for entry in self._menus[0].entries]
+        examples = [written(phrasebook, entry.moves[0]) for entry in self._menus[0].entries]
         key = "help_menu" if self._numbered else "help_typed"
         self.screen.say(
-            wording.phrase(key, moves=joined(examples[: 1 if self._numbered else _EXAMPLES]))
+            phrasebook.phrase(key, moves=joined(examples[: 1 if self._numbered else _EXAMPLES]))
         )
         self.screen.rows(topics.rows(commands=True))
         self.screen.gap()

@@ -15,7 +15,7 @@ from rich.cells import cell_len
 from ..base.values import Area, Card, Hidden, SeatRef, Value, View, ZoneRef, ZoneView, to_text
 from ..presentation.board import Board
 from ..presentation.look import Box, Place, Style
-from ..presentation.phrasebook import Line, Piece, Wording, joined, line, plain
+from ..presentation.phrasebook import Line, Phrasebook, Piece, joined, line, plain
 from ..presentation.places import boxes_of
 
 _CELL = 4
@@ -35,17 +35,17 @@ class _Spot:
     vacant: bool = False
 
 
-class Drawing:
+class Grid:
     """`drawn` holds the zones and variables that need no words, and `named` the seats."""
 
-    def __init__(self, wording: Wording, view: View, width: int) -> None:
+    def __init__(self, phrasebook: Phrasebook, view: View, width: int) -> None:
         self.drawn: set[ZoneRef] = set()
         self.named: set[int] = set()
-        self._wording = wording
-        self._look = wording.look
+        self._phrasebook = phrasebook
+        self._look = phrasebook.look
         self._view = view
         self._width = width
-        self._words = Board(wording, view)
+        self._words = Board(phrasebook, view)
         self._marks = {cell: mark for mark in self._look.marks for cell in mark.cells}
         self._explained: dict[Line, Line] = {}
         self.board = self._board()
@@ -87,14 +87,14 @@ class Drawing:
         contents: list[tuple[tuple[int | str, ...], ZoneView | Value]]
         if name not in area.variables:
             contents = [(it.zone.index, it) for it in area.zones.values() if it.zone.name == name]
-        elif axes := self._wording.axes(name):
+        elif axes := self._phrasebook.axes(name):
             cells = area.variables[name]
             indices = [tuple(map(_index, index)) for index in product(*axes)]
             values = cells if isinstance(cells, tuple) else (cells,) * len(indices)
             contents = list(zip(indices, values, strict=True))
         else:
             contents = [((), area.variables[name])]
-        for box, (index, content) in zip(boxes_of(self._wording, place), contents, strict=False):
+        for box, (index, content) in zip(boxes_of(self._phrasebook, place), contents, strict=False):
             if box is not None:
                 ref = ZoneRef(name, owner, index)
                 yield _Spot(box, ref, style, None if vacant else content, vacant)
@@ -108,7 +108,7 @@ class Drawing:
         colour = (mark.style.colour if mark else "") or spot.style.colour
         sign = (mark.style if mark else spot.style).symbol
         if sign:
-            meaning = self._wording.name(mark.name if mark else spot.ref.name)
+            meaning = self._phrasebook.name(mark.name if mark else spot.ref.name)
             self._explained[line(sign)] = line(meaning, "quiet")
 
         def ground(text: str) -> Line:
@@ -157,7 +157,7 @@ class Drawing:
         ]
 
     def _title(self, spot: _Spot, room: int) -> Line:
-        name, owner = line(self._wording.zone_name(spot.ref)), spot.ref.owner
+        name, owner = line(self._phrasebook.zone_name(spot.ref)), spot.ref.owner
         if spot.vacant:
             return ()
         if owner is not None:
@@ -170,7 +170,7 @@ class Drawing:
 
     def _seat(self, seat: int) -> Line:
         on_turn = seat == self._view.turn and not self._view.over
-        return line("> " * on_turn, "turn") + self._wording.badged(seat)
+        return line("> " * on_turn, "turn") + self._phrasebook.badged(seat)
 
     def _filling(self, spot: _Spot, width: int, height: int) -> list[Line]:
         for lines in self._layouts(spot, width):
@@ -189,7 +189,9 @@ class Drawing:
             loose = self._tokens(content) if len(content.cards) <= _MOST_LOOSE else None
             words = _words(self._words.contents(content)) if loose is None else loose
         else:
-            words = [] if content is None else _words(self._wording.shown(spot.ref.name, content))
+            words = (
+                [] if content is None else _words(self._phrasebook.shown(spot.ref.name, content))
+            )
         yield _wrapped(words, width)
         if tokens := self._tokens(content):
             yield _wrapped(tokens, width, gap="")
@@ -211,7 +213,7 @@ class Drawing:
         return tokens if all(tokens) else None
 
     def _token(self, thing: Value) -> Line:
-        look, words = self._look, plain(self._wording.value(thing))
+        look, words = self._look, plain(self._phrasebook.value(thing))
         match thing:
             case Card(state=state) if state:
                 return ()
@@ -248,7 +250,7 @@ class Drawing:
         for name in names:
             style = self._look.zones.get(name, Style())
             title = line(
-                f"{style.symbol} {self._wording.name(name)}".strip(), "plain", style.colour
+                f"{style.symbol} {self._phrasebook.name(name)}".strip(), "plain", style.colour
             )
             columns.append([title, *(self._heap(player.zones[name]) for player in players)])
         widths = [max(map(_width, column)) for column in columns]

@@ -15,12 +15,12 @@ from ..game.loader import open_game
 from ..game.ruleset import Ruleset
 from ..presentation.phrasebook import (
     DEFAULT_LANGUAGE,
-    Wording,
+    Phrasebook,
     engine_entries,
     fill,
     line,
+    phrasebook_for,
     plain,
-    wording_for,
 )
 
 
@@ -40,17 +40,17 @@ class Request:
     bots: Roster
 
 
-def start(request: Request, rules: Ruleset) -> tuple[Game, Wording]:
+def start(request: Request, rules: Ruleset) -> tuple[Game, Phrasebook]:
     seed, options = request.seed, request.options or None
     if request.load is None:
-        wording = wording_for(rules, request.language)
+        phrasebook = phrasebook_for(rules, request.language)
         seats = _seats(request, rules) or _one_human(rules.player_counts[0])
-        players = _named(seats, _default_names(seats, wording))
+        players = _named(seats, _default_names(seats, phrasebook))
         game = rules.new_game(players=players, seed=seed, options=options)
-        return game, wording.seated(game.players, game.options)
+        return game, phrasebook.seated(game.players, game.options)
     game = open_game(request.load, rules, seed=seed, options=options)
-    wording = wording_for(game.rules, request.language)
-    game = reopened(game, players=translated_names(game.players, wording))
+    phrasebook = phrasebook_for(game.rules, request.language)
+    game = reopened(game, players=translated_names(game.players, phrasebook))
     if seats := _seats(request, game.rules):
         if len(seats) != len(game.players):
             raise UsageError(
@@ -64,10 +64,10 @@ def start(request: Request, rules: Ruleset) -> tuple[Game, Wording]:
         if player.kind != HUMAN and not request.bots.knows(bot_kind(player)):
             unknown = Notice.KIND_OF_FILE(name=player.name, kind=player.kind)
             raise DataError(at(request.load, unknown))
-    return game, wording.seated(game.players, game.options)
+    return game, phrasebook.seated(game.players, game.options)
 
 
-def translated_names(players: Sequence[Player], wording: Wording) -> tuple[Player, ...]:
+def translated_names(players: Sequence[Player], phrasebook: Phrasebook) -> tuple[Player, ...]:
     """A file's players, with the English names of those that nobody named in this language."""
     english, taken = (
         engine_entries(DEFAULT_LANGUAGE)["phrases"],
@@ -78,7 +78,7 @@ def translated_names(players: Sequence[Player], wording: Wording) -> tuple[Playe
         for key in "human_name", "bot_name":
             usual, own = (
                 fill(english[key], {"seat": line(seat)}),
-                plain(wording.phrase(key, seat=seat)),
+                plain(phrasebook.phrase(key, seat=seat)),
             )
             if given == plain(usual) and own.casefold() not in taken:
                 return own
@@ -86,7 +86,9 @@ def translated_names(players: Sequence[Player], wording: Wording) -> tuple[Playe
 
     named = [Player(name(seat, it.name), it.kind) for seat, it in enumerate(players)]
     distinct = len({it.name for it in named}) == len({it.name for it in players})
-    return seated(wording.rules.title, wording.rules.player_counts, named if distinct else players)
+    return seated(
+        phrasebook.rules.title, phrasebook.rules.player_counts, named if distinct else players
+    )
 
 
 def _seats(request: Request, rules: Ruleset) -> list[Player]:
@@ -113,9 +115,9 @@ def seat_of(text: str, bots: Roster) -> Player:
     return Player(name.strip(), kind)
 
 
-def _default_names(seats: Sequence[Player], wording: Wording) -> list[str]:
+def _default_names(seats: Sequence[Player], phrasebook: Phrasebook) -> list[str]:
     return [
-        plain(wording.phrase("human_name" if player.kind == HUMAN else "bot_name", seat=seat))
+        plain(phrasebook.phrase("human_name" if player.kind == HUMAN else "bot_name", seat=seat))
         for seat, player in enumerate(seats)
     ]
 

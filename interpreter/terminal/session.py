@@ -1,4 +1,4 @@
-"""A game at one terminal, from sitting down to the result or a save.
+"""A game at one terminal, from taking seats to the result or a save.
 
 Several people at one screen take it in turns. It has one `holder` or none, only the holder's
 secrets are on it, and it is wiped before that changes.
@@ -21,15 +21,15 @@ from ..game.game import Game
 from ..game.replay import seeded_outcome
 from ..presentation.board import Board, standings, verdict
 from ..presentation.menu import written
-from ..presentation.news import News
-from ..presentation.phrasebook import Wording, joined, line
-from .autosave import Keeper
-from .dialogue import Command, Dialogue, command_in, show_drawing, show_table
+from ..presentation.narrator import News
+from ..presentation.phrasebook import Phrasebook, joined, line
+from .autosave import Autosave
+from .dialogue import Command, Dialogue, command_in, show_grid, show_table
 from .screen import Screen
 from .signals import Stopped, carry_on, on_signal, stop
 
 
-class EndlessGame(CroupierError):
+class _Unattended(CroupierError):
     """Bots have played on and on with no end."""
 
 
@@ -45,27 +45,27 @@ class _Call:
     events: int
 
 
-def show_result(screen: Screen, wording: Wording, game: Game) -> None:
-    screen.rule(wording.phrase("game_over"))
-    show_drawing(screen, wording, game.view(None))
-    screen.rows(standings(wording, game.result))
+def show_result(screen: Screen, phrasebook: Phrasebook, game: Game) -> None:
+    screen.rule(phrasebook.phrase("game_over"))
+    show_grid(screen, phrasebook, game.view(None))
+    screen.rows(standings(phrasebook, game.result))
     screen.gap()
-    *facts, winners = verdict(wording, game.result)
+    *facts, winners = verdict(phrasebook, game.result)
     screen.say(*facts)
     screen.say(winners, style="bold green")
 
 
-class Sitting:
+class Session:
     # The further commands that a subclass obeys, with their help.
     _extra_commands: ClassVar[Mapping[str, str]] = {}
 
     def __init__(
-        self, screen: Screen, wording: Wording, game: Game, keeper: Keeper, bots: Roster
+        self, screen: Screen, phrasebook: Phrasebook, game: Game, autosave: Autosave, bots: Roster
     ) -> None:
         self._bots = bots
         self._screen = screen
-        self._wording = wording
-        self._keeper = keeper
+        self._phrasebook = phrasebook
+        self._autosave = autosave
         self._humans = [seat for seat, it in enumerate(game.players) if it.kind == HUMAN]
         self._shared = screen.live and len(self._humans) > 1
         # Whose news the screen follows while nobody is being asked.
@@ -83,9 +83,9 @@ class Sitting:
                 self._play()
         except (EOFError, _Leaving):
             self._leave()
-        except (BrokenPipeError, EndlessGame):
-            if self._keeper.asked_for:
-                self._keeper.save(self._game)
+        except (BrokenPipeError, _Unattended):
+            if self._autosave.asked_for:
+                self._autosave.save(self._game)
             raise
         except (KeyboardInterrupt, Stopped, RuleFault, BotError, OSError):
             # A closed terminal may fail a read or a write before its signal arrives.
@@ -100,17 +100,19 @@ class Sitting:
         self._game = game
         self._moves_made = len(game.history)
         self._call: _Call | None = None
-        self._news = {seat: News(self._wording, seat) for seat in (None, *self._humans)}
+        self._news = {seat: News(self._phrasebook, seat) for seat in (None, *self._humans)}
         for news in self._news.values() if self._humans else ():
             news.skip_to_last_move(game)
 
     def _greet(self) -> None:
-        wording, game = self._wording, self._game
-        players = joined(map(wording.player, range(len(game.players))))
-        self._screen.say(wording.phrase("welcome", title=game.rules.title, players=players))
+        phrasebook, game = self._phrasebook, self._game
+        players = joined(map(phrasebook.player, range(len(game.players))))
+        self._screen.say(phrasebook.phrase("welcome", title=game.rules.title, players=players))
         # The seed tells every shuffle, so it is shown only where nobody plays.
         self._screen.say(
-            wording.phrase("hint") if self._humans else wording.phrase("seed", seed=game.seed),
+            phrasebook.phrase("hint")
+            if self._humans
+            else phrasebook.phrase("seed", seed=game.seed),
             style="dim",
         )
         self._screen.gap()
@@ -123,7 +125,7 @@ class Sitting:
             unattended = 0 if move is None else unattended + 1
             if unattended > MOVE_LIMIT:
                 title = self._game.rules.title
-                raise EndlessGame(Notice.ENDLESS(title=title, moves=f"{MOVE_LIMIT:,}"))
+                raise _Unattended(Notice.ENDLESS(title=title, moves=f"{MOVE_LIMIT:,}"))
             if move is None and seat is not None:
                 move = self._human_move(seat)
             if move is not None:
@@ -151,10 +153,10 @@ class Sitting:
         if len(self._humans) > 1:
             return
         self._tell(self._audience)
-        layout = self._wording.texts("table", "watch")
+        layout = self._phrasebook.texts("table", "watch")
         if layout and self._game.at_turn_start:
             self._screen.gap()
-            self._screen.say(*Board(self._wording, self._game.view(None)).lines(layout, seat))
+            self._screen.say(*Board(self._phrasebook, self._game.view(None)).lines(layout, seat))
 
     def _tell(self, seat: int | None) -> None:
         game, lines = self._game, self._news[seat].take(self._game)
@@ -172,19 +174,21 @@ class Sitting:
             return next(move for move in game.moves() if move.action == PASS)
         fresh = self._hand_to(seat)
         self._tell(seat)
-        dialogue = Dialogue(self._screen, self._wording, game, seat, self._extra_commands)
+        dialogue = Dialogue(self._screen, self._phrasebook, game, seat, self._extra_commands)
         dialogue.open(fresh=fresh)
         while isinstance(answer := dialogue.answer(), Command):
             if answer.name == "hint":
                 move = self._bots.choose(DEFAULT_BOT, game, self._moves_made)
-                self._screen.say(self._wording.phrase("advice", move=written(self._wording, move)))
+                self._screen.say(
+                    self._phrasebook.phrase("advice", move=written(self._phrasebook, move))
+                )
             elif answer.name != "undo":
                 self._obey(answer)
             elif self._undo(seat):
                 return None
         self._news[None].take(game)
         self._call = None
-        if not self._wording.texts("table", "lines"):
+        if not self._phrasebook.texts("table", "lines"):
             self._screen.gap()
         return answer
 
@@ -195,21 +199,21 @@ class Sitting:
             if command.name == "position":
                 self._write_position(command.argument)
             else:
-                path = self._keeper.save(self._game, command.argument)
-                self._screen.say(self._wording.phrase("saved", file=str(path)))
+                path = self._autosave.save(self._game, command.argument)
+                self._screen.say(self._phrasebook.phrase("saved", file=str(path)))
         except DataError as error:
-            self._screen.say(self._wording.notice(cause_of(error)), style="red")
+            self._screen.say(self._phrasebook.notice(cause_of(error)), style="red")
 
     def _write_position(self, typed: str) -> None:
-        wording, start = self._wording, _latest_turn_start(self._game)
+        phrasebook, start = self._phrasebook, _latest_turn_start(self._game)
         if start is None:
-            self._screen.say(wording.phrase("no_position"), style="red")
+            self._screen.say(phrasebook.phrase("no_position"), style="red")
             return
-        path = self._keeper.write_position(start, typed)
-        self._screen.say(wording.phrase("position_written", file=str(path)))
+        path = self._autosave.write_position(start, typed)
+        self._screen.say(phrasebook.phrase("position_written", file=str(path)))
         if start is not self._game:
-            player = wording.player(start.view(None).turn)
-            self._screen.say(wording.phrase("position_earlier", player=player))
+            player = phrasebook.player(start.view(None).turn)
+            self._screen.say(phrasebook.phrase("position_earlier", player=player))
 
     def _undo(self, seat: int) -> bool:
         history = self._game.history
@@ -217,12 +221,14 @@ class Sitting:
             mover, move = history[length]
             if mover == seat and not _forced_pass(earlier := self._game.rewind(length)):
                 self._take_up(earlier)
-                self._screen.say(self._wording.phrase("undone", move=written(self._wording, move)))
+                self._screen.say(
+                    self._phrasebook.phrase("undone", move=written(self._phrasebook, move))
+                )
                 self._call = _Call(seat, len(earlier.events(None)))
                 if earlier.view(seat).window is None:
                     self._news[seat].take(earlier)
                 return True
-        self._screen.say(self._wording.phrase("nothing_to_undo"), style="red")
+        self._screen.say(self._phrasebook.phrase("nothing_to_undo"), style="red")
         return False
 
     # One screen for several people
@@ -243,35 +249,35 @@ class Sitting:
         return call.seat
 
     def _ask_table(self) -> int | None:
-        screen, wording, game = self._screen, self._wording, self._game
+        screen, phrasebook, game = self._screen, self._phrasebook, self._game
         self._release()
         self._tell(None)
         view = game.view(None)
         passes = takewhile(lambda event: event.kind == "pass", reversed(game.events(None)))
         passed = {event.seat for event in passes}
         seats = [it for it in self._humans if it not in passed and not view.players[it].out]
-        choices = (line(f"{n}) ") + wording.player(seat) for n, seat in enumerate(seats, 1))
-        question = wording.phrase("anybody", players=joined(choices, "  "))
+        choices = (line(f"{n}) ") + phrasebook.player(seat) for n, seat in enumerate(seats, 1))
+        question = phrasebook.phrase("anybody", players=joined(choices, "  "))
         answers = {game.players[seat].name.casefold(): seat for seat in seats}
         answers |= {str(number): seat for number, seat in enumerate(seats, 1)}
         screen.gap()
         while True:
             screen.say(question, style="bold")
             text = self._ask_anybody("anybody_prompt").casefold()
-            if text in answers or text in ("", PASS, wording.name(PASS).casefold()):
+            if text in answers or text in ("", PASS, phrasebook.name(PASS).casefold()):
                 return answers.get(text)
 
     def _ask_anybody(self, phrase: str, seat: int | None = None) -> str:
         """A prompt with no secrets behind it, at which one can still look, save or leave."""
-        wording = self._wording
-        prompt = wording.phrase(phrase, player=() if seat is None else wording.player(seat))
+        phrasebook = self._phrasebook
+        prompt = phrasebook.phrase(phrase, player=() if seat is None else phrasebook.player(seat))
         while True:
             text = self._screen.ask(prompt)
-            match command_in(text, wording):
+            match command_in(text, phrasebook):
                 case Command("save" | "position" | "exit") as command:
                     self._obey(command)
                 case Command("table"):
-                    show_table(self._screen, wording, self._game.view(None), whole=True)
+                    show_table(self._screen, phrasebook, self._game.view(None), whole=True)
                 case _:
                     return text
 
@@ -307,9 +313,9 @@ class Sitting:
     def _finish(self) -> None:
         self._wipe()
         self._tell(self._audience)
-        show_result(self._screen, self._wording, self._game)
-        if self._keeper.asked_for and (path := self._save()) != self._keeper.asked_for:
-            self._screen.say(self._wording.phrase("saved", file=str(path)))
+        show_result(self._screen, self._phrasebook, self._game)
+        if self._autosave.asked_for and (path := self._save()) != self._autosave.asked_for:
+            self._screen.say(self._phrasebook.phrase("saved", file=str(path)))
 
     def _leave(self) -> None:
         # Saving comes before any output, which fails if the terminal has gone.
@@ -317,16 +323,16 @@ class Sitting:
         self._wipe()
         self._tell(self._audience)
         self._screen.gap()
-        self._screen.say(self._wording.phrase("saved", file=str(path)))
-        self._screen.say(self._wording.phrase("resume"))
-        self._screen.write(printable(f"  {self._keeper.resume_command(path)}"))
+        self._screen.say(self._phrasebook.phrase("saved", file=str(path)))
+        self._screen.say(self._phrasebook.phrase("resume"))
+        self._screen.write(printable(f"  {self._autosave.resume_command(path)}"))
 
     def _save(self) -> Path:
         try:
-            return self._keeper.save(self._game)
+            return self._autosave.save(self._game)
         except DataError as error:
             self._failed_save = error
-            return self._keeper.rescue(self._game)
+            return self._autosave.rescue(self._game)
 
 
 def _latest_turn_start(game: Game) -> Game | None:

@@ -19,7 +19,7 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 from ...dsl.diagnostics import CroupierError
 from ..base.document import Field
 from ..base.values import Json
-from .lobby import House
+from .lobby import Lobby
 from .sockets import GONE, POLICY, Connection
 from .table import Refused
 
@@ -52,16 +52,16 @@ def _json(data: Json, status: int = 200) -> Response:
 
 
 class _Routes:
-    def __init__(self, house: House, host_token: str) -> None:
-        self._house = house
+    def __init__(self, lobby: Lobby, host_token: str) -> None:
+        self._lobby = lobby
         self._host_token = host_token.encode()
         self._sockets: Counter[str] = Counter()
         self._commands: dict[str, Callable[[Field], Awaitable[Json]]] = {
-            "choices": lambda request: asyncio.to_thread(house.choices, request),
-            "tables": lambda _: house.summaries(),
-            "open": house.open_table,
-            "hand-over": house.hand_over,
-            "close": house.close_table,
+            "choices": lambda request: asyncio.to_thread(lobby.choices, request),
+            "tables": lambda _: lobby.summaries(),
+            "open": lobby.open_table,
+            "hand-over": lobby.hand_over,
+            "close": lobby.close_table,
         }
 
     def _is_host(self, request: Request) -> bool:
@@ -94,7 +94,7 @@ class _Routes:
             return _json({"error": "the change could not be saved"}, 500)
 
     async def table_page(self, request: Request) -> Response:
-        if not self._house.has_link(request.path_params["token"]):
+        if not self._lobby.has_link(request.path_params["token"]):
             return _nothing_here()
         return FileResponse(_STATIC / "table.html", headers=_HEADERS)
 
@@ -107,7 +107,7 @@ class _Routes:
         try:
             with suppress(WebSocketDisconnect, RuntimeError):
                 await socket.accept()
-                found = await self._house.seat_of(link)
+                found = await self._lobby.seat_of(link)
                 await (socket.close(GONE) if found is None else Connection(socket, *found).run())
         finally:
             self._sockets[link] -= 1
@@ -115,8 +115,8 @@ class _Routes:
                 del self._sockets[link]
 
 
-def application(house: House, host_token: str) -> Starlette:
-    routes = _Routes(house, host_token)
+def application(lobby: Lobby, host_token: str) -> Starlette:
+    routes = _Routes(lobby, host_token)
     return Starlette(
         routes=[
             Route("/", lambda _: _nothing_here()),

@@ -15,27 +15,27 @@ from ..base.values import Json, Player, to_text
 from ..bots import HUMAN
 from ..game.game import Game
 from ..game.ruleset import Ruleset, book_of, expansions_of, load
-from ..presentation.phrasebook import plain, wording_for
+from ..presentation.phrasebook import phrasebook_for, plain
 from ..presentation.translation import engine_languages
-from .store import LONGEST_WINDOW, Arrangement, Record, Store, new_token
-from .table import Staff, Table
+from .store import LONGEST_WINDOW, Arrangement, Store, TableFolder, new_token
+from .table import BotPool, Table
 
 TABLE_LIMIT = 200
 
 _log = logging.getLogger("croupier")
 
 
-class House:
-    def __init__(self, rules: str, expansions: Sequence[str], store: Store, staff: Staff) -> None:
+class Lobby:
+    def __init__(self, rules: str, expansions: Sequence[str], store: Store, pool: BotPool) -> None:
         self._store = store
-        self._staff = staff
+        self._pool = pool
         self._rules = lru_cache(16)(lambda chosen: load(rules, expansions=chosen))
         self.title = self._rules(()).title
         self._expansions = {load(each).title: each for each in expansions}
         self._expansions = expansions_of(self._rules(())) | self._expansions
-        self._records: dict[str, Record] = {}
-        self._links: dict[str, tuple[Record, int | None]] = {}
-        self._tables: dict[Record, asyncio.Future[Table]] = {}
+        self._records: dict[str, TableFolder] = {}
+        self._links: dict[str, tuple[TableFolder, int | None]] = {}
+        self._tables: dict[TableFolder, asyncio.Future[Table]] = {}
         self._opening = asyncio.Lock()
         for folder in store.folders():
             try:
@@ -43,7 +43,7 @@ class House:
             except DataError as error:
                 _log.warning("warning: a table is left closed: %s", error)
 
-    def _admit(self, record: Record) -> None:
+    def _admit(self, record: TableFolder) -> None:
         arrangement = record.arrangement
         seats = [(arrangement.spectators, None)] + [
             (link, seat) for seat, link in enumerate(arrangement.links) if link is not None
@@ -64,7 +64,7 @@ class House:
                 return await self._table(record), seat
         return None
 
-    async def _table(self, record: Record) -> Table:
+    async def _table(self, record: TableFolder) -> Table:
         """A table from before a restart is taken up when somebody first asks for it."""
         if self._records.get(record.name) is not record:
             raise UsageError("the table has been closed")
@@ -72,10 +72,10 @@ class House:
             self._tables[record] = asyncio.ensure_future(self._take_up(record))
         return await asyncio.shield(self._tables[record])
 
-    async def _take_up(self, record: Record, game: Game | None = None) -> Table:
+    async def _take_up(self, record: TableFolder, game: Game | None = None) -> Table:
         try:
             table = await asyncio.to_thread(
-                lambda: Table(record, game or record.first_game(), self._staff)
+                lambda: Table(record, game or record.first_game(), self._pool)
             )
         except CroupierError as error:
             _log.warning("warning: table %s is left closed: %s", record.name, error)
@@ -111,7 +111,7 @@ class House:
             "players": list(rules.player_counts),
             "options": options,
             "languages": list(languages),
-            "kinds": [HUMAN, "mcts", "random", *self._staff.bots.own],
+            "kinds": [HUMAN, "mcts", "random", *self._pool.roster.own],
             "windows": any(isinstance(hook.rule, Window) for hook in book_of(rules).checked.hooks),
         }
 
@@ -124,18 +124,18 @@ class House:
             self._tables[record] = asyncio.ensure_future(self._take_up(record, game))
         return await self._summary(record)
 
-    def _create(self, request: Field) -> tuple[Record, Game]:
+    def _create(self, request: Field) -> tuple[TableFolder, Game]:
         found = request.members(("expansions", "options", "language", "window_seconds"), "seats")
         rules = self._ruleset(found.get("expansions", Field([])))
         language = found["language"].text() if "language" in found else "en"
         seconds = found.get("window_seconds", Field(8)).number(1, LONGEST_WINDOW)
-        wording, players = wording_for(rules, language), []
+        phrasebook, players = phrasebook_for(rules, language), []
         for seat, entry in enumerate(found["seats"].items()):
             given = entry.members(("name",), "kind")
             kind = given["kind"].text()
-            if kind != HUMAN and not self._staff.bots.knows(kind):
-                given["kind"].refuse(self._staff.bots.unknown(kind))
-            usual = wording.phrase("human_name" if kind == HUMAN else "bot_name", seat=seat + 1)
+            if kind != HUMAN and not self._pool.roster.knows(kind):
+                given["kind"].refuse(self._pool.roster.unknown(kind))
+            usual = phrasebook.phrase("human_name" if kind == HUMAN else "bot_name", seat=seat + 1)
             name = given["name"].text().strip() if "name" in given else ""
             players.append(Player(name or plain(usual), kind))
         if len({player.name.casefold() for player in players}) < len(players):
@@ -155,7 +155,7 @@ class House:
     async def summaries(self) -> Json:
         return [await self._summary(record) for record in reversed([*self._records.values()])]
 
-    async def _summary(self, record: Record) -> Json:
+    async def _summary(self, record: TableFolder) -> Json:
         arrangement, table = record.arrangement, None
         with suppress(CroupierError):
             table = await self._table(record)
@@ -172,7 +172,7 @@ class House:
             ],
         }
 
-    def _record(self, name: Field) -> Record:
+    def _record(self, name: Field) -> TableFolder:
         if name.text() not in self._records:
             name.refuse("there is no such table")
         return self._records[name.text()]

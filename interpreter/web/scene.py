@@ -13,7 +13,7 @@ from attrs import evolve
 from ..base.values import Area, Card, Hidden, Json, SeatRef, Value, View, ZoneRef, ZoneView
 from ..presentation.board import tells
 from ..presentation.look import Box, Place, Style
-from ..presentation.phrasebook import Wording, fill, plain
+from ..presentation.phrasebook import Phrasebook, fill, plain
 from ..presentation.places import boxes_of
 
 _INKS = {
@@ -33,17 +33,17 @@ def cell_thing(index: tuple[Value, ...]) -> str:
     return f"cell:{','.join(map(str, index))}"
 
 
-class Scenery:
-    def __init__(self, wording: Wording, view: View) -> None:
-        self._wording = wording
-        self._look = look = wording.look
+class Scene:
+    def __init__(self, phrasebook: Phrasebook, view: View) -> None:
+        self._phrasebook = phrasebook
+        self._look = look = phrasebook.look
         self._sides = look.seated(len(view.players))
         self._placed: set[ZoneRef] = set()
         # Zones that have a box each, and no track, are better laid out by the browser.
         tracked = any(len(place.boxes) > 1 for place in look.places)
         places = [place for place in look.places if tracked and _is_of_zones(place, view)]
         squares = [square for place in places for square in self._squares(place, view)]
-        boxes = [box for place in places for box in boxes_of(wording, place) if box is not None]
+        boxes = [box for place in places for box in boxes_of(phrasebook, place) if box is not None]
         self.board: Json = None
         if boxes:
             rows, columns = max(b.rows.stop for b in boxes), max(b.columns.stop for b in boxes)
@@ -58,7 +58,7 @@ class Scenery:
             vacant = place.side not in self._sides
             area = view.players[0 if vacant else self._sides.index(place.side)]
         zones = [it.zone for it in area.zones.values() if it.zone.name == place.name]
-        for box, zone in zip(boxes_of(self._wording, place), zones, strict=False):
+        for box, zone in zip(boxes_of(self._phrasebook, place), zones, strict=False):
             if box is None:
                 continue
             mark = marks.get(box.cells[0]) if len(box.cells) == 1 else None
@@ -69,7 +69,7 @@ class Scenery:
                 **_box(box),
                 "zone": None if vacant else str(zone),
                 "thing": None if vacant else f"zone:{zone}",
-                "label": self._wording.zone_name(zone),
+                "label": self._phrasebook.zone_name(zone),
                 "colour": _INKS.get((mark.style.colour if mark else "") or style.colour),
                 "text": ",".join(map(str, zone.index)) + sign,
             }
@@ -78,7 +78,7 @@ class Scenery:
         player, style = view.players[seat], self._look.seat(seat, len(view.players))
         return {
             **self.area(view, player),
-            "label": plain(self._wording.player(seat)),
+            "label": plain(self._phrasebook.player(seat)),
             "symbol": style.symbol,
             "thing": f"seat:{seat}",
             "said": str(SeatRef(seat)),
@@ -88,37 +88,37 @@ class Scenery:
         }
 
     def area(self, view: View, area: Area) -> dict[str, Json]:
-        wording = self._wording
+        phrasebook = self._phrasebook
         # The board has the empty squares already.
         zones = [it for it in area.zones.values() if it.cards or it.zone not in self._placed]
-        zones = [it for it in zones if not wording.hides(it.zone.name)]
+        zones = [it for it in zones if not phrasebook.hides(it.zone.name)]
         parts: dict[str, list[Json]] = {"dice": [], "grids": [], "facts": []}
         for name, value in area.variables.items():
             values = value if isinstance(value, tuple) else (value,)
-            if wording.hides(name):
+            if phrasebook.hides(name):
                 continue
             if self._look.show.get(name) == "dice":
                 faces: list[Json] = [face for face in values if isinstance(face, int)]
-                parts["dice"].append({"label": wording.name(name), "values": faces})
+                parts["dice"].append({"label": phrasebook.name(name), "values": faces})
             elif (grid := self._grid(name, values)) is not None:
                 parts["grids"].append(grid)
             elif tells(view, name, value):
-                parts["facts"].append(plain(wording.variable(name, value)))
-        parts["facts"] += [plain(wording.message(note)) for note in area.notes]
+                parts["facts"].append(plain(phrasebook.variable(name, value)))
+        parts["facts"] += [plain(phrasebook.message(note)) for note in area.notes]
         return {"zones": [self._zone(zone) for zone in zones], **parts}
 
     def _grid(self, name: str, values: tuple[Value, ...]) -> Json:
-        axes = self._wording.axes(name)
+        axes = self._phrasebook.axes(name)
         if len(axes) != 2 or len(axes[1]) > _WIDEST_GRID or len(values) == 1:
             return None
         cells: list[Json] = []
         for index, value in zip(product(*axes), values, strict=True):
-            shown = () if value is None or value is False else self._wording.value(value)
+            shown = () if value is None or value is False else self._phrasebook.value(value)
             cells.append(
                 {
                     "thing": cell_thing(index),
                     "said": " ".join(map(str, index)),
-                    "label": f"{plain(self._wording.value(index))}: {plain(shown)}",
+                    "label": f"{plain(self._phrasebook.value(index))}: {plain(shown)}",
                     "text": plain(shown),
                     "colour": _INKS.get(shown[0].colour) if shown else None,
                 }
@@ -136,7 +136,7 @@ class Scenery:
         return {
             "key": str(ref),
             "thing": f"zone:{ref}",
-            "label": self._wording.zone_name(ref),
+            "label": self._phrasebook.zone_name(ref),
             "ordered": zone.ordered,
             "placed": ref in self._placed,
             "quiet": not cards and colour is None,
@@ -145,14 +145,14 @@ class Scenery:
         }
 
     def _card(self, card: Card, zone: ZoneRef) -> dict[str, Json]:
-        style, text = self._look.cards.get(card.name, Style()), plain(self._wording.value(card))
+        style, text = self._look.cards.get(card.name, Style()), plain(self._phrasebook.value(card))
         spare = _SPARE_INKS[zlib.crc32(card.name.encode()) % len(_SPARE_INKS)]
         initials = text if len(text) <= 2 else text.split()[0][: 2 if text[0].isdigit() else 1]
         return {
             "thing": card_thing(zone, card),
             "said": str(evolve(card, zone=zone)),
             "text": text,
-            "help": plain(fill(self._wording.texts("help", card.name), {})),
+            "help": plain(fill(self._phrasebook.texts("help", card.name), {})),
             "colour": _INKS[style.colour or spare],
             "symbol": style.symbol or style.icon or initials,
             "piece": bool(style.symbol),

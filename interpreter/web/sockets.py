@@ -14,7 +14,7 @@ from ..base.document import Field
 from ..base.errors import DataError
 from ..base.values import Json
 from ..presentation.phrasebook import plain
-from .messages import Presenter
+from .messages import SeatMessages
 from .refusals import why_not
 from .table import Refused, Table
 
@@ -30,12 +30,12 @@ class Connection:
         self._socket = socket
         self._table = table
         self._seat = seat
-        self._presenter = Presenter(table, seat)
+        self._messages = SeatMessages(table, seat)
         self._changed = asyncio.Event()
         self._allowance, self._last = float(BURST), monotonic()
 
     async def run(self) -> None:
-        await self._send(self._presenter.welcome())
+        await self._send(self._messages.welcome())
         self._changed.set()
         self._table.listeners.add(self._changed.set)
         telling = asyncio.create_task(self._keep_told())
@@ -49,7 +49,7 @@ class Connection:
         with suppress(WebSocketDisconnect, RuntimeError):
             while await self._changed.wait() and not self._table.closed:
                 self._changed.clear()
-                await self._send(self._presenter.state())
+                await self._send(self._messages.state())
             await self._socket.close(GONE)
 
     async def _listen(self) -> int:
@@ -90,10 +90,10 @@ class Connection:
         reason = why_not(game, message.members((), "type", "thing")["thing"].text())
         if reason is None:
             raise Refused("web_illegal")
-        return {"type": "refused", "reason": plain(self._table.wording.message(reason))}
+        return {"type": "refused", "reason": plain(self._table.phrasebook.message(reason))}
 
     def _refusal(self, phrase: str) -> Json:
-        return {"type": "refused", "reason": plain(self._table.wording.phrase(phrase))}
+        return {"type": "refused", "reason": plain(self._table.phrasebook.phrase(phrase))}
 
     async def _send(self, message: Json) -> None:
         await self._socket.send_text(json.dumps(message, separators=(",", ":")))

@@ -63,7 +63,7 @@ class Arrangement:
     window_seconds: Annotated[int, lambda it: it.number(1, LONGEST_WINDOW)]
 
 
-class Record:
+class TableFolder:
     """The folder of one table."""
 
     def __init__(self, folder: Path, arrangement: Arrangement) -> None:
@@ -135,7 +135,7 @@ class Store:
         found = (path.parent for path in self.folder.glob("*/table.json"))
         return sorted((path for path in found if path.name.isdecimal()), key=lambda p: int(p.name))
 
-    def create(self, game: Game, arrangement: Arrangement) -> Record:
+    def create(self, game: Game, arrangement: Arrangement) -> TableFolder:
         """`table.json` comes last, so a table that a crash cuts short does not exist."""
         taken = (int(path.name) for path in self.folder.iterdir() if path.name.isdecimal())
         folder = self.folder / str(max(taken, default=0) + 1)
@@ -146,15 +146,15 @@ class Store:
         game.save(folder / "start.json")
         write_text(folder / "journal.jsonl", "")
         write_text(folder / "table.json", json.dumps(asdict(arrangement)))
-        return Record(folder, arrangement)
+        return TableFolder(folder, arrangement)
 
-    def open(self, folder: Path) -> Record:
+    def open(self, folder: Path) -> TableFolder:
         arrangement = _read(path := folder / "table.json", Arrangement)
         if len(arrangement.names) != len(arrangement.links):
             Field(None, ("links",), str(path)).refuse("there must be one for each name")
-        return Record(folder, arrangement)
+        return TableFolder(folder, arrangement)
 
-    def delete(self, record: Record) -> None:
+    def delete(self, record: TableFolder) -> None:
         """`table.json` goes first, so a crash leaves no half of a table."""
         try:
             (record.folder / "table.json").unlink(missing_ok=True)

@@ -21,9 +21,9 @@ from ..base.values import PASS, Json, Move
 from ..bots import DEFAULT_BOT, HUMAN, Roster, bot_kind
 from ..formats.notation import spelled_out
 from ..game.game import Game, play_stored
-from ..presentation.phrasebook import Wording, wording_for
+from ..presentation.phrasebook import Phrasebook, phrasebook_for
 from .rounds import Round, fault_of, round_of
-from .store import Record
+from .store import TableFolder
 
 _RETRY_SECONDS = 1
 
@@ -35,28 +35,28 @@ class Refused(Exception):
 
 
 @frozen
-class Staff:
+class BotPool:
     """What tables share. Bots answer after `pace` seconds, however little they had to think."""
 
-    bots: Roster
+    roster: Roster
     thinkers: Executor
     pace: float
 
 
 class Table:
-    def __init__(self, record: Record, game: Game, staff: Staff) -> None:
+    def __init__(self, record: TableFolder, game: Game, pool: BotPool) -> None:
         """Takes up the journal from `game`, the first. Nothing runs until `start`."""
         if len(game.players) != len(record.arrangement.names):
             raise DataError(f"{record.folder}: table.json and start.json differ in their seats")
         self.record = record
         self.game = game
-        self.wording: Wording = wording_for(game.rules, record.arrangement.language).seated(
-            game.players, game.options
-        )
+        self.phrasebook: Phrasebook = phrasebook_for(
+            game.rules, record.arrangement.language
+        ).seated(game.players, game.options)
         self.handed_over: set[int] = set()
         self.stalled = self.closed = False
         self.listeners: set[Callable[[], None]] = set()
-        self._staff = staff
+        self._pool = pool
         self._lock = asyncio.Lock()
         self._tasks: set[asyncio.Task[None]] = set()
         self._deadline = math.inf
@@ -195,8 +195,8 @@ class Table:
 
     async def _think(self, current: Round, seat: int) -> None:
         loop = asyncio.get_running_loop()
-        thought = loop.run_in_executor(self._staff.thinkers, self._choose, current, seat)
-        move, _ = await asyncio.gather(thought, asyncio.sleep(self._staff.pace))
+        thought = loop.run_in_executor(self._pool.thinkers, self._choose, current, seat)
+        move, _ = await asyncio.gather(thought, asyncio.sleep(self._pool.pace))
 
         async def answer() -> None:
             if self.is_bot(seat) and current.waits_for(seat):
@@ -211,7 +211,7 @@ class Table:
         kind = DEFAULT_BOT if player.kind == HUMAN else bot_kind(player)
         moves = random.sample(moves, len(moves))
         try:
-            moves.insert(0, self._staff.bots.choose(kind, game.copy(), current.ticket))
+            moves.insert(0, self._pool.roster.choose(kind, game.copy(), current.ticket))
         except (CroupierError, SystemExit) as error:
             self._report(f"{error}\n  so the bot of seat {seat} moves at random")
         for move in moves:

@@ -8,7 +8,7 @@ from ...machine.instructions import State
 from ...program.layout import BOX, Identity, Layout
 
 
-def plain(layout: Layout, kind: int) -> Identity:
+def new_card(layout: Layout, kind: int) -> Identity:
     return kind, *(variable.default for variable in layout.card_variables)
 
 

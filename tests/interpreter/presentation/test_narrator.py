@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from croupier import load, resume
-from croupier.interpreter.presentation.phrasebook import wording_for
-from croupier.interpreter.web.scene import Scenery
+from croupier.interpreter.presentation.phrasebook import phrasebook_for
+from croupier.interpreter.web.scene import Scene
 
 PLAY = "play g.rules --seats Ana:human,Ben:human --seed 1"
 TURNS = "phase playing:\n    turns until turns_played == 2: choose go\n"
@@ -114,8 +114,8 @@ def test_a_smaller_board_keeps_its_rows(croupier, game, declared, look, setting,
 def test_a_smaller_board_keeps_its_rows_in_the_browser(game, tmp_path):
     game(f"option size: 2..4 = 3\nzone board[1..size, 1..size]: seen by all\n{TURNS}", look=FOUR)
     played = load(tmp_path / "g.rules").new_game()
-    wording = wording_for(played.rules).seated(played.players, played.options)
-    board = Scenery(wording, played.view(0)).board
+    phrasebook = phrasebook_for(played.rules).seated(played.players, played.options)
+    board = Scene(phrasebook, played.view(0)).board
     assert (board["rows"], board["columns"], len(board["squares"])) == (3, 3, 9)
     assert all(it["text"] == f"{it['row']},{it['column']}" for it in board["squares"])
 

@@ -7,7 +7,7 @@ import pytest
 
 from croupier import load, resume
 from croupier.interpreter.game.ruleset import book_of
-from croupier.interpreter.presentation.phrasebook import wording_for
+from croupier.interpreter.presentation.phrasebook import phrasebook_for
 
 EXPANSIONS = ("imploding_kittens", "streaking_kittens", "barking_kittens")
 KITTENS = {
@@ -63,7 +63,7 @@ def parser(rules, language, *hands, options=None, **zones):
     start = {"current_player_index": 0, "players": [{"hand": hand} for hand in hands], **zones}
     game, aliases = (
         rules.from_position(start, options=options),
-        wording_for(rules, language).aliases(),
+        phrasebook_for(rules, language).aliases(),
     )
     return lambda text: game.parse(text, aliases=aliases)
 
@@ -71,7 +71,7 @@ def parser(rules, language, *hands, options=None, **zones):
 def test_the_cards_of_kittens():
     rules = load("exploding_kittens", expansions=EXPANSIONS)
     start = {"current_player_index": 0, "deck": "Skip", "players": [{"hand": "Tacocat " * 3}, {}]}
-    game, aliases = rules.from_position(start), wording_for(rules, "es").aliases()
+    game, aliases = rules.from_position(start), phrasebook_for(rules, "es").aliases()
     game.play("pass")
     asked = {it: game.parse(f"trío Tacocat player 1 {it}", aliases=aliases) for it in KITTENS}
     assert {it: move.values["title"].name for it, move in asked.items()} == KITTENS
@@ -135,7 +135,7 @@ def test_all_that_a_table_shows_has_a_translated_name(name, language):
         *filter(None, layout.score_parts),
     }
     shown -= set(book_of(rules).checked.effects)
-    assert shown - set(wording_for(rules, language).entries["names"]) == set()
+    assert shown - set(phrasebook_for(rules, language).entries["names"]) == set()
 
 
 @pytest.mark.parametrize(

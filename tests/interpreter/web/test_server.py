@@ -12,9 +12,9 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from croupier.interpreter.base.document import Field
 from croupier.interpreter.bots import Roster
-from croupier.interpreter.web.lobby import House
+from croupier.interpreter.web.lobby import Lobby
 from croupier.interpreter.web.store import Store
-from croupier.interpreter.web.table import Refused, Staff
+from croupier.interpreter.web.table import BotPool, Refused
 
 # Stored by format 1 and never to be written anew. Ann has sung, and Cy has answered with a cheer.
 STORED = Path(__file__).with_name("samples") / "format_1"
@@ -317,13 +317,13 @@ def test_a_countdown_outlasts_a_disk_that_fails(serve, cheer, tmp_path, capfd):
 
 def test_a_closed_table_writes_nothing_into_the_next(cheer, tmp_path):
     async def play():
-        staff = Staff(Roster(), ThreadPoolExecutor(1), 0)
-        house = House(str(tmp_path / cheer), (), Store(tmp_path / "tables"), staff)
+        pool = BotPool(Roster(), ThreadPoolExecutor(1), 0)
+        lobby = Lobby(str(tmp_path / cheer), (), Store(tmp_path / "tables"), pool)
         request = Field({"seats": [{"kind": "human"}] * 3})
-        link = (await house.open_table(request))["seats"][0]["link"]
-        table, seat = await house.seat_of(link)
-        await house.close_table(Field({"table": "1"}))
-        await house.open_table(request)
+        link = (await lobby.open_table(request))["seats"][0]["link"]
+        table, seat = await lobby.seat_of(link)
+        await lobby.close_table(Field({"table": "1"}))
+        await lobby.open_table(request)
         with pytest.raises(Refused, match="web_gone"):
             await table.submit(seat, 0, table.game.parse("sing").id)
 
@@ -334,16 +334,16 @@ def test_a_closed_table_writes_nothing_into_the_next(cheer, tmp_path):
 @pytest.mark.parametrize("left", [b"", b"\n", b'{"mov', bytes(40)])
 def test_an_emptied_journal_is_a_damaged_table(left, cheer, tmp_path, caplog):
     async def states():
-        store, staff = Store(tmp_path / "tables"), Staff(Roster(), ThreadPoolExecutor(1), 0)
-        house = House(str(tmp_path / cheer), (), store, staff)
+        store, pool = Store(tmp_path / "tables"), BotPool(Roster(), ThreadPoolExecutor(1), 0)
+        lobby = Lobby(str(tmp_path / cheer), (), store, pool)
         request = Field({"seats": [{"kind": "human"}] * 3})
-        link = (await house.open_table(request))["seats"][0]["link"]
-        await house.open_table(request)
-        table, seat = await house.seat_of(link)
+        link = (await lobby.open_table(request))["seats"][0]["link"]
+        await lobby.open_table(request)
+        table, seat = await lobby.seat_of(link)
         await table.submit(seat, 0, table.game.parse("sing").id)
         await table.close()
         journal.write_bytes(left)
-        again = House(str(tmp_path / cheer), (), store, staff)
+        again = Lobby(str(tmp_path / cheer), (), store, pool)
         return {each["name"]: each["state"] for each in await again.summaries()}
 
     journal = tmp_path / "tables" / "1" / "journal.jsonl"
