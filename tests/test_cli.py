@@ -46,7 +46,13 @@ def test_errors_have_their_exit_code_and_no_traceback(arguments, code):
 def test_check_loads_no_terminal_library():
     imports = run("check llama", PYTHONPROFILEIMPORTTIME="1").stderr.decode().split()
     assert "lark" in imports
-    assert "rich" not in imports
+    assert {"rich", "babel", "cattrs", "filelock"}.isdisjoint(imports)
+
+
+def test_the_first_prompt_needs_no_library_of_saves_or_languages():
+    imports = run("play llama", PYTHONPROFILEIMPORTTIME="1").stderr.decode().split()
+    assert "rich" in imports
+    assert {"babel", "cattrs", "filelock"}.isdisjoint(imports)
 
 
 def test_pipes_are_utf8_in_any_locale():

@@ -26,8 +26,9 @@ class Option:
 def _allowed(option: Option) -> str:
     if isinstance(option.values, range):
         return Notice.A_NUMBER(low=option.values.start, high=option.values.stop - 1)
-    *others, last = map(to_text, option.values)
-    return Notice.EITHER(others=tuple(others), last=last) if others else last
+    values = tuple(map(to_text, option.values))
+    either = Notice.EITHER(others=values[:-1], last=values[-1], values=values)
+    return either if len(values) > 1 else values[0]
 
 
 def setting_of(option: Option, given: object) -> Setting | None:

@@ -10,14 +10,8 @@ from ..base.notices import Notice, Said, cause_of
 from ..base.values import Message
 from ..debugger.session import DebugSession
 from ..game.ruleset import Ruleset, book_of, load
-from ..presentation.phrasebook import (
-    Line,
-    Phrasebook,
-    engine_entries,
-    phrasebook_for,
-    plain,
-    translated,
-)
+from ..presentation.lines import Line, plain
+from ..presentation.phrasebook import Phrasebook, engine_entries, phrasebook_for, translated
 from ..terminal.autosave import Autosave
 from ..terminal.screen import Screen
 from ..terminal.seats import Request, start
@@ -26,7 +20,7 @@ from ..terminal.session import Session
 
 def errors_in(language: str) -> AbstractContextManager[None]:
     """Words the errors that come before there are rules, whose translations might do better."""
-    return _worded(partial(translated, entries=engine_entries(language)))
+    return _worded(partial(translated, entries=engine_entries(language), language=language))
 
 
 @contextmanager

@@ -6,10 +6,7 @@ from ..base.errors import DataError, UsageError
 from ..base.notices import Notice
 from ..game.loader import resume
 from ..presentation.narrator import News
-from ..presentation.phrasebook import (
-    joined,
-    phrasebook_for,
-)
+from ..presentation.phrasebook import phrasebook_for
 from ..scenarios.export import exported
 from ..terminal.dialogue import show_table
 from ..terminal.screen import Screen
@@ -28,7 +25,7 @@ def replay(path: Path, seat: int | None, language: str) -> None:
     phrasebook = phrasebook.seated(translated_names(game.players, phrasebook), game.options)
     screen = Screen()
     screen.warn(phrasebook.warnings)
-    players = joined(map(phrasebook.player, seats))
+    players = phrasebook.players_in(seats)
     screen.say(phrasebook.phrase("welcome", title=game.rules.title, players=players))
     screen.gap()
     screen.say(*News(phrasebook, seat).take(game))

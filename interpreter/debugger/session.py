@@ -13,7 +13,8 @@ from ..game import inspection, replay
 from ..game.game import Game
 from ..game.ruleset import load, traced
 from ..presentation.board import Row
-from ..presentation.phrasebook import Phrasebook, line, phrasebook_for
+from ..presentation.lines import line
+from ..presentation.phrasebook import Phrasebook, phrasebook_for
 from ..scenarios.export import exported
 from ..terminal.autosave import Autosave
 from ..terminal.dialogue import Command, command_in

@@ -9,7 +9,8 @@ from math import prod
 from attrs import frozen
 
 from ..base.values import Area, Card, Hidden, Result, Value, View, ZoneRef, ZoneView
-from .phrasebook import Holes, Line, Phrasebook, can_fill, fill, joined, line, plain
+from .lines import Holes, Line, can_fill, joined, line, plain
+from .phrasebook import Phrasebook
 
 _SHORT_PILE = 4
 _FEW_COPIES = 3
@@ -58,7 +59,7 @@ class Board:
             "player": self.phrasebook.player(seat),
             "score": line(player.score),
         }
-        return [fill([template], holes) for template in templates if can_fill(template, holes)]
+        return [self.phrasebook.fill([it], holes) for it in templates if can_fill(it, holes)]
 
     def _holes(self, area: Area) -> Holes:
         value = self.phrasebook.value
@@ -227,11 +228,11 @@ def verdict(phrasebook: Phrasebook, result: Result) -> list[Line]:
     """The last words of a game, ending with who won."""
     lines = []
     if result.eliminated:
-        players = joined(map(phrasebook.player, result.eliminated))
+        players = phrasebook.players_in(result.eliminated)
         lines.append(phrasebook.phrase("eliminated", players=players))
     if result.turns:
         lines.append(phrasebook.phrase("turns", count=result.turns))
-    winners = joined(map(phrasebook.player, result.winners))
+    winners = phrasebook.players_in(result.winners)
     key = {0: "no_winner", 1: "winner"}.get(len(result.winners), "winners")
     return [*filter(None, lines), phrasebook.phrase(key, player=winners, players=winners)]
 

@@ -9,15 +9,9 @@ COLOURS = (
     *("purple", "pink", "brown", "black", "grey", "white"),
 )
 MANNERS = ("text", "dice", "hidden")
-SYMBOL_RULE = "a symbol is 1 or 2 printable characters"
 
 # A row and a column, from 0 at the top left.
 Cell = tuple[int, int]
-
-
-def is_symbol(text: str) -> bool:
-    """Whether the text meets `SYMBOL_RULE`."""
-    return 0 < len(text) <= 2 and text.isprintable()
 
 
 @frozen

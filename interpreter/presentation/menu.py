@@ -6,7 +6,8 @@ from itertools import groupby
 from attrs import frozen
 
 from ..base.values import Card, Hidden, Move, Value
-from .phrasebook import Line, Phrasebook, fill, joined, line
+from .lines import Line, joined, line
+from .phrasebook import Phrasebook
 
 _ROOMY = 10
 
@@ -118,4 +119,4 @@ def _label(phrasebook: Phrasebook, group: Sequence[Move], skipped: int) -> Line:
 
 def _hint(phrasebook: Phrasebook, group: Sequence[Move]) -> Line:
     cards = [it.name for it in _words(group[0])[: _shared(group)] if isinstance(it, Card)]
-    return fill(phrasebook.texts("help", group[0].action, *cards[:1]), {})
+    return phrasebook.help(group[0].action, *cards[:1])

@@ -6,8 +6,8 @@ from itertools import groupby
 
 from ..base.values import Card, Event, Hidden, Move, Value, View, ZoneRef
 from ..game.game import Game
-from .phrasebook import Holes, Line, Phrasebook, fill, fitting, joined, line
-from .translation import holes_in
+from .lines import Holes, Line, fitting, holes_in, joined, line
+from .phrasebook import Phrasebook
 
 _BOX = ZoneRef("box")
 
@@ -29,7 +29,7 @@ def question(phrasebook: Phrasebook, view: View, moves: Sequence[Move]) -> Line:
         if latest.seat is not None:
             holes["mover"] = phrasebook.player(latest.seat)
     general = phrasebook.texts("phrases", "react") if view.window else ()
-    return fill(phrasebook.texts("prompts", *names) or general, holes)
+    return phrasebook.fill(phrasebook.texts("prompts", *names) or general, holes)
 
 
 class Narrator:
@@ -157,7 +157,7 @@ class Narrator:
         if holes["player"] is None and "player" in holes_in(fitting(templates, holes)):
             # A game's own sentence is often written for somebody's turn, and this is nobody's.
             templates = self._phrasebook.engine["told"][kind]
-        return fill(templates, holes)
+        return self._phrasebook.fill(templates, holes)
 
     def _player(self, seat: int | None) -> Line | None:
         return None if seat is None else self._phrasebook.player(seat)

@@ -1,17 +1,17 @@
-"""Names, values and templates in one language, as lines that any front end can style."""
+"""Names, values and phrases in one language."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Literal
+from functools import partial
 
 from attrs import evolve, frozen
 
-from ...dsl.diagnostics import printable
 from ..base.errors import UsageError
 from ..base.notices import Detail, Notice, Said
 from ..base.options import Setting, settings
-from ..base.values import HOLE, Card, Hidden, Message, Player, SeatRef, Value, ZoneRef, to_text
+from ..base.values import Card, Hidden, Message, Player, SeatRef, Value, ZoneRef, to_text
 from ..game.rulebook import Components
 from ..game.ruleset import Ruleset, book_of
+from .lines import Holes, Line, fill, joined, line, listed, plain
 from .look import Look, Style
 from .look_file import read_look
 from .translation import (
@@ -19,77 +19,25 @@ from .translation import (
     Translation,
     engine_languages,
     engine_translation,
-    holes_in,
     read_translation,
 )
 
 DEFAULT_LANGUAGE = "en"
 
-Role = Literal["plain", "player", "card", "quiet", "turn", "token", "square"]
-
-
-@frozen
-class Piece:
-    """`colour` is one of a look's, or empty."""
-
-    text: str
-    role: Role = "plain"
-    colour: str = ""
-
-
-Line = tuple[Piece, ...]
-# A hole that is None has nothing to show, or nothing that this reader may see.
-Holes = Mapping[str, Line | None]
-
-
-def line(text: object, role: Role = "plain", colour: str = "") -> Line:
-    return (Piece(printable(str(text)), role, colour),) if text != "" else ()
-
-
-def plain(pieces: Line) -> str:
-    return "".join(piece.text for piece in pieces)
-
-
-def joined(lines: Iterable[Line], separator: str = ", ") -> Line:
-    pieces = [piece for one in lines if one for piece in (Piece(separator), *one)]
-    return tuple(pieces[1:])
-
-
-def can_fill(template: str, holes: Holes) -> bool:
-    return all(holes.get(name) is not None for name in holes_in(template))
-
-
-def fitting(templates: Sequence[str], holes: Holes) -> str:
-    """The first template whose holes all have a value, or else the last."""
-    return next((one for one in templates if can_fill(one, holes)), "".join(templates[-1:]))
-
-
-def fill(templates: Sequence[str], holes: Holes) -> Line:
-    """The fitting template, with `?` for the holes that have no value."""
-    template = fitting(templates, holes)
-    pieces: list[Piece] = []
-    done = 0
-    for hole in HOLE.finditer(template):
-        value = line(hole[0][0]) if hole[1] is None else holes.get(hole[1])
-        pieces += line(template[done : hole.start()]) + (line("?") if value is None else value)
-        done = hole.end()
-    return (*pieces, *line(template[done:]))
-
 
 def translated(
-    text: Detail, entries: Translation, message: Callable[[Message], Line] = line
+    text: Detail, entries: Translation, language: str, message: Callable[[Message], Line] = line
 ) -> Line:
     """An error or warning by these entries. What is no notice stays as it is."""
+    part = partial(translated, entries=entries, language=language, message=message)
     match text:
         case Said():
-            holes = {name: translated(it, entries, message) for name, it in text.details.items()}
-            return fill(
-                entries["notices"].get(text.notice.name.lower(), [text.notice.value]), holes
-            )
+            templates = entries["notices"].get(text.notice.name.lower(), [text.notice.value])
+            return fill(templates, {name: part(it) for name, it in text.details.items()}, language)
         case Message():
             return message(text)
         case tuple():
-            return joined(translated(it, entries, message) for it in text)
+            return listed(map(part, text))
     return line(text)
 
 
@@ -101,6 +49,7 @@ class Phrasebook:
     """
 
     rules: Ruleset
+    language: str
     entries: Translation
     warnings: tuple[str, ...]
     look: Look
@@ -116,9 +65,8 @@ class Phrasebook:
     @property
     def components(self) -> Components:
         """The rules for these players and options."""
-        return book_of(self.rules).components(
-            len(self.players), settings(self.rules.options, self.options)
-        )
+        options = settings(self.rules.options, self.options)
+        return book_of(self.rules).components(len(self.players), options)
 
     def hides(self, name: str) -> bool:
         """Whether the look or the translation keeps a zone or variable off the table."""
@@ -126,9 +74,8 @@ class Phrasebook:
 
     def axes(self, variable: str) -> list[list[Value]]:
         """The values of each index of a variable, which a view does not tell."""
-        declared = next(
-            it for it in book_of(self.rules).checked.variables if it.name.text == variable
-        )
+        variables = book_of(self.rules).checked.variables
+        declared = next(it for it in variables if it.name.text == variable)
         if not declared.indices:
             return []
         components = self.components
@@ -142,9 +89,19 @@ class Phrasebook:
         entries = self.entries[section]
         return next((entries[key] for key in keys if key in entries), ())
 
+    def fill(self, templates: Sequence[str], holes: Holes) -> Line:
+        return fill(templates, holes, self.language)
+
+    def help(self, *names: str) -> Line:
+        """The line of help of the first of them that has one."""
+        return self.fill(self.texts("help", *names), {})
+
+    def players_in(self, seats: Iterable[int]) -> Line:
+        return listed(map(self.player, seats))
+
     def phrase(self, key: str, **holes: Line | str | int) -> Line:
         lines = {name: it if isinstance(it, tuple) else line(it) for name, it in holes.items()}
-        return fill(self.texts("phrases", key), lines)
+        return self.fill(self.texts("phrases", key), lines)
 
     def name(self, name: str) -> str:
         names = self.texts("names", name)
@@ -157,7 +114,7 @@ class Phrasebook:
 
     def notice(self, text: Detail) -> Line:
         """An error or warning, in this language if it is one of the engine's notices."""
-        return translated(text, self.entries, self.message)
+        return translated(text, self.entries, self.language, self.message)
 
     def player(self, seat: int) -> Line:
         if not self.players:
@@ -176,12 +133,12 @@ class Phrasebook:
 
     def message(self, message: Message) -> Line:
         holes = {name: self.value(value) for name, value in message.values.items()}
-        return fill(self.texts("messages", message.template) or [message.template], holes)
+        return self.fill(self.texts("messages", message.template) or [message.template], holes)
 
     def value(self, value: Value) -> Line:
         match value:
             case tuple():
-                return joined(map(self.value, value))
+                return listed(map(self.value, value))
             case SeatRef(seat):
                 return self.player(seat)
             case ZoneRef(owner=int(owner)):
@@ -249,14 +206,14 @@ def phrasebook_for(rules: Ruleset, language: str = DEFAULT_LANGUAGE) -> Phrasebo
     warnings = [str(evolve(found, severity="warning")) for found in faults]
     if language not in (DEFAULT_LANGUAGE, *book_of(rules).languages):
         missing = Notice.NO_TRANSLATION(file=f"{book_of(rules).name}.{language}.toml")
-        warnings.append(plain(translated(Notice.WARNING(cause=missing), layers[0])))
+        warnings.append(plain(translated(Notice.WARNING(cause=missing), layers[0], language)))
     for source in book_of(rules).translations(language):
         translation, diagnostics = read_translation(source, rules)
         layers.append(translation)
         warnings += (str(evolve(found, severity="warning")) for found in diagnostics)
     entries = _overlaid(layers)
     look = look.with_symbols({name: texts[0] for name, texts in entries["symbols"].items()})
-    return Phrasebook(rules, entries, tuple(warnings), look, layers[0])
+    return Phrasebook(rules, language, entries, tuple(warnings), look, layers[0])
 
 
 def engine_entries(language: str) -> Translation:

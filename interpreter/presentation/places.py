@@ -1,17 +1,22 @@
 """What lies in each box of a look's places, on a board whose size may depend on the game."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from itertools import islice, product
+
+from attrs import evolve, frozen
 
 from ...dsl.diagnostics import CroupierError
 from ...dsl.tree import declarations as d
 from ...dsl.tree import nodes as t
 from ..base.options import Setting
+from ..base.values import Area, SeatRef, Value, View, ZoneRef, ZoneView, to_text
 from ..game.rulebook import Components
 from ..game.ruleset import Ruleset, book_of
-from .look import Box, Place
+from .look import Box, Mark, Place, Style
 from .phrasebook import Phrasebook
 
 Index = tuple[int | str, ...]
@@ -21,7 +26,58 @@ _SIZES_TRIED = 24
 _MOST_INDICES = 2000
 
 
-def boxes_of(phrasebook: Phrasebook, place: Place) -> Sequence[Box | None]:
+@frozen
+class Spot:
+    """What lies in one box: a zone, a variable or a cell of one. A `vacant` one is nobody's."""
+
+    box: Box
+    ref: ZoneRef
+    style: Style
+    mark: Mark | None
+    content: ZoneView | Value
+    vacant: bool
+
+    @property
+    def ground(self) -> Style:
+        """The colour and symbol of the square, where a mark goes before its place."""
+        if self.mark is None:
+            return self.style
+        return evolve(self.mark.style, colour=self.mark.style.colour or self.style.colour)
+
+
+def spots_of(phrasebook: Phrasebook, view: View, places: Iterable[Place]) -> list[Spot]:
+    look, spots = phrasebook.look, []
+    marks = {cell: mark for mark in look.marks for cell in mark.cells}
+    seats = {side: seat for seat, side in enumerate(look.seated(len(view.players)))}
+    for place in places:
+        # A side at which nobody sits has the same squares as seat 0.
+        owner = None if place.side is None else seats.get(place.side, 0)
+        vacant, style = place.side not in (None, *seats), look.style_of(place)
+        contents = _contents(phrasebook, view if owner is None else view.players[owner], place.name)
+        for box, (index, content) in zip(_boxes_of(phrasebook, place), contents, strict=False):
+            if box is not None:
+                mark = marks.get(box.cells[0]) if len(box.cells) == 1 else None
+                ref = ZoneRef(place.name, owner, index)
+                spots.append(Spot(box, ref, style, mark, None if vacant else content, vacant))
+    return spots
+
+
+def _contents(
+    phrasebook: Phrasebook, area: Area, name: str
+) -> list[tuple[Index, ZoneView | Value]]:
+    if name not in area.variables:
+        return [(it.zone.index, it) for it in area.zones.values() if it.zone.name == name]
+    cells, axes = area.variables[name], phrasebook.axes(name)
+    indices = [tuple(map(_index, index)) for index in product(*axes)]
+    values = cells if axes and isinstance(cells, tuple) else (cells,) * len(indices)
+    return list(zip(indices, values, strict=True))
+
+
+def _index(value: Value) -> int | str:
+    return value.seat if isinstance(value, SeatRef) else to_text(value)
+
+
+def _boxes_of(phrasebook: Phrasebook, place: Place) -> Sequence[Box | None]:
     """A box for each of this game's indices, in their order, or None where the look has none.
 
     A look that was written for 4 by 4 keeps `2,1` in its second row when the game has 3 by 3.

@@ -9,7 +9,8 @@ from ..base.notices import Notice
 from ..base.text import folded, unaccented
 from ..game.ruleset import book_of
 from .board import Row
-from .phrasebook import Line, Phrasebook, fill, line
+from .lines import Line, line
+from .phrasebook import Phrasebook
 
 
 @frozen
@@ -66,7 +67,7 @@ def _of_rules(phrasebook: Phrasebook) -> Iterator[_Topic]:
             phrasebook.name(name),
             name,
         )
-        yield _Topic(words, fill(phrasebook.texts("help", name), {}))
+        yield _Topic(words, phrasebook.help(name))
 
 
 def _commands(phrasebook: Phrasebook, extra: Mapping[str, str]) -> Iterator[_Topic]:

@@ -11,9 +11,10 @@ from ..base.values import PASS, Move, View
 from ..game.game import Game
 from ..game.ruleset import book_of
 from ..presentation.board import Board
+from ..presentation.lines import Line, joined, line, plain
 from ..presentation.menu import Menu, menu_of, written
 from ..presentation.narrator import question
-from ..presentation.phrasebook import Line, Phrasebook, joined, line, plain
+from ..presentation.phrasebook import Phrasebook
 from ..presentation.topics import Topics
 from .grid import Grid
 from .screen import Screen

@@ -7,32 +7,22 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import groupby, product
+from itertools import groupby
 
-from attrs import evolve, frozen
+from attrs import evolve
 from rich.cells import cell_len
 
-from ..base.values import Area, Card, Hidden, SeatRef, Value, View, ZoneRef, ZoneView, to_text
+from ..base.values import Card, Hidden, SeatRef, Value, View, ZoneRef, ZoneView
 from ..presentation.board import Board
-from ..presentation.look import Box, Place, Style
-from ..presentation.phrasebook import Line, Phrasebook, Piece, joined, line, plain
-from ..presentation.places import boxes_of
+from ..presentation.lines import Line, Piece, joined, line, plain
+from ..presentation.look import Style
+from ..presentation.phrasebook import Phrasebook
+from ..presentation.places import Spot, spots_of
 
 _CELL = 4
 _FRAMED = 3
 _MARGIN = 2
 _MOST_LOOSE = 6
-
-
-@frozen
-class _Spot:
-    """What lies in one box: a zone, a variable or a cell of one, or nothing at an empty side."""
-
-    box: Box
-    ref: ZoneRef
-    style: Style
-    content: ZoneView | Value
-    vacant: bool = False
 
 
 class Grid:
@@ -46,7 +36,6 @@ class Grid:
         self._view = view
         self._width = width
         self._words = Board(phrasebook, view)
-        self._marks = {cell: mark for mark in self._look.marks for cell in mark.cells}
         self._explained: dict[Line, Line] = {}
         self.board = self._board()
         self.mats = self._mats()
@@ -62,7 +51,7 @@ class Grid:
     # The board
 
     def _board(self) -> list[Line]:
-        spots = [spot for place in self._look.places for spot in self._spots(place)]
+        spots = spots_of(self._phrasebook, self._view, self._look.places)
         boxes = [spot.box for spot in spots]
         width = _CELL * max((box.columns.stop for box in boxes), default=0)
         if not boxes or width > self._width:
@@ -75,40 +64,11 @@ class Grid:
         margin = min(_MARGIN, self._width - width)
         return [_laid_out(row, margin) for row in rows]
 
-    def _spots(self, place: Place) -> Iterator[_Spot]:
-        look, view, name = self._look, self._view, place.name
-        style = look.style_of(place)
-        owner, area, vacant = None, self._area(None), False
-        if place.side is not None:
-            sides = look.seated(len(view.players))
-            vacant = place.side not in sides
-            owner = 0 if vacant else sides.index(place.side)
-            area = self._area(owner)
-        contents: list[tuple[tuple[int | str, ...], ZoneView | Value]]
-        if name not in area.variables:
-            contents = [(it.zone.index, it) for it in area.zones.values() if it.zone.name == name]
-        elif axes := self._phrasebook.axes(name):
-            cells = area.variables[name]
-            indices = [tuple(map(_index, index)) for index in product(*axes)]
-            values = cells if isinstance(cells, tuple) else (cells,) * len(indices)
-            contents = list(zip(indices, values, strict=True))
-        else:
-            contents = [((), area.variables[name])]
-        for box, (index, content) in zip(boxes_of(self._phrasebook, place), contents, strict=False):
-            if box is not None:
-                ref = ZoneRef(name, owner, index)
-                yield _Spot(box, ref, style, None if vacant else content, vacant)
-
-    def _area(self, owner: int | None) -> Area:
-        return self._view if owner is None else self._view.players[owner]
-
-    def _square(self, spot: _Spot) -> Line:
+    def _square(self, spot: Spot) -> Line:
         """Its index, what lies there and its mark, or as much of that as there is room for."""
-        mark = self._marks.get(spot.box.cells[0])
-        colour = (mark.style.colour if mark else "") or spot.style.colour
-        sign = (mark.style if mark else spot.style).symbol
+        colour, sign = spot.ground.colour, spot.ground.symbol
         if sign:
-            meaning = self._phrasebook.name(mark.name if mark else spot.ref.name)
+            meaning = self._phrasebook.name(spot.mark.name if spot.mark else spot.ref.name)
             self._explained[line(sign)] = line(meaning, "quiet")
 
         def ground(text: str) -> Line:
@@ -130,7 +90,7 @@ class Grid:
         text = next(option for option in options if _width(option) <= _CELL)
         return text + ground(" " * (_CELL - _width(text)))
 
-    def _box(self, spot: _Spot) -> list[Line]:
+    def _box(self, spot: Spot) -> list[Line]:
         width, height = _CELL * len(spot.box.columns), len(spot.box.rows)
         title = self._title(spot, width - 6)
         if height < _FRAMED:
@@ -156,7 +116,7 @@ class Grid:
             frame(f"╰{'─' * (width - 2)}╯"),
         ]
 
-    def _title(self, spot: _Spot, room: int) -> Line:
+    def _title(self, spot: Spot, room: int) -> Line:
         name, owner = line(self._phrasebook.zone_name(spot.ref)), spot.ref.owner
         if spot.vacant:
             return ()
@@ -172,7 +132,7 @@ class Grid:
         on_turn = seat == self._view.turn and not self._view.over
         return line("> " * on_turn, "turn") + self._phrasebook.badged(seat)
 
-    def _filling(self, spot: _Spot, width: int, height: int) -> list[Line]:
+    def _filling(self, spot: Spot, width: int, height: int) -> list[Line]:
         for lines in self._layouts(spot, width):
             if len(lines) <= height and all(_width(text) <= width for text in lines):
                 self._count(spot)
@@ -182,7 +142,7 @@ class Grid:
         above = (height - len(lines)) // 2 if len(spot.box.rows) >= _FRAMED else 0
         return [*[()] * above, *lines, *[()] * (height - above - len(lines))]
 
-    def _layouts(self, spot: _Spot, width: int) -> Iterator[list[Line]]:
+    def _layouts(self, spot: Spot, width: int) -> Iterator[list[Line]]:
         """Ways to write what lies in a box, each tighter than the one before."""
         content = spot.content
         if isinstance(content, ZoneView):
@@ -198,7 +158,7 @@ class Grid:
             yield _wrapped(_counted(tokens), width)
             yield [(piece,) for run in _counted(tokens, sign="") for piece in run]
 
-    def _count(self, spot: _Spot) -> None:
+    def _count(self, spot: Spot) -> None:
         if not spot.vacant:
             self.drawn.add(spot.ref)
 
@@ -274,10 +234,6 @@ class Grid:
         if zone.ordered or len(tokens) <= _MOST_LOOSE:
             return joined(tokens, " ")
         return joined((it + line(f"×{n}" * (n > 1)) for it, n in Counter(tokens).items()), " ")
-
-
-def _index(value: Value) -> int | str:
-    return value.seat if isinstance(value, SeatRef) else to_text(value)
 
 
 def _legend_order(entry: tuple[Line, Line]) -> tuple[bool, str]:

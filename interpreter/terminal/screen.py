@@ -14,8 +14,8 @@ from rich.text import Text
 
 from ...dsl.diagnostics import printable
 from ..presentation.board import Row
+from ..presentation.lines import Line, Piece, plain
 from ..presentation.menu import Menu
-from ..presentation.phrasebook import Line, Piece, plain
 
 _WIDTH = 80
 _NARROWEST_HINT = 24

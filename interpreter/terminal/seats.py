@@ -13,15 +13,8 @@ from ..bots import DEFAULT_BOT, HUMAN, Roster, bot_kind
 from ..game.game import Game, reopened
 from ..game.loader import open_game
 from ..game.ruleset import Ruleset
-from ..presentation.phrasebook import (
-    DEFAULT_LANGUAGE,
-    Phrasebook,
-    engine_entries,
-    fill,
-    line,
-    phrasebook_for,
-    plain,
-)
+from ..presentation.lines import plain
+from ..presentation.phrasebook import DEFAULT_LANGUAGE, Phrasebook, engine_entries, phrasebook_for
 
 
 @frozen
@@ -69,18 +62,13 @@ def start(request: Request, rules: Ruleset) -> tuple[Game, Phrasebook]:
 
 def translated_names(players: Sequence[Player], phrasebook: Phrasebook) -> tuple[Player, ...]:
     """A file's players, with the English names of those that nobody named in this language."""
-    english, taken = (
-        engine_entries(DEFAULT_LANGUAGE)["phrases"],
-        {it.name.casefold() for it in players},
-    )
+    english = engine_entries(DEFAULT_LANGUAGE)["phrases"]
+    taken = {it.name.casefold() for it in players}
 
     def name(seat: int, given: str) -> str:
         for key in "human_name", "bot_name":
-            usual, own = (
-                fill(english[key], {"seat": line(seat)}),
-                plain(phrasebook.phrase(key, seat=seat)),
-            )
-            if given == plain(usual) and own.casefold() not in taken:
+            own = plain(phrasebook.phrase(key, seat=seat))
+            if given == english[key][0].format(seat=seat) and own.casefold() not in taken:
                 return own
         return given
 

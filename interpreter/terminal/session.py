@@ -20,9 +20,10 @@ from ..bots import DEFAULT_BOT, HUMAN, BotError, Roster, bot_kind
 from ..game.game import Game
 from ..game.replay import seeded_outcome
 from ..presentation.board import Board, standings, verdict
+from ..presentation.lines import joined, line
 from ..presentation.menu import written
 from ..presentation.narrator import News
-from ..presentation.phrasebook import Phrasebook, joined, line
+from ..presentation.phrasebook import Phrasebook
 from .autosave import Autosave
 from .dialogue import Command, Dialogue, command_in, show_grid, show_table
 from .screen import Screen
@@ -106,7 +107,7 @@ class Session:
 
     def _greet(self) -> None:
         phrasebook, game = self._phrasebook, self._game
-        players = joined(map(phrasebook.player, range(len(game.players))))
+        players = phrasebook.players_in(range(len(game.players)))
         self._screen.say(phrasebook.phrase("welcome", title=game.rules.title, players=players))
         # The seed tells every shuffle, so it is shown only where nobody plays.
         self._screen.say(

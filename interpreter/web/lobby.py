@@ -15,7 +15,8 @@ from ..base.values import Json, Player, to_text
 from ..bots import HUMAN
 from ..game.game import Game
 from ..game.ruleset import Ruleset, book_of, expansions_of, load
-from ..presentation.phrasebook import phrasebook_for, plain
+from ..presentation.lines import plain
+from ..presentation.phrasebook import phrasebook_for
 from ..presentation.translation import engine_languages
 from .store import LONGEST_WINDOW, Arrangement, Store, TableFolder, new_token
 from .table import BotPool, Table

@@ -4,8 +4,9 @@ from ..base.values import Card, Hidden, Json, Move, Result, SeatRef, Value, View
 from ..game.game import Game
 from ..game.origins import origins
 from ..presentation.board import verdict
+from ..presentation.lines import plain
 from ..presentation.narrator import News, question
-from ..presentation.phrasebook import Phrasebook, fill, plain
+from ..presentation.phrasebook import Phrasebook
 from .scene import Scene, card_thing, cell_thing
 from .table import Table
 
@@ -81,7 +82,7 @@ class SeatMessages:
                     card_thing(it.zone, value) for it in view.players[view.seat].zones.values()
                 ]
             parts.append({"text": plain(phrasebook.argument(value)), "things": things})
-        hint = plain(fill(phrasebook.texts("help", move.action, *cards[:1]), {}))
+        hint = plain(phrasebook.help(move.action, *cards[:1]))
         return {"id": move.id, "parts": parts, "help": hint}
 
 

@@ -5,16 +5,16 @@ in a move, by which a refusal is asked for.
 """
 
 import zlib
-from collections.abc import Iterator
 from itertools import product
 
 from attrs import evolve
 
 from ..base.values import Area, Card, Hidden, Json, SeatRef, Value, View, ZoneRef, ZoneView
 from ..presentation.board import tells
-from ..presentation.look import Box, Place, Style
-from ..presentation.phrasebook import Phrasebook, fill, plain
-from ..presentation.places import boxes_of
+from ..presentation.lines import plain
+from ..presentation.look import Place, Style
+from ..presentation.phrasebook import Phrasebook
+from ..presentation.places import Spot, spots_of
 
 _INKS = {
     "red": "#cf3f33", "orange": "#e2802a", "yellow": "#e3b211", "green": "#3d9950",
@@ -37,42 +37,32 @@ class Scene:
     def __init__(self, phrasebook: Phrasebook, view: View) -> None:
         self._phrasebook = phrasebook
         self._look = look = phrasebook.look
-        self._sides = look.seated(len(view.players))
-        self._placed: set[ZoneRef] = set()
         # Zones that have a box each, and no track, are better laid out by the browser.
         tracked = any(len(place.boxes) > 1 for place in look.places)
         places = [place for place in look.places if tracked and _is_of_zones(place, view)]
-        squares = [square for place in places for square in self._squares(place, view)]
-        boxes = [box for place in places for box in boxes_of(phrasebook, place) if box is not None]
+        spots = spots_of(phrasebook, view, places)
+        self._placed = {spot.ref for spot in spots if not spot.vacant}
         self.board: Json = None
-        if boxes:
-            rows, columns = max(b.rows.stop for b in boxes), max(b.columns.stop for b in boxes)
-            self.board = {"rows": rows, "columns": columns, "squares": squares}
-
-    def _squares(self, place: Place, view: View) -> Iterator[Json]:
-        look = self._look
-        marks = {cell: mark for mark in look.marks for cell in mark.cells}
-        style, vacant = look.style_of(place), False
-        area: Area = view
-        if place.side is not None:
-            vacant = place.side not in self._sides
-            area = view.players[0 if vacant else self._sides.index(place.side)]
-        zones = [it.zone for it in area.zones.values() if it.zone.name == place.name]
-        for box, zone in zip(boxes_of(self._phrasebook, place), zones, strict=False):
-            if box is None:
-                continue
-            mark = marks.get(box.cells[0]) if len(box.cells) == 1 else None
-            sign = (mark.style if mark else style).symbol
-            if not vacant:
-                self._placed.add(zone)
-            yield {
-                **_box(box),
-                "zone": None if vacant else str(zone),
-                "thing": None if vacant else f"zone:{zone}",
-                "label": self._phrasebook.zone_name(zone),
-                "colour": _INKS.get((mark.style.colour if mark else "") or style.colour),
-                "text": ",".join(map(str, zone.index)) + sign,
+        if spots:
+            self.board = {
+                "rows": max(spot.box.rows.stop for spot in spots),
+                "columns": max(spot.box.columns.stop for spot in spots),
+                "squares": [self._square(spot) for spot in spots],
             }
+
+    def _square(self, spot: Spot) -> Json:
+        box, zone = spot.box, spot.ref
+        return {
+            "row": box.rows.start + 1,
+            "column": box.columns.start + 1,
+            "height": len(box.rows),
+            "width": len(box.columns),
+            "zone": None if spot.vacant else str(zone),
+            "thing": None if spot.vacant else f"zone:{zone}",
+            "label": self._phrasebook.zone_name(zone),
+            "colour": _INKS.get(spot.ground.colour),
+            "text": ",".join(map(str, zone.index)) + spot.ground.symbol,
+        }
 
     def seat(self, view: View, seat: int) -> dict[str, Json]:
         player, style = view.players[seat], self._look.seat(seat, len(view.players))
@@ -85,6 +75,7 @@ class Scene:
             "colour": _INKS.get(style.colour),
             "out": player.out,
             "score": player.score if any(each.score for each in view.players) else None,
+            "score_text": plain(self._phrasebook.phrase("score", points=player.score)),
         }
 
     def area(self, view: View, area: Area) -> dict[str, Json]:
@@ -152,7 +143,7 @@ class Scene:
             "thing": card_thing(zone, card),
             "said": str(evolve(card, zone=zone)),
             "text": text,
-            "help": plain(fill(self._phrasebook.texts("help", card.name), {})),
+            "help": plain(self._phrasebook.help(card.name)),
             "colour": _INKS[style.colour or spare],
             "symbol": style.symbol or style.icon or initials,
             "piece": bool(style.symbol),
@@ -163,12 +154,3 @@ class Scene:
 def _is_of_zones(place: Place, view: View) -> bool:
     area = view if place.side is None else view.players[0]
     return place.name not in area.variables
-
-
-def _box(box: Box) -> dict[str, Json]:
-    return {
-        "row": box.rows.start + 1,
-        "column": box.columns.start + 1,
-        "height": len(box.rows),
-        "width": len(box.columns),
-    }

@@ -13,7 +13,7 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 from ..base.document import Field
 from ..base.errors import DataError
 from ..base.values import Json
-from ..presentation.phrasebook import plain
+from ..presentation.lines import plain
 from .messages import SeatMessages
 from .refusals import why_not
 from .table import Refused, Table

@@ -119,7 +119,7 @@ function seat(table, player, number) {
     own && say("web_you"),
     player.bot && say("web_bot"),
     player.out && say("out"),
-    player.score !== null && say("score", { points: player.score }),
+    player.score !== null && player.score_text,
   ];
   return el(
     "section.seat",

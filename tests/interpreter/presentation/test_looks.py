@@ -86,7 +86,7 @@ def test_an_extension_overrides_key_by_key(croupier, game):
         ('"green", s', '"gren", s', "5:1: error[look-value]: there is no colour `gren`"),
         ('"H" }', '"\\u001b[" }', "4:1: error[look-value]: a symbol is 1 or 2 printable"),
         ("[show]", "[shown]", "7:2: error[look-key]: there is no key `shown`"),
-        ('"dice"', "3", "8:1: error[look-value]: `die` is a text in quotes"),
+        ('"dice"', "3", "8:1: error[look-value]: `show.die`: this must be text in quotes, not 3"),
         ("J2 ", "", "11:1: error[look-value]: `track` needs 8 places, and has 7"),
         ("J2 ", "J1 ", "11:1: error[look-overlap]: `track` overlaps `track` at J1"),
         ("L2:N2", "J2:N2", "12:1: error[look-overlap]: `die` overlaps `track` at J2"),

@@ -74,11 +74,11 @@ def test_a_move_that_a_save_cannot_play(croupier):
 
 def test_unnamed_players_are_named_in_the_language(croupier):
     write()
-    assert "Играют: Игрок 0, Игрок 1" in croupier("play llama --load p.json --lang ru").out
+    assert "Играют: Игрок 0 и Игрок 1" in croupier("play llama --load p.json --lang ru").out
     croupier("play llama --players 2 --save s.json")
-    assert "Играют: Игрок 0, Бот 1" in croupier("replay s.json --lang ru").out
+    assert "Играют: Игрок 0 и Бот 1" in croupier("replay s.json --lang ru").out
     write(players=[{"hand": "1", "name": "Игрок 1"}, {"hand": "2"}])
-    assert "Играют: Игрок 1, Player 1" in croupier("play llama --load p.json --lang ru").out
+    assert "Играют: Игрок 1 и Player 1" in croupier("play llama --load p.json --lang ru").out
 
 
 def test_a_ruleset_translates_notices_too(croupier, tiny):

@@ -51,6 +51,8 @@ def test_bundled_translations_have_every_message(name):
         ('[told]\n"move lay" = "{crad}"', "2:1: error[translation-hole]"),
         ('[told]\nmoved = ["{cards}", "{points}"]', "2:1: error[translation-hole]"),
         ('[phrases]\nwinner = "{name}"', "2:1: error[translation-hole]"),
+        ('[phrases]\ncards = "{cuont:a|b}"', "2:1: error[translation-hole]"),
+        ('[phrases]\nwinners = "{players:et}"', "2:1: error[translation-hole]"),
         ('[table]\nlines = "{heap.tip}"', "2:1: error[translation-hole]"),
         ('[table]\nmoves = "spoken"', "2:1: error[translation-value]"),
         ("format = 2", "1:1: error[translation-value]"),

@@ -57,7 +57,7 @@ def test_a_bots_hand_is_never_shown(croupier, position, language):
     position({"Ana": "2 2", "Bot": "5 5 5 5"}, top="2", deck="5")
     run = croupier(f"{LLAMA} --lang {language}", "play 2", "table")
     assert "Bot" in run.out
-    assert "5" not in run.out.replace("5 cards", "").replace("карт: 5", "")
+    assert "5" not in run.out.replace("5 cards", "").replace("5 карт", "")
 
 
 def test_an_illegal_move_gets_its_reason_and_another_prompt(croupier, position):
