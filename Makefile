@@ -7,7 +7,7 @@ GAME ?= exploding_kittens
 WARM = $(BIN)/python -m compileall -q *.py dsl interpreter && \
 	$(BIN)/python -c 'from croupier.dsl.parser.lalr import grammar; grammar()'
 
-.PHONY: play serve test lint bench
+.PHONY: play serve test soak lint bench
 
 play: .venv/installed
 	$(BIN)/croupier play $(GAME) --players 3
@@ -17,12 +17,16 @@ serve: .venv/installed
 	$(BIN)/croupier serve $(GAME)
 
 test: .venv/installed-dev
-	$(BIN)/pytest -q -rfEs -n auto
+	$(BIN)/pytest -q -rfEs -n auto --dist worksteal
+
+soak: .venv/installed-dev
+	$(BIN)/pytest -q -rfEs -n auto --dist worksteal -m soak
 
 # The checkout is the package, so mypy and import-linter need a folder in which it goes by the package's name.
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	npx --yes "@biomejs/biome@~2.6" lint --error-on-warnings --config-path .ci/biome.json interpreter
 	links=$$(mktemp -d) && ln -s "$(CURDIR)" $$links/croupier && \
 	MYPYPATH=$$links $(BIN)/mypy --strict -p croupier && \
 	PYTHONPATH=$$links $(BIN)/lint-imports --no-cache; status=$$?; rm -r $$links; exit $$status

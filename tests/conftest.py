@@ -1,7 +1,12 @@
 """Property tests draw the same examples on every run, and no test keeps anything between runs."""
 
+import gc
+import os
+
 import pytest
 from hypothesis import HealthCheck, settings
+
+from .reuse import reuse_bundled_rulesets
 
 settings.register_profile(
     "repeatable",
@@ -14,10 +19,24 @@ settings.load_profile("repeatable")
 
 
 @pytest.fixture(scope="session", autouse=True)
-def _own_cache(tmp_path_factory):
+def _shared_work(tmp_path_factory):
+    """The run has its own cache of compiled code, which its workers share."""
+    folder = tmp_path_factory.getbasetemp()
+    folder = folder.parent if "PYTEST_XDIST_WORKER" in os.environ else folder
+    # As in the command line: trees and programs live long, and searching them only takes time.
+    gc.freeze()
+    gc.set_threshold(200_000)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("CROUPIER_CACHE", str(tmp_path_factory.mktemp("compiled")))
+        patch.setenv("CROUPIER_CACHE", str(folder / "compiled"))
+        reuse_bundled_rulesets(patch)
         yield
+
+
+@pytest.fixture
+def few_steps(monkeypatch):
+    """A tenth of the steps between two decisions: using them all up takes Python seconds."""
+    monkeypatch.setattr("croupier.interpreter.machine.reference.BUDGET", 500_000)
+    monkeypatch.setattr("croupier.interpreter.machine.reference._UNACCOUNTED", 495_000)
 
 
 @pytest.fixture(params=["native", "python"])

@@ -1,7 +1,8 @@
 """Whatever is done to a ruleset, only a `CroupierError` comes of loading and playing it.
 
 Most mutations put a word where one of its sort stood, so that the result often gets past the
-checker and tries the lowering. `MUTATIONS=5000 pytest tests/test_mutations.py` searches for longer.
+checker and tries the lowering. To search for longer:
+`MUTATIONS=5000 pytest -m "" tests/test_mutations.py`.
 """
 
 import os
@@ -14,6 +15,8 @@ import pytest
 
 import croupier
 from croupier.interpreter.formats.sources import bundled_paths
+
+from .sweeps import sweep
 
 MUTATIONS = int(os.environ.get("MUTATIONS", "12"))
 MOVES = 25
@@ -116,7 +119,7 @@ def play(rules, random):
     assert all(str(event) is not None for event in game.events(0))
 
 
-@pytest.mark.parametrize("name", croupier.bundled())
+@pytest.mark.parametrize("name", sweep(croupier.bundled(), quick=["llama", "maedn", "coup"]))
 def test_a_mutated_ruleset_gives_only_our_own_errors(name):
     original = bundled_paths()[name].read_text("utf-8")
     loaded = 0

@@ -1,6 +1,5 @@
 """The rulesets under test, and games of them played at random. Nothing here knows a game."""
 
-import os
 import re
 from functools import cache, lru_cache
 from itertools import product
@@ -20,22 +19,30 @@ from croupier.interpreter.game.ruleset import book_of
 class Effort:
     """Matches a test, moves kept of each, extra stops in each, and moves allowed for an ending."""
 
+    executor: str
     examples: int
     moves: int
     stops: int
     moves_to_end: int
+    every_setup: bool = True
 
 
 # The Python executor is far slower, and other tests hold it to the native one move by move.
-EFFORTS = {"native": Effort(3, 200, 2, 50_000), "python": Effort(1, 40, 1, 30)}
+# A brief effort keeps to the usual setup, since each other one has to be lowered and compiled.
+EFFORTS = {
+    "brief": Effort("native", 1, 60, 0, 50_000, every_setup=False),
+    "native": Effort("native", 3, 200, 2, 50_000),
+    "python": Effort("python", 1, 40, 1, 30),
+}
+_effort = EFFORTS["brief"]
 
 
 def executor():
-    return os.environ["CROUPIER_EXECUTOR"]
+    return _effort.executor
 
 
 def effort():
-    return EFFORTS[executor()]
+    return _effort
 
 
 LOCAL = {path.stem: path for path in sorted(Path(__file__).parent.glob("*.rules"))}
@@ -87,8 +94,16 @@ def _telling_values(option):
     return dict.fromkeys([option.default, *option.values])
 
 
-@cache
+def usual_players(subject):
+    return book_of(rules_of(subject)).usual.layout.players
+
+
 def setups(subject):
+    return _telling_setups(subject) if effort().every_setup else [(usual_players(subject), ())]
+
+
+@cache
+def _telling_setups(subject):
     """Few pairs of a player count and options, with every count and telling value among them.
 
     Each has to be lowered and compiled, which costs more than the games that are played with it.
@@ -141,7 +156,7 @@ class Match:
     picks: tuple = ()
     habit: int = 0
     eager: bool = True
-    executor: str = field(factory=executor)
+    effort: Effort = field(factory=effort)
 
     def start(self, chance="seed"):
         rules, options = rules_of(self.subject), dict(self.options)
@@ -196,6 +211,8 @@ def for_every_match(check):
     """Makes a test for each subject. All draw from one seed, so they share their trails."""
 
     def test(subject):
+        if not effort().every_setup:
+            return check(Match(subject, usual_players(subject), (), seed=1))
         # A seed does not shrink to a simpler game, and trying takes minutes.
         few = settings(
             max_examples=effort().examples, phases=[Phase.generate], report_multiple_bugs=False

@@ -6,6 +6,16 @@ import croupier
 from croupier.interpreter.scenarios import run_scenarios
 from croupier.interpreter.scenarios.typos import load_with_scenarios
 
+from ..sweeps import sweep
+
+
+@pytest.fixture(autouse=True, params=sweep(["python", "native"], quick=["python"]))
+def _with_each_effort(request, monkeypatch):
+    """Compiling each of a game's setups takes longer than its scenarios do in Python."""
+    if request.param == "native":
+        pytest.importorskip("llvmlite")
+    monkeypatch.setenv("CROUPIER_EXECUTOR", request.param)
+
 
 @pytest.mark.parametrize("name", croupier.bundled())
 def test_scenarios_pass(name):

@@ -11,7 +11,7 @@ import croupier
 from croupier.dsl.tree.declarations import Window
 from croupier.interpreter.game.ruleset import book_of
 
-from .matches import Match, for_every_match, nesting, rules_of
+from .matches import Match, for_every_match, nesting, rules_of, usual_players
 from .truth import future, portrait, true_zones
 
 _GAMES_SEARCHED = 40
@@ -32,8 +32,7 @@ def test_a_save_resumes_to_the_same_future(match):
 
 
 def _usual_matches(subject):
-    rules = rules_of(subject)
-    players = len(rules.new_game(seed=0).players)
+    players = usual_players(subject)
     return [Match(subject, players, (), seed, habit=seed) for seed in range(_GAMES_SEARCHED)]
 
 

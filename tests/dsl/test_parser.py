@@ -11,6 +11,8 @@ from croupier.dsl.source import Source
 from croupier.dsl.tree import declarations as d
 from croupier.dsl.tree import nodes as s
 
+from ..sweeps import sizes
+
 ROOT = Path(__file__).parents[2]
 BUNDLED = sorted(p for p in (ROOT / "rulesets").rglob("*") if p.suffix in (".rules", ".scenarios"))
 GRAMMAR = (ROOT / "dsl" / "parser" / "grammar.lark").read_text(encoding="utf-8")
@@ -382,9 +384,12 @@ def test_it_stops_after_a_hundred_errors():
 PIECES = [*KEYWORDS, *':,=()[]."{}#*-?\\\t', "\n", "\n    ", "\n        ", "..", "'s", "1", "x"]
 
 
-@settings(derandomize=True, max_examples=150, deadline=None, database=None)
-@given(st.data())
-def test_any_damage_gives_errors_that_can_be_shown(data):
+@pytest.mark.parametrize("examples", sizes(20, 150))
+def test_any_damage_gives_errors_that_can_be_shown(examples):
+    settings(max_examples=examples)(given(st.data())(damage_and_check))()
+
+
+def damage_and_check(data):
     text = data.draw(st.sampled_from(BUNDLED)).read_text(encoding="utf-8")[:3000]
     for _ in range(5):
         at = data.draw(st.integers(0, len(text)))

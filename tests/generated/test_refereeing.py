@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 import croupier
 
 from ..conformance.truth import assert_cards_are_kept, portrait, true_zones
+from ..sweeps import sizes
 from . import model
 from .rules import rulesets
 
@@ -59,11 +60,15 @@ def played_beside_the_model(generated, random):
     return game
 
 
-@settings(max_examples=30, phases=[Phase.generate])
-@given(generated=rulesets(), random=st.randoms(use_true_random=True))
-def test_a_generated_game(generated, random, tmp_path_factory):
-    note(generated.text)
-    game = played_beside_the_model(generated, random)
-    assert_cards_are_kept(game)
-    game.save(path := tmp_path_factory.getbasetemp() / "generated.json")
-    assert portrait(croupier.resume(path)) == portrait(game)
+@pytest.mark.parametrize("games", sizes(15, 300))
+def test_a_generated_game(games, tmp_path):
+    @settings(max_examples=games, phases=[Phase.generate])
+    @given(generated=rulesets(), random=st.randoms(use_true_random=True))
+    def check(generated, random):
+        note(generated.text)
+        game = played_beside_the_model(generated, random)
+        assert_cards_are_kept(game)
+        game.save(path := tmp_path / "generated.json")
+        assert portrait(croupier.resume(path)) == portrait(game)
+
+    check()

@@ -77,6 +77,7 @@ def assert_mean(values, expected, its_error):
     assert abs(fmean(values) - expected) < 4 * hypot(stdev(values) / sqrt(len(values)), its_error)
 
 
+@pytest.mark.soak
 # Means and standard errors of 40,000 to 100,000 uniformly random games in OpenSpiel 2.0.2.
 @pytest.mark.parametrize(
     ("name", "players", "games", "length", "payoffs", "payoff_error"),

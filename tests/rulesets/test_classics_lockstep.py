@@ -7,6 +7,8 @@ import pytest
 
 import croupier
 
+from ..sweeps import sizes
+
 pyspiel = pytest.importorskip("pyspiel", reason="open_spiel is not installed: it is the `rl` extra")
 
 load = cache(croupier.load)
@@ -94,9 +96,10 @@ def play_in_lockstep(game, state, number, rng):
         (maedn, 4, {}, {"players": 4}, 10),
     ],
 )
-def test_seats_moves_odds_and_returns_agree(number, players, options, parameters, games):
+@pytest.mark.parametrize("share", sizes(0.1, 1))
+def test_seats_moves_odds_and_returns_agree(number, players, options, parameters, games, share):
     rules, reference = load(number.__name__), pyspiel.load_game(number.__name__, parameters)
     assert reference.num_players() == players
-    for seed in range(games):
+    for seed in range(round(games * share)):
         game = rules.new_game(players=players, options=options, seed=seed, chance="ask")
         play_in_lockstep(game, reference.new_initial_state(), number, random.Random(seed))

@@ -8,6 +8,8 @@ import pytest
 
 import croupier
 
+from ..sweeps import sweep
+
 RULES = croupier.load("here_kitty_kitty")
 TEXT = files("croupier.rulesets").joinpath("here_kitty_kitty.rules").read_text(encoding="utf-8")
 WINDOWS = {"blocking", "recovery", "copying", "following"}
@@ -44,7 +46,7 @@ def test_it_is_for_three_to_six(players):
         RULES.new_game(players=players)
 
 
-@pytest.mark.parametrize("window", sorted(WINDOWS))
+@pytest.mark.parametrize("window", sweep(sorted(WINDOWS), quick=["blocking"]))
 def test_a_game_saved_inside_a_window_resumes_exactly(window, tmp_path):
     game = inside(window)
     game.save(tmp_path / "game.json")

@@ -11,6 +11,8 @@ import croupier
 from croupier.interpreter.scenarios import run_scenarios
 from croupier.interpreter.scenarios.typos import load_with_scenarios
 
+from ..sweeps import sweep
+
 ALL = ("imploding_kittens", "streaking_kittens", "barking_kittens")
 MIXES = [mix for size in (1, 2, 3) for mix in combinations(ALL, size)]
 
@@ -65,7 +67,7 @@ def test_the_rulings_that_take_a_mix():
     assert [f"{each.title}\n{each.failure}" for each in outcomes if each.failure] == []
 
 
-@pytest.mark.parametrize("mix", MIXES, ids="+".join)
+@pytest.mark.parametrize("mix", sweep(MIXES, quick=[("imploding_kittens",)]), ids="+".join)
 def test_every_mix_has_one_survivor_at_every_player_count(mix):
     rules = rules_of(mix)
     assert rules.player_counts == range(2, 7 if "imploding_kittens" in mix else 6)
@@ -77,6 +79,7 @@ def test_every_mix_has_one_survivor_at_every_player_count(mix):
         assert sorted(result.payoffs) == [-1] * (players - 1) + [players - 1]
 
 
+@pytest.mark.soak
 def test_the_order_of_the_expansions_changes_nothing():
     first, *others = (finish(rules_of(mix).new_game(2, seed=1), 1) for mix in permutations(ALL))
     assert all(given_to(other, 0) == given_to(first, 0) for other in others)

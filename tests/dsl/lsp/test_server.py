@@ -403,6 +403,7 @@ def test_colours(editor):
     assert colours[line_of("score me")][:3] == half_typed
 
 
+@pytest.mark.soak
 def test_every_request_is_answered_wherever_typing_stops(editor):
     names = ["llama.rules", "imploding_kittens.rules", "classics/kuhn_poker.rules"]
     texts = [BASE, *((RULESETS / name).read_text("utf-8") for name in names)]

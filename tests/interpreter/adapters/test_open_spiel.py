@@ -3,6 +3,8 @@ import pytest
 
 import croupier
 
+from ...sweeps import sweep
+
 pyspiel = pytest.importorskip("pyspiel")
 
 from open_spiel.python.algorithms import cfr, expected_game_score, ismcts, mcts  # noqa: E402
@@ -11,7 +13,7 @@ from open_spiel.python.algorithms import cfr, expected_game_score, ismcts, mcts 
 SHORT = {"losing_score": 10, "target": 20}
 
 
-@pytest.mark.parametrize("name", croupier.bundled())
+@pytest.mark.parametrize("name", sweep(croupier.bundled(), quick=["kuhn_poker", "llama", "coup"]))
 def test_openspiels_own_random_simulation(name):
     rules = croupier.load(name)
     options = {option: value for option, value in SHORT.items() if option in rules.options}
@@ -31,6 +33,7 @@ def test_cfr_finds_the_value_of_kuhn_poker():
     assert values[0] == pytest.approx(-1 / 18, abs=2e-3)
 
 
+@pytest.mark.soak
 def test_ismcts_plays_a_game_with_secrets_and_windows():
     game, random = croupier.openspiel_game("exploding_kittens"), np.random.RandomState(1)
     evaluator = mcts.RandomRolloutEvaluator(1, random)

@@ -3,12 +3,14 @@ import pytest
 
 import croupier
 
+from ...sweeps import sweep
+
 checks = pytest.importorskip("pettingzoo.test")
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
 
-@pytest.mark.parametrize("name", croupier.bundled())
+@pytest.mark.parametrize("name", sweep(croupier.bundled(), quick=["llama", "coup", "maedn"]))
 def test_pettingzoos_own_checks(name):
     rules = croupier.load(name)
     checks.api_test(croupier.pettingzoo_env(rules), num_cycles=20)

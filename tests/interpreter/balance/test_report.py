@@ -257,6 +257,7 @@ class Mortal:
 """
 
 
+@pytest.mark.soak
 def test_a_cluster_that_loses_a_worker_gives_the_same_report(tmp_path):
     distributed = pytest.importorskip("distributed")
     doom, elsewhere = tmp_path / "doom", tmp_path / "elsewhere"
@@ -298,6 +299,7 @@ class Picky:
 """
 
 
+@pytest.mark.soak
 @pytest.mark.parametrize(("name", "source"), [("filed", "filed.py"), ("named", "named")])
 def test_a_worker_plays_a_bot_as_it_is_now(name, source, tmp_path, monkeypatch):
     distributed = pytest.importorskip("distributed")

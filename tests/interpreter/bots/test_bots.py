@@ -73,11 +73,11 @@ class Broken:
 """
 
 
-def play(folder, *words, typed=""):
+def play(folder, *words):
     (folder / "own.py").write_text(OWN)
     command = [sys.executable, "-c", "from croupier.cli import main; main()", "play", "tic_tac_toe"]
     return subprocess.run(
-        [*command, *words], cwd=folder, input=typed, capture_output=True, text=True, check=False
+        [*command, *words], cwd=folder, input="", capture_output=True, text=True, check=False
     )
 
 
@@ -108,9 +108,11 @@ def test_a_users_bot_is_blamed_plainly(tmp_path, place, cause):
     assert "Traceback" not in done.stderr
 
 
-def test_a_hint(tmp_path):
-    typed = "mark 1 1\nmark 2 1\nmark 1 2\nmark 2 2\nhint\n"
-    assert "Try: mark 1 3" in play(tmp_path, "--seats", "human,human", typed=typed).stdout
+def test_a_hint(croupier, monkeypatch):
+    """The clock stands still, so a busy machine cannot cut the search short."""
+    monkeypatch.setattr("croupier.interpreter.bots.mcts.perf_counter", lambda: 0.0)
+    typed = "mark 1 1", "mark 2 1", "mark 1 2", "mark 2 2", "hint"
+    assert "Try: mark 1 3" in croupier("play tic_tac_toe --seats human,human --seed 1", *typed).out
 
 
 BESIDE = """

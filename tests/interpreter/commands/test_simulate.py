@@ -15,6 +15,8 @@ import pytest
 from croupier import UsageError
 from croupier.interpreter.commands.simulate import Request, simulate
 
+from ...sweeps import sizes
+
 CROUPIER = [sys.executable, "-c", "from croupier.cli import main; main()", "simulate"]
 
 # Seats 0 and 1 share every win, and each game has one decision.
@@ -115,6 +117,7 @@ def test_an_expansion_adds_a_seat():
     assert sum(json.loads(command(*arguments.split()).stdout)["win_rate"]) == 1
 
 
+@pytest.mark.soak
 def test_random_tic_tac_toe_has_its_known_odds_in_bounded_memory(report):
     pytest.importorskip("llvmlite")
     report("tic_tac_toe", games=10_000)
@@ -156,7 +159,10 @@ def test_workers_compile_nothing(report, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize(
     ("text", "line", "words"),
-    [(RISKY, 4, "not in 0..999"), (ENDLESS, 5, "still going on after 100,000 moves")],
+    [
+        (RISKY, 4, "not in 0..999"),
+        pytest.param(ENDLESS, 5, "still going on after 100,000 moves", marks=pytest.mark.soak),
+    ],
     ids=["fault", "endless"],
 )
 def test_a_game_that_fails_gives_its_line(text, line, words, written):
@@ -227,13 +233,14 @@ def long_run(jobs):
 
 
 @on_linux
-@pytest.mark.parametrize("jobs", [1, 2])
+@pytest.mark.parametrize("jobs", sizes(1, 2))
 def test_ctrl_c_stops_everything(jobs):
     with long_run(jobs) as process:
         os.killpg(process.pid, signal.SIGINT)
         assert process.wait(30) == 130
 
 
+@pytest.mark.soak
 @on_linux
 @with_workers
 def test_workers_do_not_outlive_a_killed_parent():
@@ -242,6 +249,7 @@ def test_workers_do_not_outlive_a_killed_parent():
         process.kill()
 
 
+@pytest.mark.soak
 @on_linux
 @with_workers
 def test_a_lost_worker_is_an_error():

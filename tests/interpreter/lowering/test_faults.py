@@ -65,7 +65,7 @@ def fault_of(statement):
         ("while n == 0: digit = 1", "endless loop"),
     ],
 )
-def test_cause_and_line(statement, cause):
+def test_cause_and_line(statement, cause, few_steps):
     fault = fault_of(statement)
     assert cause in fault.message
     assert (fault.file, fault.line) == ("t.rules", LINE)

@@ -67,7 +67,7 @@ def doubling(first, times):
     ],
     ids=lambda value: value[-24:] if isinstance(value, str) else "",
 )
-def test_play_that_runs_away(text, lines, message):
+def test_play_that_runs_away(text, lines, message, few_steps):
     rules = croupier.loads(text + REST)
     with pytest.raises(RuleFault, match=message) as caught:
         rules.new_game()

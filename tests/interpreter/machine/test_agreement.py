@@ -14,13 +14,16 @@ from croupier.interpreter.game.inspection import moment_of
 from croupier.interpreter.game.ruleset import book_of
 from croupier.interpreter.machine.instructions import HELD_TOP, Op
 
+from ...sweeps import sweep
+
 CONSTRUCTS = sorted((Path(__file__).parents[1] / "lowering" / "constructs").glob("*.rules"))
 MOVES = 50
 # Their playouts take seconds to compile, and are mostly those of `streaking_kittens`.
 ALIKE = {"exploding_kittens", "imploding_kittens", "barking_kittens"}
+QUICK = ["llama", "coup", "maedn"]
 
 every_ruleset = pytest.mark.parametrize(
-    "name", [*croupier.bundled(), *CONSTRUCTS], ids=lambda name: Path(name).stem
+    "name", [*sweep(croupier.bundled(), quick=QUICK), *CONSTRUCTS], ids=lambda name: Path(name).stem
 )
 
 
@@ -63,7 +66,7 @@ def test_every_move_has_the_same_outcome(name, on_both, python_runs):
     check("ask")
 
 
-@pytest.mark.parametrize("name", sorted(set(croupier.bundled()) - ALIKE))
+@pytest.mark.parametrize("name", sweep(sorted(set(croupier.bundled()) - ALIKE), quick=QUICK))
 def test_playouts_are_equal(name, on_both, python_runs):
     python, native = on_both(lambda: book_of(croupier.load(name)).usual)
     # One call plays them all in one array, so what a game leaves behind must not reach the next.
@@ -132,7 +135,9 @@ def test_native_code_has_room_for_a_move_with_many_events(on_both, python_runs):
     assert sum(event.kind == "said" for event in native.events(None)) == 1000 + 16_000 + 1000
 
 
-def test_threads_may_share_a_ruleset(on_both):
+def test_threads_may_share_a_ruleset(on_both, monkeypatch, tmp_path):
+    monkeypatch.setenv("CROUPIER_CACHE", str(tmp_path))  # so that the threads race to compile
+
     def played(rules, seed):
         game, random = rules.new_game(seed=seed), Random(seed)
         while not game.over:

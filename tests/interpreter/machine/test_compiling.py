@@ -93,6 +93,7 @@ pwd.getpwuid = {}.__getitem__
 OLD = "import llvmlite; llvmlite.__version__ = '0.44.0'"
 
 
+@pytest.mark.soak
 @pytest.mark.parametrize(
     ("machine", "choice", "code", "words"),
     [

@@ -31,7 +31,7 @@ STATEMENTS = [
 
 
 @pytest.mark.parametrize(("statement", "cause", "line"), STATEMENTS)
-def test_a_failing_statement(statement, cause, line, on_both):
+def test_a_failing_statement(statement, cause, line, on_both, few_steps):
     text = test_faults.GAME.replace("{}", statement)
     faults = [
         fault_in(act)
@@ -46,6 +46,7 @@ def test_a_failing_statement(statement, cause, line, on_both):
     assert faults[0].line == line
 
 
+@pytest.mark.soak
 @pytest.mark.parametrize(
     ("text", "lines", "message"),
     cases_of(test_limits.test_play_that_runs_away),

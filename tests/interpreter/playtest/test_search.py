@@ -8,6 +8,8 @@ from croupier.interpreter.playtest.search import Effort, playtest
 from croupier.interpreter.scenarios import run_scenarios
 from croupier.interpreter.scenarios.typos import load_with_scenarios
 
+from ...sweeps import sweep
+
 # Each has a ruleset, a text and what replaces it, the code, and a part of the line to blame.
 MISTAKES = {
     "drawing from an empty pile": (
@@ -189,6 +191,18 @@ GAMES = {
     "rounds without end": 2,
 }
 
+# One mistake of each code, in a small game.
+QUICK = [
+    "an index off the board",
+    "a full board that does not end the game",
+    "a hand that outgrows its limit",
+    "a loop that never ends",
+    "rounds without end",
+    "a requirement that reads a rival's hand",
+    "a question only for a card that fits",
+    "copies that one option makes negative",
+]
+
 
 def plant(folder, name, old, new):
     text = bundled_paths()[name].read_text("utf-8")
@@ -203,7 +217,8 @@ def run(path, scenario):
     return list(run_scenarios(load_with_scenarios(path)))
 
 
-@pytest.mark.parametrize("mistake", MISTAKES)
+@pytest.mark.parametrize("mistake", sweep(MISTAKES, quick=QUICK))
+@pytest.mark.usefixtures("few_steps")
 def test_a_mistake_is_reported_once_at_its_line_with_a_scenario_that_fails(mistake, tmp_path):
     name, old, new, code, blamed = MISTAKES[mistake]
     path = plant(tmp_path, name, old, new)
@@ -232,7 +247,7 @@ def test_the_scenario_no_longer_shows_it_once_the_rule_is_mended(mistake, tmp_pa
     assert [case.failure for case in run(mended, found.scenario)] == [None] * (1 + ("leak" in code))
 
 
-@pytest.mark.parametrize("name", croupier.bundled())
+@pytest.mark.parametrize("name", sweep(croupier.bundled(), quick=["llama", "coup", "maedn"]))
 def test_the_bundled_games_are_clean(name):
     report = playtest(croupier.load(name), Effort(games=1))
     assert (report.findings, report.games) == ((), 1)
@@ -277,7 +292,7 @@ def test_what_is_told_openly_is_no_leak(otherwise, codes, tmp_path):
     ] == codes
 
 
-def test_a_loop_that_rolls_has_a_scenario_too(tmp_path):
+def test_a_loop_that_rolls_has_a_scenario_too(tmp_path, few_steps):
     loop = "action stop:\n    while me.score < 1000: roll spin in 1..2\n"
     path = plant(tmp_path, "pig", "action stop:\n", loop)
     (found,) = playtest(croupier.load(path), Effort(games=5)).findings

@@ -55,6 +55,7 @@ def visit(browser):
     assert not errors
 
 
+@pytest.mark.soak
 @pytest.mark.parametrize(
     ("rules", "players", "options"),
     [

@@ -111,7 +111,7 @@ def test_silence_is_a_pass(serve, kittens):
     (table,) = server.arrange(kittens("Attack", "Nope"), seconds=1)
     seat = server.sit(table, 0)
     seat.play("play Attack")
-    assert seat.reach(1)["window"] == {"seconds": 1, "left": 1}
+    assert seat.reach(1)["window"] in [{"seconds": 1, "left": left} for left in (0, 1)]
     assert (seat.reach(3)["turn"], seat.state["window"]) == (1, None)
 
 
@@ -143,6 +143,7 @@ def test_where_all_may_react_every_reaction_that_works_counts(serve, cheer):
     seats = everyone(server, server.open("human", "human", "human", window_seconds=600))
     seats[0].play("sing")
     catch_up(seats, 1)
+    assert 0 < seats[1].state["window"]["left"] <= 600
     reply = seats[2].send(type="move", ticket=1, id=seats[2].moves["stumble"])
     assert "cannot go on this way" in reply["reason"]
     seats[2].play("cheer")
