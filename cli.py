@@ -67,9 +67,7 @@ def _options(
 @app.command()
 def check(
     files: Files,
-    expansions: Annotated[
-        list[str] | None, Option("--with", metavar="EXPANSION", help="Adds an expansion.")
-    ] = None,
+    expansions: Expansions = None,
     strict: Annotated[bool, Option("--strict", help="Fails on warnings too.")] = False,
     as_json: Annotated[bool, Option("--json", help="Prints the findings as JSON.")] = False,
     play: Annotated[bool, Option("--play", help="Also plays games, to find faults.")] = False,
@@ -136,12 +134,12 @@ def play(
     """Play a game at this terminal."""
     from .interpreter.bots import Roster
     from .interpreter.commands import play as command
-    from .interpreter.terminal import seats as seating
+    from .interpreter.terminal.seats import Request
 
     with command.errors_in(language):
         options = dict(map(_setting, settings or ()))
     command.play(
-        seating.Request(
+        Request(
             rules,
             expansions or (),
             seats,
@@ -243,7 +241,7 @@ def replay(
 
 @app.command()
 def serve(
-    rules: Annotated[str, Argument(metavar="RULES", help="A rules file, or a bundled game.")],
+    rules: Rules,
     expansions: Annotated[
         list[str] | None, Option("--with", metavar="FILE", help="Offers an expansion of your own.")
     ] = None,

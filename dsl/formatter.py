@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
-from attrs import evolve, fields, frozen
+from attrs import evolve, frozen
 
 from .diagnostics import Diagnostic, RulesError, display_width
 from .parser import parse
@@ -11,7 +11,7 @@ from .parser.lexer import Line, Token, lines
 from .parser.lines import read_file
 from .parser.parse_tree import Branch
 from .source import Source, Span
-from .tree.nodes import Node, walk
+from .tree.nodes import Node, content
 
 _STEP = 4
 _GAP = 4
@@ -75,16 +75,8 @@ def _parents(tree: Branch) -> _Parents:
 
 def _content(declarations: Sequence[Node], source: Source) -> list[object]:
     """The tree without its places, and the comments."""
-    nodes = (node for declaration in declarations for node in walk(declaration))
-    tree = [(type(n), [_shape(getattr(n, it.name)) for it in fields(type(n))]) for n in nodes]
     comments = (token.text.rstrip() for line in lines(source) for token in line.comments)
-    return [*tree, *sorted(comments)]
-
-
-def _shape(value: object) -> object:
-    if isinstance(value, tuple):
-        return tuple(map(_shape, value))
-    return type(value) if isinstance(value, Node | Span) else value
+    return [*map(content, declarations), *sorted(comments)]
 
 
 def _rows(file: list[Line], parents: _Parents) -> Iterator[_Row]:

@@ -31,6 +31,14 @@ class Span:
         return f"{self.source.name}:{self.line}:{self.column}"
 
     @property
+    def start(self) -> tuple[int, int]:
+        return self.line, self.column
+
+    @property
+    def end(self) -> tuple[int, int]:
+        return self.end_line, self.end_column
+
+    @property
     def text(self) -> str:
         """The part of the span that lies on its first line."""
         end = self.end_column - 1 if self.end_line == self.line else None

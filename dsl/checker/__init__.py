@@ -36,7 +36,7 @@ def check(
     for file in extra:
         findings.add(file.diagnostics)
     files = _files(sources, find, findings)
-    merged = _merged(files, findings)
+    merged = merge(files, findings)
     head = heading(files, findings)
     ctx = _examined(merged, head, findings)
     given = [file for file in files if file.source in sources]
@@ -58,7 +58,7 @@ def survey(source: Source, find: Finder, scenarios: Sequence[Source]) -> tuple[l
     findings = Findings()
     files, extra = gather([source], find)[0], [read(each) for each in scenarios]
     head = heading(files, findings)
-    ctx = _examined(_merged(files, findings), head, findings)
+    ctx = _examined(merge(files, findings), head, findings)
     for test in _scenarios([file for file in files if file.source is source], extra, findings):
         scenario(ctx, test, head.players)
     return [*files, *extra], ctx
@@ -82,17 +82,6 @@ def _files(sources: Sequence[Source], find: Finder, findings: Findings) -> list[
     if problems or any(map(_may_extend_more, files)):
         raise findings.failure()
     return files
-
-
-def _merged(files: list[File], findings: Findings) -> Merged:
-    merged = merge(files)
-    findings.add(
-        found
-        for found in merged.diagnostics
-        if found.code != "unknown-name" or found.span.text not in findings.excused
-    )
-    findings.excused.update(merged.lost_words)
-    return merged
 
 
 def _may_extend_more(file: File) -> bool:

@@ -3,21 +3,20 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from itertools import islice
 from typing import TypeVar
 
-from attrs import Factory, define, evolve, fields, frozen
+from attrs import Factory, define, evolve, frozen
 
-from ..diagnostics import Diagnostic, suggestion
+from ..diagnostics import Diagnostic
 from ..parser import parse
 from ..source import Source, Span
 from ..tree import declarations as d
 from ..tree.checked import Hook
-from ..tree.nodes import Broken, Expr, Name, Node, Number, Word, walk
+from ..tree.nodes import Broken, Expr, Name, Node, Number, Word, content, walk
+from .findings import Findings
 
 MOST_FILES = 32
 MOST_CHANGES = 100
-_MOST_HINTS = 100
 _STEM = re.compile(r"\w[\w\- ]{0,99}")
 
 Finder = Callable[[Source, str], Source | None]
@@ -120,15 +119,13 @@ class _Gathering:
 class Merged:
     """`rules` also has the zones, variables and notes of `each`, and cards' variables.
 
-    `replaced` gives what a changed definition replaced. `lost_words` are those of failed changes.
+    `replaced` gives what a changed definition replaced.
     """
 
     rules: tuple[d.Declaration, ...]
     hooks: tuple[Hook, ...]
     replaced: Mapping[d.Define, d.Define]
     ancestors: Mapping[Source, frozenset[Source]]
-    lost_words: frozenset[str]
-    diagnostics: tuple[Diagnostic, ...]
 
     def every(self, kind: type[_Rule]) -> tuple[_Rule, ...]:
         return tuple(rule for rule in self.rules if isinstance(rule, kind))
@@ -137,32 +134,31 @@ class Merged:
         return source is other or other in self.ancestors[source] or source in self.ancestors[other]
 
 
-def merge(files: Sequence[File]) -> Merged:
+def merge(files: Sequence[File], findings: Findings) -> Merged:
     """Names that are declared twice stay so, for the checker to report."""
-    merging = _Merging({file.source: file.ancestors for file in files})
+    merging = _Merging({file.source: file.ancestors for file in files}, findings)
     for file in files:
         merging.add(file)
+    findings.excused.update(merging.lost_words)
     hooks = [(Hook(rule, merging.card(name)), name) for rule, name in merging.hooks]
     return Merged(
         tuple(merging.rules),
         tuple(hook for hook, name in hooks if name is None or hook.card is not None),
         merging.replaced,
         merging.ancestors,
-        frozenset(merging.lost_words),
-        tuple(merging.diagnostics),
     )
 
 
 @define
 class _Merging:
-    """A thing keeps its place in `rules` when it changes, so it is referred to by that place."""
+    """A changed thing keeps its place in `rules`. `lost_words` are those of failed changes."""
 
     ancestors: dict[Source, frozenset[Source]]
+    findings: Findings
     rules: list[d.Declaration] = Factory(list)
     hooks: list[tuple[d.Trigger | d.Window, str | None]] = Factory(list)
     replaced: dict[d.Define, d.Define] = Factory(dict)
     lost_words: set[str] = Factory(set)
-    diagnostics: list[Diagnostic] = Factory(list)
     _places: dict[type, dict[str, list[int]]] = Factory(lambda: {kind: {} for kind in _NOUNS})
     _declarers: dict[int, Source] = Factory(dict)
     _declared: dict[str, dict[Source, d.Card]] = Factory(dict)
@@ -205,9 +201,6 @@ class _Merging:
     def _sees(self, source: Source, other: Source) -> bool:
         return source is other or other in self.ancestors[source]
 
-    def _error(self, node: Node, code: str, message: str, hint: str = "") -> None:
-        self.diagnostics.append(Diagnostic(node.span, code, message, hint))
-
     def _add_twin(self, card: d.Card) -> bool:
         """Add up the copies of a card that unrelated files declare in the same words."""
         source, name = card.span.source, card.name.text
@@ -215,7 +208,7 @@ class _Merging:
         is_twin = (
             bool(earlier)
             and not any(self._sees(source, other) for other in earlier)
-            and _wording(card) == _wording(next(iter(earlier.values())))
+            and _said(card) == _said(next(iter(earlier.values())))
         )
         earlier.setdefault(source, card)
         if is_twin and (first := self.card(name)):
@@ -236,21 +229,20 @@ class _Merging:
             )
         ]
         if not places:
-            wants_hint = len(self.diagnostics) < _MOST_HINTS
-            hint = suggestion(name, islice(known, 1000)) if wants_hint else ""
-            if name in known:
-                hint = "it is declared in a file that this one does not extend"
+            hint = "it is declared in a file that this one does not extend" * (name in known)
             message = f"there is no {_NOUNS[type(change)]} called `{name}` to change"
-            self._error(change.name, "unknown-name", message, hint)
+            self.findings.unknown(change.name, message, known, hint=hint)
             return None
         zones = [rule for place in places if isinstance(rule := self.rules[place], d.Zone)]
         if len({zone.scope for zone in zones}) > 1:
             message = f"both the table and each player have a zone called `{name}`"
-            self._error(change.name, "ambiguous-name", message)
+            self.findings.error(change.name, "ambiguous-name", message)
             return None
         self._changes[places[0]] += 1
         if self._changes[places[0]] == MOST_CHANGES + 1:
-            self._error(change.name, "too-big", f"`{name}` is changed over {MOST_CHANGES} times")
+            self.findings.error(
+                change.name, "too-big", f"`{name}` is changed over {MOST_CHANGES} times"
+            )
         return places[0] if self._changes[places[0]] <= MOST_CHANGES else None
 
     def _change(self, change: _Changeable) -> bool:
@@ -258,14 +250,16 @@ class _Merging:
         if place is None:
             return False
         if refusal := _unchangeable(change):
-            self._error(change.name, "bad-change", refusal)
+            self.findings.error(change.name, "bad-change", refusal)
             return False
         for part, node, discards in _replacements(change):
             earlier = self._replacers.setdefault((place, part), {})
             rival = next((s for s in earlier if not self._sees(change.span.source, s)), None)
             if rival is not None and discards:
                 hint = "build on it with `previous`" if isinstance(change, d.Define) else ""
-                self._error(node, "clash", f"{part} is also changed at {earlier[rival]}", hint)
+                self.findings.error(
+                    node, "clash", f"{part} is also changed at {earlier[rival]}", hint
+                )
             earlier[change.span.source] = node.span
         match self.rules[place], change:
             case d.Define() as old, d.Define() as new:
@@ -350,15 +344,5 @@ def _changed_zone(zone: d.Zone, stated: d.Zone) -> d.Zone:
     )
 
 
-def _wording(card: d.Card) -> list[object]:
-    """What a card's declaration says, apart from its copies, its layout and its comments."""
-    return [
-        (type(node), [_shape(getattr(node, field.name)) for field in fields(type(node))])
-        for node in walk(evolve(card, copies=()))
-    ]
-
-
-def _shape(value: object) -> object:
-    if isinstance(value, tuple):
-        return tuple(map(_shape, value))
-    return type(value) if isinstance(value, Node | Span) else value
+def _said(card: d.Card) -> list[object]:
+    return content(evolve(card, copies=()))

@@ -17,7 +17,7 @@ from ..types import Named
 from .documents import Document
 from .symbols import Declared, Namespace, Symbol, Symbols
 
-Place = tuple[int, int]
+Cursor = tuple[int, int]
 
 
 @frozen
@@ -30,14 +30,6 @@ class Mention:
     @property
     def is_keyword(self) -> bool:
         return not self.symbol and self.token.kind == "word" and self.token.text in keywords()
-
-
-def start(span: Span) -> Place:
-    return span.line, span.column
-
-
-def end(span: Span) -> Place:
-    return span.end_line, span.end_column
 
 
 class Analysis:
@@ -67,7 +59,7 @@ class Analysis:
             found += map(Mention, line.comments)
             before = ""
             for token in self._tokens(line):
-                symbol = known.get(start(token.span))
+                symbol = known.get(token.span.start)
                 if token.kind == "raw":
                     symbol = self.symbols.typed.get(token.text)
                 elif token.kind == "word" and not symbol and token.span.line in unread:
@@ -76,12 +68,12 @@ class Analysis:
                     nearby[symbol.name] = symbol
                 found.append(Mention(token, symbol))
                 before = token.text
-        return sorted(found, key=lambda mention: start(mention.token.span))
+        return sorted(found, key=lambda mention: mention.token.span.start)
 
-    def mention_at(self, place: Place) -> Mention | None:
+    def mention_at(self, place: Cursor) -> Mention | None:
         """The name that the cursor is in, or else just after."""
         named = (it for it in reversed(self.mentions) if it.symbol)
-        return next((m for m in named if start(m.token.span) <= place <= end(m.token.span)), None)
+        return next((m for m in named if m.token.span.start <= place <= m.token.span.end), None)
 
     def namespace_of(self, parent: t.Node, word: t.Word) -> Namespace | None:
         """Where `word` is looked up, or None if it declares a name."""
@@ -107,7 +99,7 @@ class Analysis:
                 return symbols.types
         return None
 
-    def _known(self) -> Iterator[tuple[Place, Symbol]]:
+    def _known(self) -> Iterator[tuple[Cursor, Symbol]]:
         changes = {line.to for line in self.file.declarations if isinstance(line, d.Change)}
         # Backwards, so that a bare `card` is its parameter rather than its type.
         for parent, node in reversed(self.nodes):
@@ -123,7 +115,7 @@ class Analysis:
             elif isinstance(node, t.Word):
                 symbol = self._declaration(parent, node)
             if symbol:
-                yield start(node.span), symbol
+                yield node.span.start, symbol
 
     def _value(self, node: t.Name) -> Symbol | None:
         meaning, type_ = self._ctx.meanings.get(node), self._ctx.types.get(node)
@@ -156,26 +148,19 @@ class Analysis:
         if word in RESERVED or (before in ("", ":") and word in keywords()):
             return None
         events = [symbols.events] * (before in ("do", "choose", "offer", "can"))
-        namespaces = [
-            *events,
-            nearby,
-            symbols.values,
-            symbols.functions,
-            symbols.events,
-            symbols.phases,
-        ]
-        return next((found[word] for found in namespaces if word in found), None)
+        declared = [symbols.values, symbols.functions, symbols.events, symbols.phases]
+        return next((it[word] for it in (*events, nearby, *declared) if word in it), None)
 
     def _tokens(self, line: Line) -> Iterator[Token]:
         for token in line.tokens:
             rest = token.span
-            for hole in self._holes.get(start(token.span), ()):
+            for hole in self._holes.get(token.span.start, ()):
                 yield Token("string", "", evolve(rest, end_column=hole.column))
                 yield from fragment(hole).tokens
                 rest = evolve(rest, column=hole.end_column)
             yield token if rest is token.span else Token("string", "", rest)
 
     @cached_property
-    def _holes(self) -> dict[Place, list[Span]]:
+    def _holes(self) -> dict[Cursor, list[Span]]:
         texts = (node for _, node in self.nodes if isinstance(node, t.Text))
-        return {start(text.span): [hole.span for _, hole in text.holes] for text in texts}
+        return {text.span.start: [hole.span for _, hole in text.holes] for text in texts}

@@ -17,7 +17,7 @@ from ..parser.lines import read_to_last_line
 from ..tree import declarations as d
 from ..tree import nodes as t
 from ..types import Basic, Named
-from .analysis import Analysis, Place
+from .analysis import Analysis, Cursor
 from .documents import Document
 from .symbols import FUNCTIONS, Namespace, Symbol
 
@@ -36,7 +36,7 @@ class Offer:
     rank: int
 
 
-def offers(document: Document, place: Place) -> list[Offer]:
+def offers(document: Document, place: Cursor) -> list[Offer]:
     lines, (number, column) = document.source.lines, place
     above, line, below = lines[: number - 1], lines[number - 1], lines[number:]
     head = line[: column - 1]

@@ -12,7 +12,7 @@ from ..formatter import formatted
 from ..source import Span
 from ..tree import declarations as d
 from . import hover as hovers
-from .analysis import Analysis, Mention, Place, end, start
+from .analysis import Analysis, Cursor, Mention
 from .completion import Offer, offers
 from .documents import Document
 from .offsets import Offsets
@@ -94,7 +94,7 @@ class Handlers:
     def definition(self, position: lsp.Position) -> lsp.Location | None:
         place = self._place(position)
         for line in self._analysis.file.declarations:
-            if isinstance(line, d.Extends) and start(line.span) <= place <= end(line.span):
+            if isinstance(line, d.Extends) and line.span.start <= place <= line.span.end:
                 files = (f for f in self._analysis.files if Path(f.source.name).stem == line.name)
                 return next((self._location(Span(f.source, 1, 1, 1, 1)) for f in files), None)
         mention = self._analysis.mention_at(place)
@@ -145,7 +145,7 @@ class Handlers:
                 last = where.start
         return lsp.SemanticTokens(data)
 
-    def _place(self, position: lsp.Position) -> Place:
+    def _place(self, position: lsp.Position) -> Cursor:
         return self.offsets.place(self.document.source, position)
 
     def _location(self, span: Span) -> lsp.Location:

@@ -97,5 +97,5 @@ def _entry(node: t.Node) -> Entry | None:
 
 def _whole(node: t.Node) -> Span:
     """From a node's start to the end of all that is under it."""
-    last = max((it.span.end_line, it.span.end_column) for it in t.walk(node))
+    last = max(it.span.end for it in t.walk(node))
     return Span(node.span.source, node.span.line, node.span.column, *last)

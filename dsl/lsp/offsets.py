@@ -7,7 +7,7 @@ from attrs import frozen
 from lsprotocol import types as lsp
 
 from ..source import Source, Span
-from .analysis import Place
+from .analysis import Cursor
 
 _CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
 
@@ -19,7 +19,7 @@ class Offsets:
     encoding: str
     marked: Container[Path]
 
-    def place(self, source: Source, position: lsp.Position) -> Place:
+    def place(self, source: Source, position: lsp.Position) -> Cursor:
         line = min(position.line + 1, len(source.lines))
         units = self._margin(source, line)
         for column, character in enumerate(source.lines[line - 1], 1):

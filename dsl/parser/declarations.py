@@ -8,38 +8,31 @@ from ..diagnostics import Diagnostic, suggestion
 from ..tree import declarations as d
 from ..tree import nodes as t
 from .expressions import first_number, first_string, literal, number
-from .parse_tree import Branch, Findings, Unbuildable
+from .parse_tree import Branch, Unbuildable
 from .scenarios import Scenarios
 from .statements import Statements
 
-_SCOPES: dict[str, d.Scope] = {"player": "player", "turn": "turn", "card": "card"}
-_ORDERS: dict[str, Literal["highest", "lowest"]] = {"highest": "highest", "lowest": "lowest"}
-_TIMINGS: dict[str, Literal["before", "after", "instead"]] = {
-    "before": "before",
-    "after": "after",
-    "instead": "instead",
-}
 _WINDOW_LINES = {"opens": "`before` or `after`", "ask": "`ask`", "offer": "`offer`"}
 
 
 class Declarations(Statements):
-    def __init__(self, findings: Findings) -> None:
-        super().__init__(findings)
+    def __init__(self) -> None:
+        super().__init__()
         self._scenarios = Scenarios(self)
         self._built: list[d.Declaration] = []
 
     def file(self, branch: Branch) -> tuple[d.Declaration, ...]:
         for part in branch.parts:
-            self._built.append(self.findings.attempt(self._declaration, part))
+            self._built.append(self.attempt(self._declaration, part))
         return tuple(sorted(self._built, key=lambda declaration: declaration.span.line))
 
     def _declaration(self, branch: Branch) -> d.Declaration:
         span, parts = branch.span, branch.parts
         match branch.rule:
             case "each":
-                scope = _SCOPES[branch.keywords[1]]
+                scope: d.Scope = branch.which("player", "turn", "card")
                 member = partial(self._member, scope=scope)
-                members = [self.findings.attempt(member, part) for part in parts[0].parts]
+                members = [self.attempt(member, part) for part in parts[0].parts]
                 return d.Each(span, scope, tuple(members))
             case "variable":
                 return self._variable(branch, "game")
@@ -103,8 +96,11 @@ class Declarations(Statements):
         )
 
     def _criterion(self, branch: Branch) -> d.Criterion:
-        order = _ORDERS[branch.keywords[0]] if branch.keywords else None
-        return d.Criterion(branch.span, order, self.expr(branch.parts[0]))
+        value = self.expr(branch.parts[0])
+        if not branch.keywords:
+            return d.Criterion(branch.span, None, value)
+        order: Literal["highest", "lowest"] = branch.which("highest", "lowest")
+        return d.Criterion(branch.span, order, value)
 
     def _member(self, branch: Branch, scope: d.Scope) -> d.Zone | d.Variable | d.Note | d.Sight:
         match branch.rule:
@@ -122,7 +118,7 @@ class Declarations(Statements):
         found = [branch for branch in branches if branch.rule == rule]
         for extra in found[1:]:
             message = f"`{' '.join(filter(str.isalpha, extra.keywords[:2]))}` may stand here once"
-            self.findings.report(extra.span, "repeated", message, "keep one of them")
+            self.errors.append(Diagnostic(extra.span, "repeated", message, "keep one of them"))
         return found[0] if found else None
 
     def _zone(self, branch: Branch, scope: d.Scope) -> d.Zone:
@@ -175,7 +171,7 @@ class Declarations(Statements):
     def _card(self, branch: Branch) -> d.Card:
         labels, generators, *lines = branch.parts
         traits = lines.pop(0).parts if lines and lines[0].rule == "traits" else []
-        members = [self.findings.attempt(self._card_line, line) for line in lines]
+        members = [self.attempt(self._card_line, line) for line in lines]
         # A card has no place for a broken line, so it stands among the declarations.
         self._built += [member for member in members if isinstance(member, t.Broken)]
         return d.Card(
@@ -204,7 +200,7 @@ class Declarations(Statements):
         events, bound, lying, guard, block = branch.parts
         return d.Trigger(
             branch.span,
-            _TIMINGS[branch.keywords[0]],
+            branch.which("before", "after", "instead"),
             events.names,
             bound.parts[0].names if bound.parts else (),
             self.optional(lying),
@@ -225,7 +221,7 @@ class Declarations(Statements):
         return d.Window(
             branch.span,
             branch.name,
-            "before" if "before" in opens.keywords else "after",
+            opens.which("before", "after"),
             events.names,
             self.optional(guard),
             self.expr(ask.parts[0]),

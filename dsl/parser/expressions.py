@@ -2,15 +2,18 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import TypeVar
 
 from ..diagnostics import Diagnostic
 from ..source import Span
 from ..tree import nodes as t
 from .lexer import MOST_DEPTH, Token, too_deep
 from .lines import read_hole
-from .parse_tree import Branch, Findings, Unbuildable
+from .parse_tree import Branch, Unbuildable
+
+_Built = TypeVar("_Built")
 
 _LARGEST = 2**63 - 1
 _TEXT_PIECE = re.compile(r"\\.|\{\{|\}\}|\{[^{}]*+\}|[{}]|[^\\{}]+")
@@ -59,9 +62,19 @@ def first_string(branch: Branch) -> str | None:
 class Expressions:
     """Keeps count of the depth, so that no later pass over the tree can run out of stack."""
 
-    def __init__(self, findings: Findings) -> None:
-        self.findings = findings
+    def __init__(self) -> None:
+        self.errors: list[Diagnostic] = []
         self._depth = 0
+
+    def attempt(self, build: Callable[[Branch], _Built], branch: Branch) -> _Built | t.Broken:
+        """What `build` makes of `branch`, or else a `Broken` and an error."""
+        if branch.rule == "broken":
+            return branch.broken()
+        try:
+            return build(branch)
+        except Unbuildable as failure:
+            self.errors.append(failure.diagnostic)
+            return branch.broken()
 
     @contextmanager
     def deeper(self, branch: Branch, levels: int = 1) -> Iterator[None]:
@@ -96,7 +109,7 @@ class Expressions:
             case "binary":
                 return t.Binary(span, " ".join(branch.keywords), *map(self.expr, parts))
             case "unary":
-                return t.Unary(span, "-" if "-" in branch.keywords else "not", self.expr(parts[0]))
+                return t.Unary(span, branch.which("-", "not"), self.expr(parts[0]))
             case "range":
                 return t.Range(span, *map(self.expr, parts))
             case "conditional":

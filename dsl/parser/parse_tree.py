@@ -1,8 +1,8 @@
-"""The parse tree that lark builds, and the errors found while it becomes a syntax tree."""
+"""The parse tree that lark builds."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import TypeVar
 
 from ..diagnostics import Diagnostic
@@ -13,7 +13,7 @@ from .lexer import Token
 MOST_ERRORS = 100
 BROKEN = "BROKEN"
 
-_Built = TypeVar("_Built")
+_Keyword = TypeVar("_Keyword", bound=str)
 
 
 class Unbuildable(Exception):
@@ -24,7 +24,7 @@ class Unbuildable(Exception):
 
 
 def spanning(first: Span, last: Span) -> Span:
-    return Span(first.source, first.line, first.column, last.end_line, last.end_column)
+    return Span(first.source, *first.start, *last.end)
 
 
 class Leaf:
@@ -69,6 +69,10 @@ class Branch:
             if leaf.value.kind in ("word", "symbol") and leaf.type not in ("NAME", "ATTRIBUTE")
         ]
 
+    def which(self, *keywords: _Keyword) -> _Keyword:
+        """The first of them that stands directly under it."""
+        return next(it for it in keywords if it in self.keywords)
+
     @property
     def names(self) -> tuple[Word, ...]:
         return tuple(Word(token.span, token.text) for token in self.tokens("NAME", "ATTRIBUTE"))
@@ -97,23 +101,3 @@ class Branch:
                 waiting += child.children[::step]
             else:
                 yield child
-
-
-class Findings:
-    """The errors of one file."""
-
-    def __init__(self) -> None:
-        self.errors: list[Diagnostic] = []
-
-    def report(self, span: Span, code: str, message: str, hint: str = "") -> None:
-        self.errors.append(Diagnostic(span, code, message, hint))
-
-    def attempt(self, build: Callable[[Branch], _Built], branch: Branch) -> _Built | Broken:
-        """What `build` makes of `branch`, or else a `Broken` and an error."""
-        if branch.rule == "broken":
-            return branch.broken()
-        try:
-            return build(branch)
-        except Unbuildable as failure:
-            self.errors.append(failure.diagnostic)
-            return branch.broken()

@@ -20,7 +20,7 @@ _MOST_CARDS_IN_FILE = 200_000
 class Scenarios:
     def __init__(self, expressions: Expressions) -> None:
         self._expr = expressions.expr
-        self._findings = expressions.findings
+        self._errors = expressions.errors
         self._cards_written = 0
 
     def scenario(self, branch: Branch) -> d.Scenario:
@@ -41,7 +41,7 @@ class Scenarios:
                 else:
                     nodes.append(self._given(line))
             except Unbuildable as failure:
-                self._findings.errors.append(failure.diagnostic)
+                self._errors.append(failure.diagnostic)
                 steps.append(line.broken())
         return evolve(
             scenario,
@@ -141,10 +141,7 @@ def _phrase(branch: Branch) -> d.Phrase:
         return d.Phrase(branch.span, unquoted(tokens[0]))
     pieces = [tokens[0].text]
     for before, token in pairwise(tokens):
-        touching = (before.span.line, before.span.end_column) == (
-            token.span.line,
-            token.span.column,
-        )
+        touching = before.span.end == token.span.start
         pieces.append(token.text if touching else f" {token.text}")
     return d.Phrase(branch.span, unicodedata.normalize("NFC", "".join(pieces)))
 

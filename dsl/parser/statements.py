@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import Literal
 
 from attrs import evolve
 
@@ -13,17 +12,6 @@ from .expressions import Expressions, first_string
 from .lexer import MOST_DEPTH, too_deep
 from .parse_tree import Branch, Unbuildable, spanning
 
-_OPERATORS: dict[str, Literal["=", "+=", "-="]] = {"=": "=", "+=": "+=", "-=": "-="}
-_ENDS: dict[str, Literal["turn", "phase", "game"]] = {
-    "turn": "turn",
-    "phase": "phase",
-    "game": "game",
-}
-_VERBS: dict[str, Literal["cancel", "stop", "nothing"]] = {
-    "cancel": "cancel",
-    "stop": "stop",
-    "nothing": "nothing",
-}
 _PLACES = {
     "require": ("must come first in an action or a card's block", "elsewhere, use `if`"),
     "cost": ("must come once in an action, after its requirements and before the rest", ""),
@@ -60,7 +48,7 @@ class Statements(Expressions):
             if line.rule == "cost" and cost is None:
                 cost = self.block(line.parts[0])
             elif line.rule == "require" and cost is None:
-                built = self.findings.attempt(self.require, line)
+                built = self.attempt(self.require, line)
                 if isinstance(built, d.Require):
                     requires.append(built)
                 else:
@@ -108,7 +96,7 @@ class Statements(Expressions):
             if head.rule == "else" and after_broken and not built:
                 statement: t.Statement = head.broken()
             else:
-                statement = self.findings.attempt(partial(self._chain, elses=elses), head)
+                statement = self.attempt(partial(self._chain, elses=elses), head)
             built.append(statement)
             if isinstance(statement, t.Broken):
                 built += [line.broken() for line in elses]
@@ -164,14 +152,14 @@ class Statements(Expressions):
                 return self._simple(branch, [self.expr(part) for part in parts])
 
     def _simple(self, branch: Branch, values: Sequence[t.Expr]) -> t.Statement:
-        span, keywords = branch.span, branch.keywords
+        span, first = branch.span, values[0] if values else None
         match branch.rule:
             case "let":
                 return t.Let(span, branch.name, values[0])
             case "assign":
-                return t.Assign(span, values[0], _OPERATORS[keywords[0]], values[1])
+                return t.Assign(span, values[0], branch.which("=", "+=", "-="), values[1])
             case "list_edit":
-                return t.ListEdit(span, "add" if "add" in keywords else "remove", *values)
+                return t.ListEdit(span, branch.which("add", "remove"), *values)
             case "gather":
                 return t.Gather(span, values[0])
             case "shuffle":
@@ -180,25 +168,25 @@ class Statements(Expressions):
                 return t.Show(span, values[0], values[1] if values[1:] else None)
             case "say":
                 text = self.text(branch.tokens("STRING")[0])
-                return t.Say(span, text, values[0] if values else None)
+                return t.Say(span, text, first)
             case "score":
                 return t.Score(span, values[0], first_string(branch), values[1])
             case "eliminate":
                 return t.Eliminate(span, values[0])
             case "end":
-                return t.End(span, _ENDS[keywords[1]], values[0] if values else None)
+                return t.End(span, branch.which("turn", "phase", "game"), first)
             case "go_to":
                 return t.GoTo(span, branch.name)
             case _:
-                return t.Simple(span, _VERBS[keywords[0]])
+                return t.Simple(span, branch.which("cancel", "stop", "nothing"))
 
     def _selection(self, branch: Branch) -> t.Chooses | t.Chance:
         head, *block = branch.parts
         span, secretly = branch.span, "secretly" in head.keywords
         body = self.block(block[0]) if block else None
         if head.rule == "chance":
-            verb: Literal["roll", "pick"] = "roll" if "roll" in head.keywords else "pick"
-            return t.Chance(span, verb, secretly, self.binder(head.parts[0]), body, None)
+            binder = self.binder(head.parts[0])
+            return t.Chance(span, head.which("roll", "pick"), secretly, binder, body, None)
         player, choice, *again = head.parts
         times, up_to = self.optional(again[0]) if again else None, "up" in head.keywords
         binder = self.binder(choice)

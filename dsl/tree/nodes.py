@@ -374,3 +374,17 @@ def walk(node: Node) -> Iterator[Node]:
         current = waiting.pop()
         yield current
         waiting.extend(reversed(children(current)))
+
+
+def content(node: Node) -> list[object]:
+    """What a tree says, apart from where: equal for the same rules in any layout."""
+    return [
+        (type(each), [_shape(getattr(each, field.name)) for field in fields(type(each))])
+        for each in walk(node)
+    ]
+
+
+def _shape(value: object) -> object:
+    if isinstance(value, tuple):
+        return tuple(map(_shape, value))
+    return type(value) if isinstance(value, Node | Span) else value

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from fractions import Fraction
 from math import hypot, sqrt
-from operator import mul
+from operator import add, mul
 from statistics import NormalDist
+from typing import Self
 
-from attrs import frozen
+from attrs import fields, frozen
 
 from ..base.values import Json
 
@@ -80,7 +81,23 @@ def _around(value: float, variance: Fraction, count: int, probed: int) -> Estima
 
 
 @frozen
-class Sums:
+class Additive:
+    """Two are added field by field, and a mapping key by key."""
+
+    def __add__(self, later: Self) -> Self:
+        names = (field.name for field in fields(type(self)))
+        return type(self)(*(_sum(getattr(self, it), getattr(later, it)) for it in names))
+
+
+def _sum(ours: object, theirs: object) -> object:
+    if isinstance(ours, dict) and isinstance(theirs, dict):
+        both = {key: add(ours[key], value) for key, value in theirs.items() if key in ours}
+        return {**ours, **theirs, **both}
+    return add(ours, theirs)
+
+
+@frozen
+class Sums(Additive):
     """Of a number that each game has. Its spread is taken from the `probed` games alone."""
 
     count: int = 0
@@ -93,15 +110,6 @@ class Sums:
     def of(column: Sequence[int], probed: int | None = None) -> Sums:
         head = column[:probed]
         return Sums(len(column), sum(column), len(head), sum(head), sum(map(mul, head, head)))
-
-    def __add__(self, other: Sums) -> Sums:
-        return Sums(
-            self.count + other.count,
-            self.total + other.total,
-            self.probed + other.probed,
-            self.probed_total + other.probed_total,
-            self.squares + other.squares,
-        )
 
     @property
     def variance(self) -> Fraction:

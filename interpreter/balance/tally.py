@@ -5,12 +5,11 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from typing import Protocol, Self, TypeVar
 
-from attrs import field, frozen
+from attrs import evolve, field, frozen
 
 from ..game.playouts import Outcomes
-from .estimates import Sums
+from .estimates import Additive, Sums
 
 FAILURES_KEPT = 10
 # A game that runs out of steps takes about a second, so a run ends if so many of its first do.
@@ -19,19 +18,6 @@ _EXHAUSTED_AMONG_THEM = 3
 
 # An action with a card that it names, or with "" for all its moves.
 Usable = tuple[str, str]
-
-
-class _Summable(Protocol):
-    def __add__(self, other: Self, /) -> Self: ...
-
-
-_Key = TypeVar("_Key")
-_Sum = TypeVar("_Sum", bound=_Summable)
-
-
-def _merged(ours: Mapping[_Key, _Sum], theirs: Mapping[_Key, _Sum]) -> dict[_Key, _Sum]:
-    both = {key: ours[key] + value for key, value in theirs.items() if key in ours}
-    return {**ours, **theirs, **both}
 
 
 @frozen
@@ -49,7 +35,7 @@ class Failure:
 
 
 @frozen
-class Use:
+class Use(Additive):
     """`seats` used it in a game, and had `wins`; `games` are those in which any did."""
 
     times: Sums
@@ -57,17 +43,9 @@ class Use:
     seats: int
     wins: Fraction
 
-    def __add__(self, other: Use) -> Use:
-        return Use(
-            self.times + other.times,
-            self.games + other.games,
-            self.seats + other.seats,
-            self.wins + other.wins,
-        )
-
 
 @frozen
-class Habits:
+class Habits(Additive):
     """What only a game that is played move by move can tell. `wins` are those of all seats."""
 
     decisions: Sums = field(factory=Sums)
@@ -87,18 +65,9 @@ class Habits:
         sums = Sums.of([decisions]), Sums.of([choices]), Sums.of([decisions + choices])
         return Habits(*sums, min(len(winners), 1), {key: use(used[key]) for key in used})
 
-    def __add__(self, other: Habits) -> Habits:
-        return Habits(
-            self.decisions + other.decisions,
-            self.choices + other.choices,
-            self.both + other.both,
-            self.wins + other.wins,
-            _merged(self.uses, other.uses),
-        )
-
 
 @frozen
-class Tally:
+class Tally(Additive):
     """`wins` are by seat and kind of bot, and a shared win is split evenly.
 
     `faults` counts by place the games that did not end. They are in no other sum. `exhausted`
@@ -150,20 +119,8 @@ class Tally:
         )
 
     def __add__(self, later: Tally) -> Tally:
-        return Tally(
-            self.decisions + later.decisions,
-            self.turns + later.turns,
-            self.shared + later.shared,
-            self.unwon + later.unwon,
-            _merged(self.wins, later.wins),
-            _merged(self.scores, later.scores),
-            _merged(self.parts, later.parts),
-            self.habits + later.habits,
-            _merged(self.faults, later.faults),
-            (self.failures + later.failures)[:FAILURES_KEPT],
-            self.endless or later.endless,
-            self.exhausted + later.exhausted,
-        )
+        total = super().__add__(later)
+        return evolve(total, failures=total.failures[:FAILURES_KEPT], endless=bool(total.endless))
 
 
 def _wins(endings: Counter[int], seat: int) -> Fraction:

@@ -1,58 +1,42 @@
 """The `test` command. It prints plain text, and loads no terminal library."""
 
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from ...dsl.colour import coloured
-from ...dsl.diagnostics import Diagnostic, RulesError, printable
+from ...dsl.diagnostics import RulesError, printable
 from ...dsl.tree.declarations import Scenario
 from ..base.errors import DataError, UsageError
 from ..base.text import caseless
 from ..game.ruleset import Ruleset, book_of
+from ..scenarios import Coverage, run_scenarios
 from ..scenarios.typos import load_with_scenarios
 
 
 def test(files: Sequence[str], words: str = "", *, coverage: bool = False) -> bool:
     """Runs the scenarios that have `words` in their title."""
-    chosen: list[Scenario] = []
-
-    def passes(file: str, rules: Ruleset) -> bool:
-        wanted = caseless(" ".join(words.split()))
-        own = [each for each in book_of(rules).checked.scenarios if wanted in caseless(each.title)]
-        chosen.extend(own)
-        return _test(file, rules, own, coverage)
-
-    passed = _each(files, passes)
+    wanted, passed, chosen = caseless(" ".join(words.split())), True, 0
+    # A file that fails does not stop the others.
+    for file in files:
+        try:
+            rules = load_with_scenarios(file)
+            own = [it for it in book_of(rules).checked.scenarios if wanted in caseless(it.title)]
+            chosen += len(own)
+            passed &= _test(printable(file), rules, own, coverage)
+        except RulesError as error:
+            print(coloured(str(error), sys.stdout), end="\n\n")
+            print(f"{printable(file)}: {_counted(len(error.diagnostics), 'error')}")
+            passed = False
+        except DataError as error:
+            sys.stdout.flush()
+            print(f"error: {printable(str(error))}", file=sys.stderr)
+            passed = False
     if passed and words and not chosen:
         raise UsageError(printable(f"no scenario has `{words}` in its title"))
     return passed
 
 
-def _each(files: Sequence[str], passes: Callable[[str, Ruleset], bool]) -> bool:
-    """Whether every file passes. One that fails does not stop the others."""
-    passed = True
-    for file in files:
-        try:
-            passed &= passes(printable(file), load_with_scenarios(file))
-        except RulesError as error:
-            passed &= _report(printable(file), error.diagnostics)
-        except DataError as error:
-            sys.stdout.flush()
-            print(f"error: {printable(str(error))}", file=sys.stderr)
-            passed = False
-    return passed
-
-
-def _report(file: str, diagnostics: Sequence[Diagnostic]) -> bool:
-    for diagnostic in diagnostics:
-        print(coloured(str(diagnostic), sys.stdout), end="\n\n")
-    print(f"{file}: {_counted(len(diagnostics), 'error')}")
-    return False
-
-
 def _test(file: str, rules: Ruleset, scenarios: Sequence[Scenario], covering: bool) -> bool:
-    from ..scenarios import Coverage, run_scenarios
-
     passed = failed = 0
     coverage = Coverage(rules) if covering else None
     for outcome in run_scenarios(rules, scenarios, coverage):

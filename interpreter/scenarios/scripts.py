@@ -85,9 +85,7 @@ def outcomes(rules: Ruleset, text: str) -> list[Outcome]:
     """What `croupier test` would make of these scenarios."""
     source = Source("scenario", text + "\n")
     rules = with_scenarios(rules, source)
-    own = [
-        scenario for scenario in book_of(rules).checked.scenarios if scenario.span.source is source
-    ]
+    own = [it for it in book_of(rules).checked.scenarios if it.span.source is source]
     return list(run_scenarios(rules, own))
 
 

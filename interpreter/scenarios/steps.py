@@ -11,7 +11,6 @@ from ..base.values import Card, Hidden, Move, SeatRef, to_text
 from ..formats import notation
 from ..game.game import Game
 from ..game.inspection import moment_of, pick_for
-from ..game.ruleset import book_of
 from ..machine import rng
 from ..runtime import views
 from . import givens
@@ -167,10 +166,7 @@ class StepRunner:
             return
         found = []
         for side in givens.compared(self.game.rules, condition):
-            of, raw = (
-                book_of(self.game.rules).checked.types[side],
-                givens.probed(engine, state, side),
-            )
+            of, raw = engine.program.checked.types[side], givens.probed(engine, state, side)
             is_card = of is Basic.CARD and raw >= 0
             value = views.card_of(engine, state, raw) if is_card else engine.value(of, raw)
             found.append(f"`{side.span.text}` is {to_text(value)}")

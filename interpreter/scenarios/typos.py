@@ -25,10 +25,8 @@ def load_with_scenarios(name: PathLike) -> Ruleset:
 
 
 def check_words(rules: Ruleset) -> None:
-    problems = [
-        p for scenario in book_of(rules).checked.scenarios for p in _problems(rules, scenario)
-    ]
-    if problems:
+    scenarios = book_of(rules).checked.scenarios
+    if problems := [it for scenario in scenarios for it in _problems(rules, scenario)]:
         raise RulesError(problems[:100])
 
 
