@@ -157,7 +157,8 @@ def expansions_of(rules: Ruleset) -> dict[str, str]:
     own = {stem(source) for source in book_of(rules).checked.sources}
     found = {}
     for name, path in bundled_paths().items():
-        declared, _ = parse(Shelf().open(path))
+        source = Shelf().open(path)
+        declared = parse(source)[0] if "extends" in source.text else ()  # parsing is slow
         if name not in own and any(isinstance(it, d.Extends) and it.name in own for it in declared):
             found[next(it.text for it in declared if isinstance(it, d.Title))] = name
     return found
