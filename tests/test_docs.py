@@ -1,4 +1,11 @@
-"""The examples in the manual work, and its links lead somewhere."""
+"""The examples in the manual work, and its links lead somewhere.
+
+| block | what is done with it |
+| `rules`, a whole game | it has no warnings, its scenarios pass, and random play ends |
+| `rules`, a part of one | it is completed from `SAMPLE` and checked, and its scenarios pass |
+| `values` | `expression  # value` holds at the table that the page's first scenario lays out |
+| `python` | it runs |
+"""
 
 import re
 import textwrap
@@ -9,7 +16,9 @@ from urllib.parse import unquote
 import pytest
 
 import croupier
-from croupier.interpreter.scenarios import run_scenarios
+from croupier.interpreter.game.inspection import evaluate
+from croupier.interpreter.game.ruleset import book_of
+from croupier.interpreter.scenarios import givens, run_scenarios
 from croupier.interpreter.scenarios.typos import load_with_scenarios
 
 ROOT = Path(__file__).parent.parent
@@ -18,6 +27,7 @@ TUTORIAL = ROOT / "docs/writing/tutorial.md"
 MOVES_TO_END = 50_000
 
 FENCE = re.compile(r"^ *```(\w*)[^\n]*\n(.*?)^ *```", re.MULTILINE | re.DOTALL)
+DECLARED = re.compile(r"game|players|phase|winner|(card|zone|define|action) \w+")
 LINK = re.compile(r"\]\(([^)\s]+)[^)]*\)|^\[[^\]]+\]: +(\S+)", re.MULTILINE)
 
 
@@ -50,16 +60,49 @@ RULES = [
     for number, text in enumerate(blocks(page, "rules"), 1)
 ]
 SCRIPTED = [page for page in PAGES if blocks(page, "python")]
+VALUED = [page for page in PAGES if blocks(page, "values")]
+SAMPLE = blocks(ROOT / "docs/writing/language/README.md", "rules")[0].lstrip()
+# A part need not make use of all that it declares, or of the sample's cards.
+UNUSED = {"unused-name", "undealt-card", "unplayable-card"}
+
+
+def has(text, start):
+    return re.search(rf"^{start}\b", text, re.MULTILINE) is not None
+
+
+def is_whole(text):
+    return has(text, "game") and (has(text, "winner") or has(text, "extends"))
+
+
+def completed(text):
+    """A part as a whole game, in the way that "How to read the examples" tells."""
+    if is_whole(text):
+        return text
+    if has(text, "change"):
+        return f'{text}game "More"\nextends "treasure"\n'
+    actions = re.findall(r"^action (\w+)(?!.* beside )\b", text, re.MULTILINE)
+    offered = re.findall(r"\w+", " ".join(re.findall(r"\b(?:choose|offer) .*", text + SAMPLE)))
+    new = "".join(f"{action}, " for action in actions if action not in offered)
+    declarations = re.split(r"(?m)^(?=\S)", SAMPLE.replace("choose ", f"choose {new}"))[1:]
+    kept = (each for each in declarations if not has(text, f" *{DECLARED.search(each)[0]}"))
+    return text + "".join(kept)
+
+
+def loaded(page, text, folder):
+    (folder / "treasure.rules").write_text(SAMPLE, encoding="utf-8")
+    (folder / f"{page.stem}.rules").write_text(completed(text), encoding="utf-8")
+    return load_with_scenarios(folder / f"{page.stem}.rules")
 
 
 def test_there_are_examples_to_run():
     assert RULES
     assert SCRIPTED
+    assert VALUED
 
 
-@pytest.mark.parametrize(("page", "text"), RULES)
-def test_a_ruleset_checks_and_plays_to_its_end(page, text):
-    rules = croupier.loads(text, name=page.stem)
+@pytest.mark.parametrize(("page", "text"), [each for each in RULES if is_whole(each.values[1])])
+def test_a_whole_game_has_no_warnings_and_plays_to_its_end(page, text, tmp_path):
+    rules = loaded(page, text, tmp_path)
     assert rules.warnings == ()
     for seed in range(3):
         game, random = rules.new_game(seed=seed), Random(seed)
@@ -70,15 +113,25 @@ def test_a_ruleset_checks_and_plays_to_its_end(page, text):
         assert game.over
 
 
-@pytest.mark.parametrize(
-    ("page", "text"), [each for each in RULES if "\nscenario " in each.values[1]]
-)
-def test_the_scenarios_of_a_ruleset_pass(page, text, tmp_path):
-    path = tmp_path / f"{page.stem}.rules"
-    path.write_text(text, encoding="utf-8")
-    outcomes = list(run_scenarios(load_with_scenarios(path)))
+@pytest.mark.parametrize(("page", "text"), RULES)
+def test_an_example_checks_and_its_scenarios_pass(page, text, tmp_path):
+    rules = loaded(page, text, tmp_path)
+    assert [str(each) for each in rules.warnings if each.code not in UNUSED] == []
+    outcomes = list(run_scenarios(rules))
     assert len(outcomes) == text.count("\nscenario ")
     assert [each.failure for each in outcomes if each.failure] == []
+
+
+@pytest.mark.parametrize("page", VALUED, ids=name_of)
+def test_expressions_have_the_values_that_are_shown(page, tmp_path):
+    rules = loaded(page, blocks(page, "rules")[0], tmp_path)
+    table = book_of(rules).checked.scenarios[0]
+    probes = list(givens.probes(rules, table))
+    engine = book_of(rules).engine(*givens.configuration(rules, table), probes=probes)
+    game = givens.stage(rules, table, engine)
+    lines = [line for line in "".join(blocks(page, "values")).splitlines() if line]
+    shown = dict(re.split(r" +# ", line) for line in lines)
+    assert {text: evaluate(game, text) for text in shown} == shown
 
 
 def test_the_tutorials_steps_add_up_to_its_whole_game():

@@ -66,16 +66,6 @@ def test_bundled_files_parse_alike_with_tabs(path):
     assert shape(clean(tabbed.replace("\n", "  \n\n"))) == shape(clean(text))
 
 
-@pytest.mark.parametrize("page", ["language.md", "scenarios.md"])
-def test_the_examples_in_the_reference_parse(page):
-    text = (ROOT / "docs/writing" / page).read_text(encoding="utf-8")
-    examples = re.findall(r"(?s)```(?:text|rules)\n(.*?)```", text)
-    assert examples
-    for example in examples:
-        if run(example)[1]:
-            clean(in_effect(example))
-
-
 @pytest.mark.parametrize(
     ("text", "expected"),
     [

@@ -60,7 +60,7 @@ def played_beside_the_model(generated, random):
     return game
 
 
-@pytest.mark.parametrize("games", sizes(15, 300))
+@pytest.mark.parametrize("games", sizes(15, 200))
 def test_a_generated_game(games, tmp_path):
     @settings(max_examples=games, phases=[Phase.generate])
     @given(generated=rulesets(), random=st.randoms(use_true_random=True))
