@@ -17,6 +17,7 @@ from .reference import PythonExecutor
 
 if TYPE_CHECKING:
     from .native.host import PlayoutRunner, Stepper
+    from .native.jit import Compiled
 
 # Single moves stay in Python until they have taken about as long as compiling would.
 _COMPILE_SECONDS = 0.1
@@ -31,8 +32,8 @@ class Endless(Exception):
 class Executor:
     def __init__(self, code: Code, choice: str) -> None:
         """`choice` is `python`, `native`, or `auto` for native code as soon as it pays."""
-        self._code = code
-        self._python = PythonExecutor(code)
+        self.code = code
+        self.python = PythonExecutor(code)
         self._stepper: Stepper | None = None
         self._player: PlayoutRunner | None = None
         size = sum(len(function.code) for function in code.functions)
@@ -45,12 +46,12 @@ class Executor:
     def run(self, state: State, cue: Cue, mode: int) -> Halt:
         """Runs on a copy of `state`."""
         if self._stepper is not None:
-            return self._stepper.run(state, cue, mode) or self._python.run(state, cue, mode)
+            return self._stepper.run(state, cue, mode) or self.python.run(state, cue, mode)
         if self._patience <= 0 and self._compiles():
             self._compile_steps()
             return self.run(state, cue, mode)
         started = perf_counter()
-        halt = self._python.run(state, cue, mode)
+        halt = self.python.run(state, cue, mode)
         self._patience -= perf_counter() - started
         return halt
 
@@ -65,14 +66,26 @@ class Executor:
     def _compile_steps(self) -> None:
         from .native.host import Stepper
 
-        self._stepper = self._stepper or Stepper(self._code)
+        self._stepper = self._stepper or Stepper(self.code)
+
+    @property
+    def is_native(self) -> bool:
+        """Whether single moves run natively by now."""
+        return self._stepper is not None
+
+    def stepping_module(self) -> Compiled | None:
+        """For a kernel, which is about to make many moves. None if they are for Python to make."""
+        if self._compiles():
+            self._compile_steps()
+        return None if self._stepper is None else self._stepper.compiled
 
     def prepare_playouts(self, *, hasty: bool) -> None:
-        """Compiles whole games: if `hasty`, some twenty times sooner, to run a few times slower."""
-        if self._compiles() and (self._player is None or (self._player.hasty and not hasty)):
+        if self._compiles():
             from .native.host import PlayoutRunner
 
-            self._player = PlayoutRunner(self._code, hasty=hasty)
+            self._player = self._player or PlayoutRunner(self.code, hasty=hasty)
+            if not hasty:
+                self._player.compiled.optimise()
 
     def playouts(
         self,
@@ -108,12 +121,12 @@ class Executor:
         return rows
 
     def _playout(self, state: State, function: int, seed: int, game: int, kept: range) -> State:
-        state, stride, decisions = state[:], self._code.stride, 0
+        state, stride, decisions = state[:], self.code.stride, 0
         state[GENERATOR] = rng.signed(rng.output(seed, 2 * game))
         policy = rng.output(seed, 2 * game + 1)
         halt = self.run(state, function, Mode.PLAYOUT)
         while halt.op == Op.DECIDE:
-            if decisions == self._code.move_limit:
+            if decisions == self.code.move_limit:
                 raise Endless(halt.site)
             index, count = 0, len(halt.offers) // stride
             if count > 1:

@@ -161,6 +161,7 @@ class Halt(NamedTuple):
     state: State
     offers: State
     events: State
+    spent: int
 
 
 class MachineFault(Exception):
@@ -171,6 +172,7 @@ class MachineFault(Exception):
         self.site = site
         self.values = args
         self.calls = calls
+        self.spent = 0
 
 
 class OutOfSteps(MachineFault):

@@ -185,7 +185,7 @@ class PythonExecutor:
                     site = routine.function.code[position - 1].site
                     expenses.spend(site, r[a], x, y)
                     if budget < 0:
-                        raise expenses.blame(site)
+                        raise _after(budget, expenses.blame(site))
             elif op in (SUB, MUL):
                 r[result] = value = r[a] - r[b] if op == SUB else r[a] * r[b]
                 if not SMALLEST <= value <= LARGEST:
@@ -214,7 +214,9 @@ class PythonExecutor:
                 elif state[STACK_TOP] > floor:
                     routine, r, position = self._pop(state)
                 else:
-                    return Halt(op, -1, value, 0, self._packed(state), offers, events)
+                    return Halt(
+                        op, -1, value, 0, self._packed(state), offers, events, BUDGET - budget
+                    )
                 steps = routine.steps
                 _, result, _, _, _, y = steps[position]
                 r[result] = value
@@ -235,7 +237,7 @@ class PythonExecutor:
                     events.extend([site, len(args), *args])
                     if len(events) > EVENT_LIMIT:
                         if expenses.endless():
-                            raise expenses.blame(site)
+                            raise _after(budget, expenses.blame(site))
                         break
             elif op == DIV:
                 r[result] = r[a] // r[b]
@@ -247,7 +249,7 @@ class PythonExecutor:
                 callers.clear()
                 state[STACK_TOP] = depth = 0
                 if flags & Mode.PAUSING:
-                    return Halt(op, -1, x, 0, self._packed(state), offers, events)
+                    return Halt(op, -1, x, 0, self._packed(state), offers, events, BUDGET - budget)
             elif op == PICK and not flags & Mode.ASKING:
                 state[GENERATOR], r[result] = rng.pick(state[GENERATOR], r[a])
             elif op == FAULT:
@@ -257,10 +259,24 @@ class PythonExecutor:
                 if halt.op is not Op.FINISH:
                     self._push(state, [*callers, (routine, r, position - 1)])
                 first, second = [*(r[arg] for arg in routine.args[position - 1]), 0, 0][:2]
-                return Halt(op, halt.site, first, second, self._packed(state), offers, events)
+                return Halt(
+                    op,
+                    halt.site,
+                    first,
+                    second,
+                    self._packed(state),
+                    offers,
+                    events,
+                    BUDGET - budget,
+                )
         site = routine.function.code[position - 1].site
         args = [r[arg] for arg in routine.args[position - 1]]
-        raise MachineFault(site, args, self._calls(state, callers, floor))
+        raise _after(budget, MachineFault(site, args, self._calls(state, callers, floor)))
+
+
+def _after(budget: int, fault: MachineFault) -> MachineFault:
+    fault.spent = BUDGET - budget
+    return fault
 
 
 _UNACCOUNTED = BUDGET - BUDGET // 100

@@ -1,8 +1,8 @@
 """The two LLVM modules of a program: one for single runs and one for playouts."""
 
+from .. import context as c
+from ..context import Status
 from ..instructions import BUDGET, GENERATOR, HELD_TOP, STACK_TOP, Code, Mode, Op
-from . import context as c
-from .context import Status
 from .ir import Writer
 from .translator import Translator, call, reachable
 
@@ -74,7 +74,11 @@ def _entries(code: Code) -> list[int]:
 
 
 def stepping(code: Code) -> str:
-    """`run` takes a function or -1, and gives whether it has left a halt, with its state packed."""
+    """Both functions take a function or -1, and give whether they have left a halt to be read.
+
+    `advance` works in place, and adds to the offers and events that are there. `run` starts from a
+    packed state, and leaves one.
+    """
     w, entries = Writer(), _entries(code)
     written = _write_functions(w, code, entries, playing=False)
     for name, words in (
@@ -84,19 +88,14 @@ def stepping(code: Code) -> str:
         listed = ", ".join(f"i64 {word}" for word in words)
         w.line(f"@{name} = internal constant [{len(words)} x i64] [{listed}]")
     w.line(
-        "define i64 @run(ptr %state, ptr %context, ptr %packed, i64 %function, i64 %mode)"
-        " nounwind {"
+        "define i64 @advance(ptr %state, ptr %context, i64 %function, i64 %mode)"
+        " nounwind noinline {"
     )
     for local, term in ("value", "%function"), ("budget", BUDGET), ("status", 0), ("point", -1):
         w.local(local, term)
     _enter(w)
-    for field, word in (c.MODE, "%mode"), (c.OFFERED, 0), (c.EMITTED, 0):
-        w.store(word, "%context", field)
+    w.store("%mode", "%context", c.MODE)
     w.clear(w.address("%context", c.spared(code)), code.sparing)
-    fixed = w.op("add", w.load("%packed", HELD_TOP), code.scratch)
-    w.copy("%state", "%packed", fixed)
-    stack = w.address("%state", code.stack)
-    w.copy(stack, w.address("%packed", 0, fixed), w.load("%packed", STACK_TOP))
     resuming = w.test("slt", "%function", 0)
     floor = w.select(resuming, 0, w.load("%state", STACK_TOP))
     w.jump_if(resuming, "pop")
@@ -114,14 +113,35 @@ def stepping(code: Code) -> str:
     numbers = sorted({*entries, *(number for number in written if code.functions[number].halts)})
     _write_calls(w, code, numbers, w.load("%state", STACK_TOP), w.get("point"))
     _write_endings(w, floor)
-    fixed, depth = (
-        w.op("add", w.load("%state", HELD_TOP), code.scratch),
-        w.load("%state", STACK_TOP),
+    for label, result in ("halted", 1), ("trouble", 0):
+        w.label(label)
+        w.store(w.op("sub", BUDGET, w.get("budget")), "%context", c.SPENT)
+        w.line(f"ret i64 {result}")
+    w.line("}")
+    _write_packing(w, code)
+    return w.text()
+
+
+def _write_packing(w: Writer, code: Code) -> None:
+    def extent(state: str) -> tuple[str, str]:
+        return w.op("add", w.load(state, HELD_TOP), code.scratch), w.load(state, STACK_TOP)
+
+    w.line(
+        "define i64 @run(ptr %state, ptr %context, ptr %packed, i64 %function, i64 %mode)"
+        " nounwind {"
     )
+    for field in c.OFFERED, c.EMITTED:
+        w.store(0, "%context", field)
+    (fixed, depth), stack = extent("%packed"), w.address("%state", code.stack)
+    w.copy("%state", "%packed", fixed)
+    w.copy(stack, w.address("%packed", 0, fixed), depth)
+    halted = w.let("call i64 @advance(ptr %state, ptr %context, i64 %function, i64 %mode)")
+    w.jump_if(w.test("eq", halted, 0), "end")
+    fixed, depth = extent("%state")
     w.copy(w.address("%state", 0, fixed), stack, depth)
     w.store(w.op("add", fixed, depth), "%context", c.LENGTH)
-    w.line("ret i64 1\ntrouble:\nret i64 0\n}")
-    return w.text()
+    w.jump("end")
+    w.line(f"end:\nret i64 {halted}\n}}")
 
 
 def _write_endings(w: Writer, floor: str) -> None:
@@ -143,7 +163,6 @@ def _write_endings(w: Writer, floor: str) -> None:
     halt(Op.GOTO, value)
     w.label("finished")
     halt(Op.FINISH, 0)
-    w.label("halted")
 
 
 def playing(code: Code) -> str:

@@ -2,24 +2,22 @@
 
 from ctypes import CFUNCTYPE, PYFUNCTYPE, c_int64, c_void_p
 
+from .. import context as c
 from .. import rng
 from ..instructions import Code, Cue, Halt, State, blank_state
 from ..workspace import workspace
-from . import context as c
 from . import drivers
-from .jit import Compiled, is_cached
+from .jit import Compiled
 
 _WORDS_A_CALL = 1 << 15
-# A single move costs less than the Python around it, so its code is worth compiling only quickly.
-_STEPPING_EFFORT = 0
-_PLAYING_EFFORT = 2
 
 
 class Stepper:
     def __init__(self, code: Code) -> None:
-        self._compiled = Compiled(drivers.stepping(code), effort=_STEPPING_EFFORT)
+        # A single move costs less than the Python around it, so haste will do.
+        self.compiled = Compiled(drivers.stepping(code), hasty=True)
         signature = PYFUNCTYPE(c_int64, c_void_p, c_void_p, c_void_p, c_int64, c_int64)
-        self._run = signature(self._compiled.address)
+        self._run = signature(self.compiled.address("run"))
         self._sizes = code.size, c.size(code)
         self._offers, self._events = c.offers(code), c.events(code)
 
@@ -32,23 +30,22 @@ class Stepper:
         arrays = work.buffer_info()[0], words.buffer_info()[0], state.buffer_info()[0]
         if not self._run(*arrays, cue, mode):
             return None
-        op, site, a, b, offered, emitted, length = words[: c.MODE]
+        op, site, a, b, offered, emitted, length, spent = words[: c.MODE]
         offers, events = self._offers, self._events
         offered, emitted = offers + offered, events + emitted
         return tuple.__new__(
-            Halt, (op, site, a, b, work[:length], words[offers:offered], words[events:emitted])
+            Halt,
+            (op, site, a, b, work[:length], words[offers:offered], words[events:emitted], spent),
         )
 
 
 class PlayoutRunner:
     def __init__(self, code: Code, *, hasty: bool = False) -> None:
-        """A `hasty` one is compiled some twenty times sooner, unless the better one is cached."""
-        text = drivers.playing(code)
-        self.hasty = hasty and not is_cached(text, _PLAYING_EFFORT)
-        self._compiled = Compiled(text, effort=0 if self.hasty else _PLAYING_EFFORT)
+        self.compiled = Compiled(drivers.playing(code), hasty=hasty)
         words = [c_int64] * 4
-        signature = CFUNCTYPE(c_int64, c_void_p, c_void_p, c_void_p, *words, c_void_p, *words[:2])
-        self._run = signature(self._compiled.address)
+        self._signature = CFUNCTYPE(
+            c_int64, c_void_p, c_void_p, c_void_p, *words, c_void_p, *words[:2]
+        )
         self._code = code
 
     def play(
@@ -58,7 +55,7 @@ class PlayoutRunner:
         state, words = workspace("state", self._code.size), workspace("context", c.size(self._code))
         count = min(len(games), _WORDS_A_CALL // (1 + len(kept)) + 1)
         rows = blank_state(count * (1 + len(kept)))
-        done = self._run(
+        done = self._signature(self.compiled.address("run"))(
             state.buffer_info()[0],
             words.buffer_info()[0],
             start.buffer_info()[0],

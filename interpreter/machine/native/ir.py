@@ -1,5 +1,8 @@
 """Writes LLVM IR as text. Only numbers go into it: no name or message of a ruleset does."""
 
+from collections.abc import Callable
+from functools import partial
+
 from .. import rng
 
 Term = int | str
@@ -8,6 +11,8 @@ _INTRINSICS = """
 declare {i64, i1} @llvm.sadd.with.overflow.i64(i64, i64)
 declare {i64, i1} @llvm.ssub.with.overflow.i64(i64, i64)
 declare {i64, i1} @llvm.smul.with.overflow.i64(i64, i64)
+declare double @llvm.log.f64(double)
+declare double @llvm.sqrt.f64(double)
 declare ptr @llvm.frameaddress.p0(i32)
 declare void @llvm.memmove.p0.p0.i64(ptr, ptr, i64, i1)
 declare void @llvm.memset.p0.i64(ptr, i8, i64, i1)
@@ -59,14 +64,20 @@ class Writer:
     def load(self, base: str, offset: int, index: Term = 0) -> str:
         """The words from one `offset` on are a part that no other offset reaches into."""
         address = self.address(base, offset, index)
-        return self.let(f"load i64, ptr {address}, !tbaa !{self._part(base, offset)}")
+        return self.let(f"load i64, ptr {address}{self.tag((base, offset))}")
 
     def store(self, value: Term, base: str, offset: int, index: Term = 0) -> None:
         address = self.address(base, offset, index)
-        self.line(f"store i64 {value}, ptr {address}, !tbaa !{self._part(base, offset)}")
+        self.line(f"store i64 {value}, ptr {address}{self.tag((base, offset))}")
 
-    def _part(self, base: str, offset: int) -> int:
-        return self._parts.setdefault((base, offset), 2 + 2 * len(self._parts)) + 1
+    def tag(self, part: object) -> str:
+        """Ends a load or a store, and promises that no other part shares its memory."""
+        return f", !tbaa !{self._parts.setdefault(part, 2 + 2 * len(self._parts)) + 1}"
+
+    def later(self) -> Callable[[str], None]:
+        """Keeps a place for lines that are not known yet."""
+        self.line("")
+        return partial(self._lines.__setitem__, len(self._lines) - 1)
 
     def get(self, local: str) -> str:
         return self.let(f"load i64, ptr %{local}")

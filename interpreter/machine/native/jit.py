@@ -1,12 +1,17 @@
-"""Turns LLVM IR into a function that can be called, and keeps the object code for next time."""
+"""Turns LLVM IR into a function that can be called, and keeps the object code for next time.
+
+It also runs as a script, which optimises the IR on its input, so it imports nothing of Croupier's.
+"""
 
 import hashlib
 import logging
 import os
+import subprocess
+import sys
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from threading import Lock
+from threading import Lock, Thread
 
 import llvmlite
 import llvmlite.binding as llvm
@@ -15,8 +20,11 @@ from platformdirs import user_cache_path
 CACHE_SETTING = "CROUPIER_CACHE"
 
 _FILES_KEPT = 500
+_HASTY, _CAREFUL = 0, 2
+_PATIENCE_SECONDS = 0.5
 # LLVM's shared context serves one thread at a time.
 _LOCK = Lock()
+_ONE_HELPER = Lock()
 
 
 @cache
@@ -33,25 +41,64 @@ def _machine(effort: int) -> llvm.TargetMachine:
 
 
 class Compiled:
-    """`address` is that of the module's function `run`, and lasts as long as this object."""
+    """A module's functions. Their addresses last as long as this object.
 
-    def __init__(self, text: str, effort: int) -> None:
+    A `hasty` one is compiled some twenty times sooner and runs a few times slower, unless the
+    optimised code is in the cache already. Once it has been at work for a while, another process
+    optimises it, and `address` then gives the better code. No result depends on which runs.
+    """
+
+    def __init__(self, text: str, *, hasty: bool) -> None:
+        self._text = text
+        self._engines: list[llvm.ExecutionEngine] = []
+        self._addresses: dict[str, int] = {}
+        self._patience = _PATIENCE_SECONDS
         with _LOCK:
-            path = _path(text, effort)
-            if path is None:
-                code = _compile(text, effort)
-            else:
-                code = _read(path) or _kept(path, _compile(text, effort))
-            self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _machine(effort))
-            self._engine.add_object_file(llvm.ObjectFileRef.from_data(code))
-            self._engine.finalize_object()
-            self.address: int = self._engine.get_function_address("run")
+            better = _read(_path(text, _CAREFUL))
+            self.is_hasty = hasty and better is None
+            self._load(better or _code(text, _HASTY if hasty else _CAREFUL))
+
+    def _load(self, code: bytes) -> None:
+        engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _machine(_HASTY))
+        engine.add_object_file(llvm.ObjectFileRef.from_data(code))
+        engine.finalize_object()
+        self._engines.append(engine)
+        self._addresses = {}
+
+    def address(self, name: str) -> int:
+        if (address := self._addresses.get(name)) is None:
+            with _LOCK:
+                address = self._addresses[name] = self._engines[-1].get_function_address(name)
+        return address
+
+    def optimise(self) -> None:
+        """Waits for the better code."""
+        with _LOCK:
+            if self.is_hasty:
+                self._load(_code(self._text, _CAREFUL))
+                self.is_hasty = False
+
+    def worked(self, seconds: float) -> None:
+        if self.is_hasty and 0 < self._patience <= seconds:
+            Thread(target=self._optimise_elsewhere, daemon=True).start()
+        self._patience -= seconds
+
+    def _optimise_elsewhere(self) -> None:
+        """LLVM serves one thread at a time, and others must not wait seconds for it."""
+        with _ONE_HELPER, suppress(OSError, subprocess.CalledProcessError):
+            command = [sys.executable, "-P", __file__]
+            done = subprocess.run(
+                command, input=self._text.encode(), capture_output=True, check=True
+            )
+            if code := _verified(done.stdout, "helper"):
+                with _LOCK:
+                    self._load(code)
+                    self.is_hasty = False
 
 
-def is_cached(text: str, effort: int) -> bool:
-    with _LOCK:
-        path = _path(text, effort)
-        return path is not None and _read(path) is not None
+def _code(text: str, effort: int) -> bytes:
+    path = _path(text, effort)
+    return _read(path) or _kept(path, _compile(text, effort))
 
 
 def _path(text: str, effort: int) -> Path | None:
@@ -91,24 +138,31 @@ def _compile(text: str, effort: int) -> bytes:
     return bytes(machine.emit_object(module))
 
 
-def _checksum(path: Path, code: bytes) -> bytes:
-    """A file starts with this: damaged code, or another program's, would crash the process."""
-    return hashlib.sha256(path.name.encode() + code).digest()
+def _signed(code: bytes, name: str) -> bytes:
+    """Code goes behind a checksum: damaged code, or another program's, would crash the process."""
+    return hashlib.sha256(name.encode() + code).digest() + code
 
 
-def _read(path: Path) -> bytes | None:
+def _verified(data: bytes, name: str) -> bytes | None:
+    return data[32:] if _signed(data[32:], name) == data else None
+
+
+def _read(path: Path | None) -> bytes | None:
     with suppress(OSError):
-        data = path.read_bytes()
-        if _checksum(path, data[32:]) == data[:32]:
-            return data[32:]
+        return None if path is None else _verified(path.read_bytes(), path.name)
     return None
 
 
-def _kept(path: Path, code: bytes) -> bytes:
-    with suppress(OSError):
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        path.write_bytes(_checksum(path, code) + code)
-        ours = [file for file in path.parent.glob("*.o") if len(file.name) == len(path.name)]
-        for old in sorted(ours, key=os.path.getmtime)[:-_FILES_KEPT]:
-            old.unlink()
+def _kept(path: Path | None, code: bytes) -> bytes:
+    if path is not None:
+        with suppress(OSError):
+            path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            path.write_bytes(_signed(code, path.name))
+            ours = [file for file in path.parent.glob("*.o") if len(file.name) == len(path.name)]
+            for old in sorted(ours, key=os.path.getmtime)[:-_FILES_KEPT]:
+                old.unlink()
     return code
+
+
+if __name__ == "__main__":
+    sys.stdout.buffer.write(_signed(_code(sys.stdin.read(), _CAREFUL), "helper"))

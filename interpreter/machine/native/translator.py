@@ -8,6 +8,8 @@ knowledge or events, all code for those is left out.
 
 from collections.abc import Sequence
 
+from .. import context as c
+from ..context import Status
 from ..instructions import (
     BUDGET,
     EVENT_LIMIT,
@@ -26,8 +28,6 @@ from ..instructions import (
     Register,
 )
 from ..linker import ENDS
-from . import context as c
-from .context import Status
 from .ir import Term, Writer
 
 RESULT = "{i64, i64, i64}"

@@ -2,12 +2,12 @@
 
 import enum
 
-from ..instructions import EVENT_LIMIT, OFFER_LIMIT, Code
+from .instructions import EVENT_LIMIT, OFFER_LIMIT, Code
 
-# The first seven words tell of a halt, and are read in one slice.
-OP, SITE, FIRST, SECOND, OFFERED, EMITTED, LENGTH = range(7)
-MODE, C_STACK, POLICY, DECISIONS, FUEL, STUCK = range(7, 13)
-ANSWER = 13
+# The first eight words tell of a halt, and are read in one slice.
+OP, SITE, FIRST, SECOND, OFFERED, EMITTED, LENGTH, SPENT = range(8)
+MODE, C_STACK, POLICY, DECISIONS, FUEL, STUCK = range(8, 14)
+ANSWER = 14
 
 # Steps after which a batch of playouts comes back, so that Ctrl-C is seen.
 BATCH_FUEL = 200_000_000
