@@ -68,7 +68,7 @@ MEMBERS: dict[Basic, dict[str, Builtin]] = {
 TYPES = {
     "number": Builtin(Basic.NUMBER, "A whole number. A range such as `1..6` is a bounded one."),
     "boolean": Builtin(Basic.BOOLEAN, "`true` or `false`."),
-    "player": Builtin(Basic.PLAYER, "A seat at the found."),
+    "player": Builtin(Basic.PLAYER, "A seat at the table."),
     "card": Builtin(Basic.CARD, "One particular card. It also serves where a kind is wanted."),
     "kind": Builtin(Basic.KIND, "A kind of card, as one declaration makes it."),
     "zone": Builtin(

@@ -2,7 +2,7 @@
 
 from ..tree import declarations as d
 from ..tree import nodes as t
-from ..types import CARDS, Basic, Named, Type
+from ..types import CARDS, Basic, Type
 from .compatibility import describe, fits, same
 from .context import Context, Scope
 from .expressions import expect, infer, refuse_refusal, text
@@ -60,26 +60,10 @@ def variable(ctx: Context, node: d.Variable) -> None:
     if type_ in (Basic.CARD, CARDS) and node.scope != "turn":
         message = "only a variable of `each turn` can hold a card"
         ctx.error(node.name, "bad-variable", message, "keep its `kind`, or put the card in a zone")
-    elif _is_secret(node) and not _can_be_drawn(ctx, node):
-        message = "a secret variable must be a range, a `boolean`, a player or an enum"
-        hint = f"as in `var {node.name.text}: 0..10`" if type_ is Basic.NUMBER else ""
-        ctx.error(node.name, "bad-variable", message, hint)
     if node.scope == "card" and node.indices:
         ctx.error(node.name, "bad-variable", "a card's variable holds a single value")
     if node.until_moved and node.scope != "card":
         ctx.error(node.name, "bad-variable", "only a card's variable can last `until moved`")
-
-
-def _is_secret(node: d.Variable) -> bool:
-    if node.sight is None:
-        return False
-    return node.sight.audience != "all" or node.sight.condition is not None
-
-
-def _can_be_drawn(ctx: Context, node: d.Variable) -> bool:
-    type_ = ctx.types[node]
-    finite = type_ in (Basic.BOOLEAN, Basic.PLAYER, Basic.UNKNOWN) or isinstance(type_, Named)
-    return finite or isinstance(node.type, t.Range)
 
 
 def note(ctx: Context, node: d.Note) -> None:

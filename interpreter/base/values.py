@@ -65,9 +65,13 @@ class Card:
 
 @frozen
 class Hidden:
-    """A card or a secret that this seat does not see. In a move, `place` counts from 1."""
+    """A card or a secret that this seat does not see. In a move, `place` counts from 1.
+
+    `state` holds a card's variables, as for `Card`: they show even where its face does not.
+    """
 
     place: int | None = None
+    state: tuple[tuple[str, Value], ...] = ()
 
     def __str__(self) -> str:
         return "?" if self.place is None else f"#{self.place}"
@@ -91,10 +95,11 @@ def to_json(value: Value) -> Json:
             return [to_json(item) for item in value]
         case SeatRef(seat):
             return seat
+        case Card(state=state) | Hidden(state=state) if state:
+            face = str(value) if isinstance(value, Card) else None
+            return {"card": face, **{name: to_json(held) for name, held in state}}
         case Hidden(None):
             return None
-        case Card(state=state) if state:
-            return {"card": str(value), **{name: to_json(held) for name, held in state}}
         case Card() | ZoneRef() | Hidden():
             return str(value)
         case _:

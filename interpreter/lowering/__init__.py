@@ -12,7 +12,6 @@ from ...dsl.tree.checked import Checked
 from ..base.errors import RefusedSetup, UsageError
 from ..base.limits import MOVE_LIMIT
 from ..machine import linker
-from ..machine.instructions import Code, Op, Register
 from ..program.program import Probe, Program
 from . import plan, queries
 from .emit.assembly import Refused
@@ -62,7 +61,6 @@ def _lower(unit: Unit, surplus: Sequence[int], probes: Sequence[Probe]) -> Progr
     code = linker.link(
         unit.assembly.drafts, unit.assembly.constants, held.start, held.end, MOVE_LIMIT
     )
-    _check_secrets(unit, code)
     return Program(
         checked,
         unit.layout,
@@ -71,7 +69,7 @@ def _lower(unit: Unit, surplus: Sequence[int], probes: Sequence[Probe]) -> Progr
         tuple(unit.forms.values()),
         unit.pending_fields,
         unit.assembly.widest_pick,
-        bool(unit.secrets),
+        unit.keeps_secrets,
         begin.number,
         initialise.number,
         {name: draft.number for name, draft in turns.items()},
@@ -88,19 +86,3 @@ def _check_requirements(unit: Unit) -> None:
             if require.refusal is not None:
                 raise RefusedSetup(constants.told(unit, require.refusal))
             raise UsageError(f"these rules require `{require.condition.span.text}`")
-
-
-def _check_secrets(unit: Unit, code: Code) -> None:
-    """Sampling cannot draw anew a secret that waits on the stack while somebody decides."""
-    deciding = linker.reaching(code.functions, lambda instruction: instruction.op is Op.DECIDE)
-    for draft, secret, span in unit.secrets:
-        function = code.functions[draft.number]
-        for position, point in function.points.items():
-            instruction = function.code[position]
-            decides = instruction.op is Op.DECIDE or (
-                instruction.op is Op.CALL and instruction.x in deciding
-            )
-            kept = [*map(Register, code.points[point].live), *instruction.args]
-            if decides and isinstance(secret.operand, Register) and secret.operand in kept:
-                message = "this secret is still in use when somebody decides again"
-                raise Refused(span, "kept-secret", message, "store it in a variable with `seen by`")

@@ -187,6 +187,16 @@ class Layout:
     def card_variables(self) -> list[Variable]:
         return [each for each in self.variables.values() if each.declaration.scope == "card"]
 
+    @cached_property
+    def owned_variables(self) -> list[tuple[Variable, int | None]]:
+        """Those of the table, and then those of each seat."""
+        return [
+            (variable, owner)
+            for owner in (None, *range(self.players))
+            for variable in self.variables.values()
+            if variable.declaration.scope in (("game", "turn") if owner is None else ("player",))
+        ]
+
     def identity(self, state: State, card: int) -> Identity:
         """A card's kind and then its variables: all that tells it from another."""
         own = (state[variable.cells.start + card] for variable in self.card_variables)

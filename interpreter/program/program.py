@@ -1,6 +1,7 @@
 """A lowered ruleset."""
 
 from collections.abc import Mapping
+from functools import cached_property
 
 from attrs import frozen
 
@@ -10,7 +11,7 @@ from ...dsl.types import Basic, Named, Type
 from ..base.values import SeatRef, Value
 from ..machine.instructions import Code
 from .layout import NONE, Layout
-from .sites import Form, Site
+from .sites import Form, Pick, Site
 
 
 @frozen
@@ -24,7 +25,7 @@ class Question:
 Probe = t.Expr | t.Assign | Question
 
 
-@frozen(eq=False)
+@frozen(eq=False, slots=False)
 class Program:
     """The numbers here are of functions.
 
@@ -47,6 +48,16 @@ class Program:
     notes: int | None
     misfits: int
     probes: Mapping[Probe, int]
+
+    @cached_property
+    def has_secrets(self) -> bool:
+        """Whether a seat can ever know less than all."""
+        return (
+            self.keeps_secrets
+            or any(zone.viewers != self.layout.everyone for zone in self.layout.zones)
+            or any(variable.viewers for variable in self.layout.variables.values())
+            or any(isinstance(site, Pick) and site.verb == "pick" for site in self.sites)
+        )
 
 
 def plain_value(of: Type, raw: int) -> Value:

@@ -3,20 +3,23 @@
 from __future__ import annotations
 
 import os
+import threading
 from bisect import bisect_right
 from collections.abc import Callable
 from functools import cached_property
 from importlib.util import find_spec
 
-from attrs import evolve, frozen
+from attrs import frozen
 
 from ...dsl.types import Basic, Type
 from ..base.errors import EndlessGame, RuleFault, StepsFault, UsageError
 from ..base.limits import MOVE_LIMIT
-from ..base.values import Card, Hidden, Move, SeatRef, Value, ZoneView, to_text
+from ..base.values import Card, Hidden, Move, SeatRef, Value, to_text
 from ..machine.executor import Endless, Executor
 from ..machine.instructions import (
     BUDGET,
+    EVENT_LIMIT,
+    OFFER_LIMIT,
     Cue,
     Halt,
     MachineFault,
@@ -25,9 +28,12 @@ from ..machine.instructions import (
     State,
     blank_state,
 )
+from ..machine.kernel import compiled
 from ..program.layout import BOX, NONE, Region
 from ..program.program import Program, plain_value
 from ..program.sites import CallSite, Check, Decision, Form, Pick, Slot
+from .eye import Eye
+from .shapes import Shapes
 
 EXECUTOR_SETTING = "CROUPIER_EXECUTOR"
 
@@ -89,7 +95,8 @@ class Engine:
         self.stride = program.code.stride
         self.plain_sight = program.refresh is None
         self.moves = _Moves(self._move)
-        self._executor = Executor(program.code, chosen_executor())
+        self.executor = Executor(program.code, chosen_executor())
+        self._eyes = threading.local()
         self._forms = [form for form in program.forms if form.size]
         self._cards = [Card(kind.name, kind.labels[0]) for kind in self.layout.kinds]
 
@@ -118,7 +125,7 @@ class Engine:
     def run(self, state: State, cue: Cue, mode: int = Mode.WATCHED) -> Halt:
         """Leaves `state` as it is."""
         try:
-            return self._executor.run(state, cue, mode)
+            return self.executor.run(state, cue, mode)
         except MachineFault as fault:
             raise self._explained(fault) from None
 
@@ -131,7 +138,7 @@ class Engine:
         return state if refresh is None else self.run(state, refresh).state
 
     def prepare_playouts(self, *, hasty: bool = False) -> None:
-        self._executor.prepare_playouts(hasty=hasty)
+        self.executor.prepare_playouts(hasty=hasty)
 
     def playouts(
         self,
@@ -159,7 +166,7 @@ class Engine:
                 raise fault from None
             faults[game] = fault
 
-        rows = self._executor.playouts(state or self._blank, function, seed, games, kept, failed)
+        rows = self.executor.playouts(state or self._blank, function, seed, games, kept, failed)
         return Playouts(rows, kept)
 
     def endless(self, site: int) -> EndlessGame:
@@ -201,17 +208,22 @@ class Engine:
         return plain if zone is None else Card(plain.name, plain.label, self.layout.zones[zone].ref)
 
     @cached_property
-    def zone_keys(self) -> list[tuple[int, int | None, str]]:
-        """The number, owner and key of each zone that views show."""
-        return [
-            (number, zone.ref.owner, str(evolve(zone.ref, owner=None)))
-            for number, zone in enumerate(self.layout.zones)
-            if zone.declaration is not None
-        ]
+    def shapes(self) -> Shapes:
+        return Shapes(self.program)
+
+    def eye(self) -> Eye:
+        """This thread's. It is compiled once the moves are."""
+        name = "native" if self.executor.is_native else "python"
+        eye: Eye | None = getattr(self._eyes, name, None)
+        if eye is None:
+            eye = Eye(self.shapes, self.eye_room)
+            setattr(self._eyes, name, eye := compiled(eye) if name == "native" else eye)
+        return eye
 
     @cached_property
-    def empty_zones(self) -> list[ZoneView]:
-        return [ZoneView(zone.ref, zone.ordered, ()) for zone in self.layout.zones]
+    def eye_room(self) -> int:
+        """Enough words for all the events of one move, a view and a list of moves."""
+        return 2 * EVENT_LIMIT + OFFER_LIMIT + 3 * self.program.code.scratch
 
     def form(self, move_id: int) -> Form:
         return self._forms[bisect_right(self._forms, move_id, key=lambda form: form.first_id) - 1]

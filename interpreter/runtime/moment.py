@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from copy import copy
 
 from ...dsl.types import Basic
 from ..base.errors import UsageError
 from ..base.values import Move, Value
-from ..machine.instructions import AGAIN, OFFER_LIMIT, Cue, Mode, Op, State, answer
+from ..machine import rng
+from ..machine.instructions import GENERATOR, OFFER_LIMIT, Cue, Halt, Mode, Op, State, answer
 from ..program.sites import Decision, Pick
 from . import history
 from .engine import Engine, make_move
@@ -17,30 +17,73 @@ from .engine import Engine, make_move
 _DECIDE, _FINISH = int(Op.DECIDE), int(Op.FINISH)
 
 
+def _run(
+    engine: Engine, state: State, cue: Cue, mode: int, picks: Sequence[int], used: int
+) -> tuple[Halt, int]:
+    """Chance takes the `picks` that are not `used` yet. Gives how many are used afterwards."""
+    events = answer()
+    while True:
+        halt = engine.run(state, cue, mode | Mode.ASKING if used < len(picks) else mode)
+        events += halt.events
+        if halt.op != Op.PICK or used == len(picks):
+            return halt._replace(events=events), used
+        state, cue, used = halt.state, answer(picks[used] % halt.a), used + 1
+
+
 class Moment:
-    """It is what comes of running `cue` on the state `before`."""
+    """It is what comes of running `cue` on the state `before`.
 
-    __slots__ = ("before", "cue", "engine", "halt", "ids", "mode", "over", "seat", "state")
+    A sample's past has its shuffles and rolls written out as `picks`, which come before any that
+    the generator makes. Those from `first_pick` up to `next_pick` were made on the way here.
+    """
 
-    def __init__(self, engine: Engine, before: State, cue: Cue, mode: int) -> None:
+    __slots__ = (
+        *("before", "cue", "engine", "first_pick", "halt", "ids", "mode", "next_pick", "over"),
+        *("picks", "seat", "state"),
+    )
+
+    def __init__(
+        self,
+        engine: Engine,
+        before: State,
+        cue: Cue,
+        mode: int,
+        picks: Sequence[int] = (),
+        first_pick: int = 0,
+    ) -> None:
         self.engine = engine
         self.before = before
         self.cue = cue
         self.mode = mode
-        self.halt = halt = engine.run(before, cue, mode)
+        self.picks = picks
+        self.first_pick = self.next_pick = first_pick
+        if first_pick < len(picks):
+            halt, self.next_pick = _run(engine, before, cue, mode, picks, first_pick)
+        else:
+            halt = engine.run(before, cue, mode)
+        self.halt = halt
         self.state = halt.state if engine.plain_sight else engine.refreshed(halt.state)
         self.ids = halt.offers[:: engine.stride]
         self.over = halt.op == _FINISH
         self.seat = halt.a if halt.op == _DECIDE else None
 
-    def with_state(self, state: State) -> Moment:
-        """The same halt in another state, with the moves listed again."""
-        if self.seat is not None:
-            return Moment(self.engine, state, answer(AGAIN), self.mode)
-        moment = copy(self)
-        moment.before = moment.state = self.engine.refreshed(state)
-        moment.halt = self.halt._replace(state=moment.state)
-        return moment
+    def after(self, cue: State) -> Moment:
+        return Moment(self.engine, self.state, cue, self.mode, self.picks, self.next_pick)
+
+    @property
+    def asks(self) -> bool:
+        """Whether the game asks for chance."""
+        return bool(self.mode & Mode.ASKING)
+
+    def move_of(self, cue: State) -> Move:
+        """The inverse of `answer_for`."""
+        if self.seat is None:
+            return self.outcome(cue[0])
+        offers, stride = self.halt.offers, self.engine.stride
+        places = range(0, len(offers), stride)
+        return self.engine.moves[
+            next(offers[n] for n in places if offers[n + 1 : n + stride] == cue)
+        ]
 
     @property
     def decision(self) -> Decision | None:
@@ -111,12 +154,32 @@ class Moment:
             for kind, zone in zip(kinds, zones, strict=True)
         ]
 
+    def picks_made(self) -> list[int]:
+        """On the way to this moment, whether they were written out or made by the generator."""
+        made, generator = list[int](), self.before[GENERATOR]
+        written = iter(self.picks[self.first_pick : self.next_pick])
+        halt = self.engine.run(self.before, self.cue, Mode.ASKING)
+        while halt.op == Op.PICK:
+            if (pick := next(written, None)) is None:
+                generator, pick = rng.pick(generator, halt.a)
+            made.append(pick % halt.a)
+            halt = self.engine.run(halt.state, answer(made[-1]), Mode.ASKING)
+        return made
+
+    def restarts(self) -> list[tuple[State, int, int]]:
+        """Where a phase or turn began on the way to this moment: its state, its function, and how
+        many of the picks were used."""
+        found, mode = [], self.mode | Mode.PAUSING
+        halt, used = _run(self.engine, self.before, self.cue, mode, self.picks, self.first_pick)
+        while halt.op == Op.GOTO:
+            found.append((halt.state, halt.a, used))
+            halt, used = _run(self.engine, halt.state, halt.a, mode, self.picks, used)
+        return found
+
     def turn_start(self) -> State:
         """The state before the turn that began on the way to this moment had done anything."""
-        memory, mode = self.engine.layout.memory, self.mode | Mode.PAUSING
-        start, halt = self.before[:], self.engine.run(self.before, self.cue, mode)
-        while halt.op == Op.GOTO:
-            start, halt = halt.state, self.engine.run(halt.state, halt.a, mode)
+        memory, restarts = self.engine.layout.memory, self.restarts()
+        start = (restarts[-1][0] if restarts else self.before)[:]
         for region in memory.turn, memory.turns_played:
             start[region.start] = self.state[region.start]
         return start

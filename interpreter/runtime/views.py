@@ -1,216 +1,131 @@
-"""The one way from the state to what a seat may know of it."""
+"""Puts into words what the eye gives a seat of the state."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import islice
 
 from attrs import evolve
 
 from ...dsl.types import Basic, Many, Type
-from ..base.values import (
-    Area,
-    Card,
-    Event,
-    Hidden,
-    Message,
-    Player,
-    PlayerView,
-    Result,
-    Value,
-    View,
-    ZoneView,
-)
-from ..machine.instructions import State
-from ..program.layout import NONE, PENDING_FORM, PENDING_PARENT, PENDING_PLAYER, Layout, Variable
-from . import history
+from ..base.values import Card, Event, Hidden, Message, Player, PlayerView, Value, View, ZoneView
+from ..program.layout import NONE
+from . import history, readings
 from .engine import Engine
+from .eye import UNSEEN
 from .moment import Moment
 
-_UNSEEN = Hidden()
+_ZONES_KEPT = 4096
 
 
 def view(moment: Moment, players: Sequence[Player], seat: int | None) -> View:
-    engine, state = moment.engine, moment.state
-    memory, eye = engine.layout.memory, _Eye(engine, state, seat)
-    areas = eye.areas()
-    table, decision = areas[None], moment.decision
+    engine = moment.engine
+    eye, reader, layout = engine.eye(), _reader(engine), engine.layout
+    words = iter(eye.seen[: eye.view(moment.state, layout.bit(seat))].tolist())
+    phase, turn, clockwise, turns_played = islice(words, 4)
+    standings = [[*islice(words, 2 + len(layout.score_parts))] for _ in players]
+    zones, variables = reader.zones(words), reader.variables(words)
+    pending, notes, decision = reader.pending(words), _notes(moment, seat), moment.decision
+    seats = [
+        PlayerView(
+            zones[owner],
+            variables[owner],
+            notes.get(owner, ()),
+            players[owner].name,
+            score,
+            readings.breakdown(layout, score, parts) if score or any(parts) else {},
+            bool(out),
+        )
+        for owner, (out, score, *parts) in enumerate(standings)
+    ]
     return View(
-        table.zones,
-        table.variables,
-        table.notes,
-        seat=seat,
-        phase=engine.program.checked.phases[state[memory.phase.start]].name.text,
-        turn=state[memory.turn.start],
-        deciding=moment.seat,
-        window=None if decision is None else decision.window,
-        pending=eye.pending(),
-        over=moment.over,
-        clockwise=bool(state[memory.clockwise.start]),
-        turns_played=state[memory.turns_played.start],
-        players=tuple(
-            PlayerView(
-                areas[owner].zones,
-                areas[owner].variables,
-                areas[owner].notes,
-                name=player.name,
-                score=state[memory.score.start + owner],
-                score_parts=score_parts(engine.layout, state, owner),
-                out=bool(state[memory.out.start + owner]),
-            )
-            for owner, player in enumerate(players)
-        ),
+        zones[-1],
+        variables[-1],
+        notes.get(None, ()),
+        seat,
+        engine.program.checked.phases[phase].name.text,
+        turn,
+        moment.seat,
+        None if decision is None else decision.window,
+        pending,
+        moment.over,
+        bool(clockwise),
+        turns_played,
+        tuple(seats),
     )
 
 
-def score_parts(layout: Layout, state: State, seat: int) -> dict[str, int]:
-    """The parts that are not 0. Points with no part, as a position may bring, are `other`."""
-    first = layout.memory.score_parts.start + seat * len(layout.score_parts)
-    parts = {name: state[first + n] for n, name in enumerate(layout.score_parts) if name}
-    rest = state[layout.memory.score.start + seat] - sum(parts.values())
-    parts["other"] = parts.get("other", 0) + rest
-    return {name: points for name, points in parts.items() if points}
+def _notes(moment: Moment, seat: int | None) -> dict[int | None, tuple[Message, ...]]:
+    engine, found = moment.engine, dict[int | None, tuple[Message, ...]]()
+    if engine.program.notes is not None:
+        raw = engine.run(moment.state, engine.program.notes).events
+        for _, note in history.witnessed(engine, raw, seat):
+            assert note.message is not None
+            found[note.seat] = (*found.get(note.seat, ()), note.message)
+    return found
 
 
-def eliminated(layout: Layout, state: State) -> list[int]:
-    order = layout.memory.out.read(state)
-    return sorted((seat for seat, place in enumerate(order) if place), key=order.__getitem__)
+class _Reader:
+    """Each method takes its part off the words. Lists are by seat, with the table's last."""
 
-
-@lru_cache(1024)
-def pot_shares(players: int, winners: int) -> tuple[float, ...]:
-    """The payoffs when each seat has staked 1, for a mask of winners."""
-    if not winners:
-        return (0.0,) * players
-    return tuple(players * (winners >> s & 1) / winners.bit_count() - 1 for s in range(players))
-
-
-def result(engine: Engine, state: State) -> Result:
-    layout, memory = engine.layout, engine.layout.memory
-    winners = state[memory.winners.start]
-    payoffs = tuple(float(payoff) for payoff in memory.payoff.read(state))
-    if engine.program.checked.payoff is None:
-        payoffs = pot_shares(layout.players, winners)
-    return Result(
-        winners=tuple(seat for seat in range(layout.players) if winners >> seat & 1),
-        scores=tuple(memory.score.read(state)),
-        score_parts=tuple(score_parts(layout, state, seat) for seat in range(layout.players)),
-        ranks=tuple(memory.rank.read(state)),
-        payoffs=payoffs,
-        eliminated=tuple(eliminated(layout, state)),
-        turns=state[memory.turns_played.start],
-    )
-
-
-def card_of(engine: Engine, state: State, card: int) -> Card:
-    plain = engine.card(state[engine.layout.memory.kind.start + card])
-    if not engine.layout.card_variables:
-        return plain
-    changed = tuple(
-        (variable.name, engine.value(variable.type, raw))
-        for variable in engine.layout.card_variables
-        if (raw := state[variable.cells.start + card]) != variable.default
-    )
-    return evolve(plain, state=changed) if changed else plain
-
-
-def cells_of(variable: Variable, state: State, owner: int) -> list[int]:
-    """The items of a list, the cells of an indexed variable, or the one value of another."""
-    first = variable.cells.start + owner * variable.each
-    if variable.capacity is None:
-        return state[first : first + variable.each].tolist()
-    return state[first + 1 : first + 1 + state[first]].tolist()
-
-
-def zone_view(engine: Engine, state: State, zone: int, seat: int | None) -> ZoneView:
-    layout, memory, bit = engine.layout, engine.layout.memory, engine.layout.bit(seat)
-    if not state[memory.count.start + zone]:
-        return engine.empty_zones[zone]
-    cards, ordered = layout.contents(state, zone), layout.zones[zone].ordered
-    masks = memory.known.start
-    shown: list[Card | Hidden]
-    if state[memory.viewers.start + zone] & bit:
-        shown = [card_of(engine, state, card) for card in cards]
-    elif ordered:
-        shown = [card_of(engine, state, c) if state[masks + c] & bit else _UNSEEN for c in cards]
-    else:
-        known = [card for card in cards if state[masks + card] & bit]
-        known.sort(key=lambda card: layout.identity(state, card))
-        shown = [card_of(engine, state, card) for card in known]
-        shown += [_UNSEEN] * (len(cards) - len(known))
-    return ZoneView(layout.zones[zone].ref, ordered, tuple(shown[::-1] if ordered else shown))
-
-
-class _Eye:
-    def __init__(self, engine: Engine, state: State, seat: int | None) -> None:
+    def __init__(self, engine: Engine) -> None:
         self._engine = engine
-        self._layout = engine.layout
-        self._state = state
-        self._seat = seat
-        self._bit = engine.layout.bit(seat)
+        self._layout = layout = engine.layout
+        self._width = 1 + len(layout.card_variables)
+        self._zone = lru_cache(_ZONES_KEPT)(self._zone_of)
+        self._empty: list[dict[str, ZoneView]] = [{} for _ in range(layout.players + 1)]
+        for number, zone in enumerate(layout.zones):
+            if zone.declaration is not None:
+                area, key, empty = self._zone_of(number, ())
+                self._empty[area][key] = empty
 
-    def areas(self) -> dict[int | None, Area]:
-        owners = [None, *range(self._layout.players)]
-        zones: dict[int | None, dict[str, ZoneView]] = {owner: {} for owner in owners}
-        for number, owner, key in self._engine.zone_keys:
-            zones[owner][key] = zone_view(self._engine, self._state, number, self._seat)
-        notes = self._notes()
-        return {
-            owner: Area(
-                zones[owner],
-                self._variables(owner),
-                tuple(note for about, note in notes if about == owner),
-            )
-            for owner in owners
-        }
+    def zones(self, words: Iterator[int]) -> list[dict[str, ZoneView]]:
+        areas = [*map(dict.copy, self._empty)]
+        while (number := next(words)) != NONE:
+            area, key, zone = self._zone(number, (*islice(words, next(words) * self._width),))
+            areas[area][key] = zone
+        return areas
 
-    def _variables(self, owner: int | None) -> dict[str, Value]:
-        scopes = ("game", "turn") if owner is None else ("player",)
-        return {
-            variable.name: self._variable(variable, owner or 0)
-            for variable in self._layout.variables.values()
-            if variable.declaration.scope in scopes
-        }
+    def _zone_of(self, number: int, words: tuple[int, ...]) -> tuple[int, str, ZoneView]:
+        zone = self._layout.zones[number]
+        cards = [
+            self._card(*words[at : at + self._width]) for at in range(0, len(words), self._width)
+        ]
+        area = -1 if zone.ref.owner is None else zone.ref.owner
+        return area, str(evolve(zone.ref, owner=None)), ZoneView(zone.ref, zone.ordered, (*cards,))
 
-    def _variable(self, variable: Variable, owner: int) -> Value:
-        if variable.viewers and not self._state[variable.viewers.start + owner] & self._bit:
-            return Hidden()
-        of = variable.type.item if isinstance(variable.type, Many) else variable.type
-        values = tuple(self._value(of, raw) for raw in cells_of(variable, self._state, owner))
-        return values if variable.dimensions or variable.capacity else values[0]
+    def _card(self, face: int, *marks: int) -> Card | Hidden:
+        card = Hidden() if face == UNSEEN else self._engine.card(face - 1)
+        changed = tuple(
+            (variable.name, self._engine.value(variable.type, raw))
+            for variable, raw in zip(self._layout.card_variables, marks, strict=True)
+            if raw != variable.default
+        )
+        return evolve(card, state=changed) if changed else card
 
-    def _value(self, of: Type, raw: int) -> Value:
+    def variables(self, words: Iterator[int]) -> list[dict[str, Value]]:
+        areas: list[dict[str, Value]] = [{} for _ in self._empty]
+        for variable, owner in self._layout.owned_variables:
+            value: Value = Hidden()
+            if (count := next(words)) != NONE:
+                of = variable.type.item if isinstance(variable.type, Many) else variable.type
+                values = [self._value(of, raw) for raw in islice(words, count)]
+                value = tuple(values) if variable.dimensions or variable.capacity else values[0]
+            areas[-1 if owner is None else owner][variable.name] = value
+        return areas
+
+    def _value(self, of: Type, word: int) -> Value:
         if of is not Basic.CARD:
-            return self._engine.value(of, raw)
-        if raw == NONE:
-            return None
-        memory, state = self._layout.memory, self._state
-        zone = state[memory.where.start + raw]
-        by_place = state[memory.known.start + raw] if self._layout.zones[zone].ordered else 0
-        if not (state[memory.viewers.start + zone] | by_place) & self._bit:
-            return Hidden()
-        return self._engine.card(state[memory.kind.start + raw])
+            return self._engine.value(of, word)
+        return None if word == NONE else Hidden() if word == UNSEEN else self._engine.card(word - 1)
 
-    def _notes(self) -> list[tuple[int | None, Message]]:
-        engine = self._engine
-        if engine.program.notes is None:
-            return []
-        records = history.records(engine, engine.run(self._state, engine.program.notes).events)
-        notes = (history.event_of(engine, record, self._seat) for record in records)
-        return [(note.seat, note.message) for note in notes if note.message is not None]
-
-    def pending(self) -> tuple[Event, ...]:
-        program, state, held = self._engine.program, self._state, self._layout.memory.held.start
+    def pending(self, words: Iterator[int]) -> tuple[Event, ...]:
         found = []
-        record = state[self._layout.memory.pending.start]
-        while record != NONE:
-            form = program.forms[state[held + record + PENDING_FORM]]
-            values = {
-                slot.name: self._value(
-                    slot.type, state[held + record + program.pending_fields[slot.name][0]]
-                )
-                for slot in form.slots
-                if not isinstance(slot.type, Many)
-            }
-            seat = state[held + record + PENDING_PLAYER]
+        while (number := next(words)) != NONE:
+            form, seat = self._engine.program.forms[number], next(words)
+            slots = (slot for slot in form.slots if not isinstance(slot.type, Many))
+            values = {slot.name: self._value(slot.type, next(words)) for slot in slots}
             found.append(Event(form.kind, None if seat == NONE else seat, form.name, values))
-            record = state[held + record + PENDING_PARENT]
         return tuple(reversed(found))
+
+
+_reader = lru_cache(64)(_Reader)

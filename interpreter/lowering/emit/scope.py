@@ -36,7 +36,6 @@ Binding = Val | Held
 class Frame:
     """What all scopes of one function share. The held values from `free` on are unused."""
 
-    draft: Draft
     free: Val
 
 
@@ -135,10 +134,10 @@ def routine(
 ) -> Draft:
     """A function of the rules. Before its own parameters come the held values and `me`."""
 
-    def enter(b: Builder, draft: Draft) -> None:
+    def enter(b: Builder) -> None:
         held, me, *own = b.parameters
         with b.function():
-            frame = Frame(draft, held.within(0, unit.layout.memory.held.size))
+            frame = Frame(held.within(0, unit.layout.memory.held.size))
             write(Scope(unit, b, frame, me.within(NONE, unit.players - 1)), own)
 
     return unit.function(key, span, parameters + 2, enter, at_once)
@@ -147,9 +146,9 @@ def routine(
 def entry(unit: Unit, key: Hashable, span: Span, write: Callable[[Scope], None]) -> Draft:
     """A function that starts with nothing beneath it."""
 
-    def enter(b: Builder, draft: Draft) -> None:
+    def enter(b: Builder) -> None:
         with b.function(repeats=True):
-            write(Scope(unit, b, Frame(draft, b.val(0)), b.val(NONE)))
+            write(Scope(unit, b, Frame(b.val(0)), b.val(NONE)))
 
     return unit.function(key, span, 0, enter, False)
 

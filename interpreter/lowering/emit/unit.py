@@ -17,7 +17,6 @@ from ...program.layout import NONE, Layout, ZoneGroup
 from ...program.sites import Form, Slot
 from .assembly import Assembly, Refused
 from .builder import Builder
-from .operands import Val
 
 _MOVE_ID_LIMIT = 10**12
 
@@ -76,7 +75,7 @@ class Unit:
         self.sight: Callable[[Literal["zone", "card"]], Draft]
 
         self.forms: dict[Hashable, Form] = {}
-        self.secrets: list[tuple[Draft, Val, Span]] = []
+        self.keeps_secrets = False
         self.definitions: dict[d.Define, int] = {}
         self.results: dict[d.Define, tuple[int, int]] = {}
         self.pending_fields: dict[str, tuple[int, Type]] = {}
@@ -135,12 +134,12 @@ class Unit:
         key: Hashable,
         span: Span,
         parameters: int,
-        write: Callable[[Builder, Draft], None],
+        write: Callable[[Builder], None],
         at_once: bool,
     ) -> Draft:
         if key not in self._functions:
             draft = self._functions[key] = self.assembly.draft(f"line {span.line}", parameters)
-            self._waiting.append(lambda: write(Builder(self.assembly, draft, span), draft))
+            self._waiting.append(lambda: write(Builder(self.assembly, draft, span)))
             if at_once:
                 self._waiting.pop()()
         return self._functions[key]

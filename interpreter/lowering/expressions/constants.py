@@ -31,7 +31,7 @@ def worked_out(
     """What `work` gives before play, or None. The code that it writes is thrown away."""
     draft = Draft(-1, "constant", 0, primitive=True)
     b = Builder(unit.assembly, draft)
-    scope = Scope(unit, b, Frame(draft, b.val(0)), b.val(me))
+    scope = Scope(unit, b, Frame(b.val(0)), b.val(me))
     scope.names.update({word: b.val(value) for word, value in (names or {}).items()})
     planned, unit.planned = unit.planned, None
     try:

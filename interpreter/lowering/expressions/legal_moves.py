@@ -217,7 +217,7 @@ class _Lister:
         if self.probing:
             return
         with s.b.if_(s.b.mode(Mode.EXPLAINING)), s.temporaries():
-            labels = [events.Field("", Basic.NUMBER, candidate.label) for candidate in chosen]
+            labels = [events.Field(f"#{n}", Basic.NUMBER, it.label) for n, it in enumerate(chosen)]
             events.emit(
                 s.unit,
                 s.b,

@@ -107,8 +107,7 @@ def _bind(s: Scope, statement: t.Chooses | t.Chance, value: Val, seat: Val) -> V
     audience = visibility.bit(s, seat) if statement.secretly else None
     s.names[name] = value
     s.witnesses[name] = s.b.val(s.unit.everyone) if audience is None else audience
-    if statement.secretly and s.type(name) is not Basic.CARD:
-        s.unit.secrets.append((s.frame.draft, value, name.span))
+    s.unit.keeps_secrets |= statement.secretly
     return audience
 
 
