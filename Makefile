@@ -35,6 +35,7 @@ bench: .venv/installed
 	$(BIN)/python -m pip install -q -e ".[bench,web]"
 	$(BIN)/python tests/benchmarks/speed.py
 	$(BIN)/python tests/benchmarks/checking.py
+	$(BIN)/python tests/benchmarks/sampling.py
 	$(BIN)/python tests/benchmarks/serving.py
 	$(BIN)/python tests/benchmarks/strength.py
 

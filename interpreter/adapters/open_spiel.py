@@ -131,8 +131,15 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
         raise IllegalMove(Message(f"there is no action {action} here"))
 
     def resample_from_infostate(self, player: int, sampler: Callable[[], float]) -> SpielState:
-        """A state with no history, which looks the same to that player."""
-        return SpielState(self.get_game(), self.game.sample(player, seed=int(sampler() * 2**53)))
+        """A state that looks the same to that player. It has a history if the sample is exact."""
+        world = self.game.sample(player, seed=int(sampler() * 2**53))
+        if not world.exact:
+            return SpielState(self.get_game(), world)
+        state = SpielState(self.get_game(), world.rewind(0))
+        for seat, move in world.history:
+            outcomes = [outcome for outcome, _ in state.game.chances()]
+            state.apply_action(outcomes.index(move) if seat is None else move.id)
+        return state
 
 
 class _Observer:

@@ -11,7 +11,7 @@ from ...dsl.source import Source
 from ..base.errors import EndlessGame, RuleFault, StepsFault
 from ..base.options import Setting
 from ..base.values import Card, Move, Player
-from ..bots import BotError, Roster
+from ..bots import BotError, Mind, Roster
 from ..formats.notation import spelled_out
 from ..formats.sources import SavedShelf, stem
 from ..game.game import Game
@@ -98,7 +98,9 @@ class Match:
         """One game, move by move."""
         used: dict[Usable, Counter[int]] = defaultdict(Counter)
         made: list[Move] = []
-        choose, choices, move = self._chooser(number, made), 0, None
+        foreseen: list[RuleFault] = []
+        mind = Mind(foreseen.append)
+        choose, choices, move = self._chooser(number, made, mind), 0, None
         try:
             game = self.opened(number)
             while (seat := game.seat) is not None:
@@ -120,13 +122,18 @@ class Match:
                 exhausted=int(_exhausts(number, error)),
             )
         tally = Tally.of(_outcomes(game, len(made), self._series.parts), self.terms.seated(number))
-        return evolve(tally, habits=Habits.of_game(len(made), choices, used, game.result.winners))
+        return evolve(
+            tally,
+            habits=Habits.of_game(len(made), choices, used, game.result.winners),
+            samples=mind.worlds.exactness,
+            foreseen=Counter(f"{_place(fault)}: {fault.message}" for fault in foreseen),
+        )
 
-    def _chooser(self, number: int, made: Sequence[Move]) -> Callable[[Game], Move]:
+    def _chooser(self, number: int, made: Sequence[Move], mind: Mind) -> Callable[[Game], Move]:
         if self.terms.all_random:
             return uniform_moves(self.terms.seed, number)
         kinds = self.terms.seated(number)
-        return lambda game: self._roster.choose(kinds[game.seat or 0], game, len(made))
+        return lambda game: self._roster.choose(kinds[game.seat or 0], game, len(made), mind)
 
 
 def _exhausts(number: int, error: RuleFault | BotError) -> bool:

@@ -178,7 +178,9 @@ class Report:
                 "games": tally.played - tally.finished,
                 "places": {**tally.faults},
                 "first": [asdict(fault) for fault in self.faults],
+                "in_search": {**tally.foreseen},
             },
+            "samples": tally.samples.to_dict(),
         }
 
 

@@ -57,6 +57,8 @@ def heading(report: Report) -> list[str]:
         if tally.is_hopeless and not tally.endless:
             cause = "because games run out of steps"
         lines.append(f"Stopped {cause}, short of {_games(report.asked)}.")
+    if tally.samples.drawn:
+        lines.append(f"For the bots, {tally.samples}.")
     return lines
 
 
@@ -73,6 +75,10 @@ def sections(report: Report, most_moves: int | None = None) -> Iterator[Section]
         yield _usage(report, most_moves)
     if report.tally.faults:
         yield _faults(report)
+    if report.tally.foreseen:
+        rows = [[fault, f"{games:,}"] for fault, games in report.tally.foreseen.items()]
+        note = "No game came to these, but a bot did as it thought ahead. `check --play` may too."
+        yield Section("Faults in search", [["fault", "games"], *rows], [note])
 
 
 def _seats(report: Report) -> Section:

@@ -9,6 +9,7 @@ from fractions import Fraction
 from attrs import evolve, field, frozen
 
 from ..game.playouts import Outcomes
+from ..game.samples import Exactness
 from .estimates import Additive, Sums
 
 FAILURES_KEPT = 10
@@ -71,7 +72,8 @@ class Tally(Additive):
     """`wins` are by seat and kind of bot, and a shared win is split evenly.
 
     `faults` counts by place the games that did not end. They are in no other sum. `exhausted`
-    are those among the first games that ran out of steps.
+    are those among the first games that ran out of steps. `foreseen` counts the games in which a
+    bot met a fault while it thought ahead.
     """
 
     decisions: Sums = field(factory=Sums)
@@ -86,6 +88,8 @@ class Tally(Additive):
     failures: tuple[Failure, ...] = ()
     endless: bool = False
     exhausted: int = 0
+    samples: Exactness = field(factory=Exactness)
+    foreseen: Mapping[str, int] = field(factory=dict)
 
     @property
     def is_hopeless(self) -> bool:

@@ -3,6 +3,17 @@
 It imports game/ and base/, and never reaches the state.
 """
 
+from .mcts import Mind
 from .roster import DEFAULT_BOT, HUMAN, Bot, BotError, BuiltInBot, Roster, bot, bot_kind
 
-__all__ = ["DEFAULT_BOT", "HUMAN", "Bot", "BotError", "BuiltInBot", "Roster", "bot", "bot_kind"]
+__all__ = [
+    "DEFAULT_BOT",
+    "HUMAN",
+    "Bot",
+    "BotError",
+    "BuiltInBot",
+    "Mind",
+    "Roster",
+    "bot",
+    "bot_kind",
+]

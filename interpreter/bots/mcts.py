@@ -5,22 +5,26 @@ The n-th visit of every move at the root uses the same world and the same luck: 
 between moves then stand out after far fewer playouts, and each sample serves many visits.
 """
 
+import logging
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import count
 from random import Random
 from time import perf_counter
 
 from attrs import define, field, frozen
 
+from ...dsl.source import Span
 from ..base.errors import RuleFault, UsageError
 from ..base.values import Move
 from ..game.game import Game, Handle
 from ..game.rollouts import rollout
+from ..game.samples import Sampling, Worlds
 
 _EXPLORATION = 0.7
 _PLAYOUTS_A_LEAF = 4
 _VISITS_A_WORLD = 2
+_MOST_WORLDS = 64
 # Forced moves make no nodes, so a run of them must not lead the search on for ever.
 _DEPTH_LIMIT = 200
 
@@ -36,6 +40,24 @@ class _Node:
     children: dict[tuple[int, int], "_Node"] = field(factory=dict)
 
 
+def warn(fault: RuleFault) -> None:
+    logging.getLogger("croupier").warning("A bot that was thinking ahead met this:\n%s", fault)
+
+
+@frozen
+class Mind:
+    """What searches carry from turn to turn. Each place where a rule fails is reported once."""
+
+    report: Callable[[RuleFault], None] = warn
+    worlds: Worlds = field(factory=Worlds)
+    _reported: set[Span] = field(factory=set, init=False)
+
+    def met(self, fault: RuleFault) -> None:
+        if fault.span not in self._reported:
+            self._reported.add(fault.span)
+            self.report(fault)
+
+
 @frozen
 class MctsBot:
     """Stops at `iterations` or after `seconds`. Only a search with no time limit repeats."""
@@ -43,24 +65,28 @@ class MctsBot:
     generator: Random
     iterations: int
     seconds: float = math.inf
+    mind: Mind = field(factory=Mind)
 
     def choose(self, handle: Handle) -> Move:
         moves = handle.moves()
         if len(moves) == 1:
             return moves[0]
         deadline = perf_counter() + self.seconds
-        search = _Search(handle, moves, self.generator)
-        for _ in range(self.iterations):
-            search.iterate()
-            if perf_counter() > deadline:
-                break
+        with self.mind.worlds.of(handle) as sampling:
+            search = _Search(handle, self.generator, sampling, self.mind)
+            for _ in range(self.iterations):
+                search.iterate()
+                if perf_counter() > deadline:
+                    break
         return search.best()
 
 
 class _Search:
-    def __init__(self, handle: Handle, moves: Sequence[Move], generator: Random) -> None:
+    def __init__(self, handle: Handle, generator: Random, sampling: Sampling, mind: Mind) -> None:
+        self._source = sampling
+        self._mind = mind
         self._handle = handle
-        self._moves = moves
+        self._moves = handle.moves()
         self._random = generator
         self._seed = self._below(2**48)
         self._root = _Node(handle.seat)
@@ -79,8 +105,10 @@ class _Search:
         path = [node]
         try:
             payoffs = self._descend(move, path)
-        except (RuleFault, UsageError):
+        except (RuleFault, UsageError) as error:
             # A world in which the rules fail says nothing, but the search must move on from it.
+            if isinstance(error, RuleFault):
+                self._mind.met(error)
             payoffs = None
         if payoffs is not None:
             self._lowest, self._highest = min(self._lowest, *payoffs), max(self._highest, *payoffs)
@@ -93,7 +121,7 @@ class _Search:
     def _descend(self, move: Move, path: list[_Node]) -> list[float]:
         """Follows the tree to a move that has not been tried, and plays on from there."""
         visit = path[0].visits
-        game = self._world(visit // _VISITS_A_WORLD).copy()
+        game = self._world(visit // _VISITS_A_WORLD % _MOST_WORLDS).copy()
         game.play(move)
         for depth in count():
             seat = game.seat
@@ -112,7 +140,7 @@ class _Search:
 
     def _world(self, number: int) -> Game:
         if number not in self._worlds:
-            self._worlds[number] = self._handle.sample(seed=self._seed + number)
+            self._worlds[number] = self._source.draw(self._seed + number)
         return self._worlds[number]
 
     def _select(self, parent: _Node, seat: int, moves: Sequence[Move]) -> tuple[Move, _Node]:

@@ -19,7 +19,7 @@ from ..base.errors import IllegalMove, UsageError
 from ..base.values import Move, Player
 from ..game.game import Game, Handle, checked_seed
 from . import imports
-from .mcts import MctsBot
+from .mcts import MctsBot, Mind
 
 HUMAN = "human"
 DEFAULT_BOT = "mcts"
@@ -65,16 +65,20 @@ class RandomBot:
         return moves[int(self.generator.random() * len(moves))]
 
 
-def _built_in(kind: str, generator: Random, *, at_table: bool) -> RandomBot | MctsBot | None:
+def _built_in(
+    kind: str, generator: Random, mind: Mind, *, at_table: bool = False
+) -> RandomBot | MctsBot | None:
     if kind == "random":
         return RandomBot(generator)
     if kind == "mcts":
-        return MctsBot(generator, DEFAULT_ITERATIONS, _TABLE_SECONDS if at_table else math.inf)
+        return MctsBot(
+            generator, DEFAULT_ITERATIONS, _TABLE_SECONDS if at_table else math.inf, mind
+        )
     if budget := _BUDGET.fullmatch(kind):
         if 0 < int(budget["iterations"] or 0) <= _ITERATION_LIMIT:
-            return MctsBot(generator, int(budget["iterations"]))
+            return MctsBot(generator, int(budget["iterations"]), math.inf, mind)
         if 0 < float(budget["seconds"] or 0) <= _SECONDS_LIMIT:
-            return MctsBot(generator, _ITERATION_LIMIT, float(budget["seconds"]))
+            return MctsBot(generator, _ITERATION_LIMIT, float(budget["seconds"]), mind)
     return None
 
 
@@ -85,7 +89,7 @@ def bot_kind(player: Player) -> str:
 
 def bot(kind: str, *, seed: int | None = None) -> BuiltInBot:
     """A built-in bot: `random`, `mcts`, `mcts=500` (iterations) or `mcts=0.5s`."""
-    made = _built_in(str(kind), Random(checked_seed(seed)), at_table=False)
+    made = _built_in(str(kind), Random(checked_seed(seed)), Mind())
     if made is None:
         raise UsageError(Roster().unknown(str(kind)))
     return made
@@ -111,7 +115,7 @@ class Roster:
         return cls(own, at_table, tuple(entries))
 
     def knows(self, kind: str) -> bool:
-        return kind in self.own or _built_in(kind, Random(0), at_table=False) is not None
+        return kind in self.own or _built_in(kind, Random(0), Mind()) is not None
 
     def unknown(self, kind: str) -> str:
         """What to say of a kind that it does not know."""
@@ -122,11 +126,11 @@ class Roster:
         )
         return printable(f"`{kind[:60]}` is no kind of seat; {hint}")
 
-    def choose(self, kind: str, game: Game, moves_made: int) -> Move:
+    def choose(self, kind: str, game: Game, moves_made: int, mind: Mind) -> Move:
         """The move of a bot of that kind, for the seat to act.
 
-        A built-in bot carries nothing over from earlier decisions, so a resumed or rewound game has
-        the same future. The hash keeps the game's own seed, and with it the shuffles, from the bot.
+        One `mind` serves one game. The hash keeps the game's own seed, and with it the shuffles,
+        from the bot.
         """
         assert game.seat is not None
         handle = game.handle(game.seat)
@@ -136,7 +140,7 @@ class Roster:
         if len(moves := handle.moves()) == 1:
             return moves[0]
         digest = hashlib.sha256(f"{game.seed} {game.seat} {moves_made}".encode()).digest()
-        made = _built_in(kind, Random(int.from_bytes(digest)), at_table=self.at_table)
+        made = _built_in(kind, Random(int.from_bytes(digest)), mind, at_table=self.at_table)
         if made is None:
             raise UsageError(self.unknown(kind))
         return made.choose(handle)

@@ -118,6 +118,8 @@ def _print_play(played: Report) -> None:
     moves = f"{played.moves:,} move{'s' * (played.moves != 1)}"
     unreached = "; more games may reach the lines above" * bool(played.gaps)
     print(f"played {games}, {moves}{unreached}")
+    if played.samples.drawn:
+        print(printable(str(played.samples)))
 
 
 def _entry(verdict: _Verdict, request: Request) -> Json:
@@ -144,7 +146,12 @@ def _play_fields(diagnostics: Sequence[Diagnostic], played: Report) -> dict[str,
             _fields(each) | ({"scenario": each.scenario} if isinstance(each, Finding) else {})
             for each in diagnostics
         ],
-        "play": {"games": played.games, "moves": played.moves, "never_fired": gaps},
+        "play": {
+            "games": played.games,
+            "moves": played.moves,
+            "never_fired": gaps,
+            "samples": played.samples.to_dict(),
+        },
     }
 
 

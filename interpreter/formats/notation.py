@@ -9,9 +9,9 @@ from attrs import frozen
 from ...dsl.diagnostics import printable
 from ..base.errors import AmbiguousMove, IllegalMove, MalformedMove
 from ..base.text import folded, joined, unaccented, words
-from ..base.values import Card, Message, Move, Player, Value, to_text
+from ..base.values import Card, Event, Message, Move, Player, Value, to_text
 from ..machine.instructions import AGAIN, Mode, answer
-from ..program.sites import Form
+from ..program.sites import EventSite, Form
 from ..runtime import history
 from ..runtime.engine import Engine
 from ..runtime.moment import Moment
@@ -35,6 +35,7 @@ _LENGTH_LIMIT = 1000
 WORD_LIMIT = 40
 _REWORDINGS = 32
 _MOVES_LISTED = 8
+_OPEN_ENDED = ("outside", "missing")
 
 
 @frozen
@@ -194,21 +195,18 @@ def _reason(moment: Moment, reading: Reading) -> Message | None:
     engine = moment.engine
     halt = engine.run(moment.state, answer(AGAIN), Mode.WATCHED | Mode.EXPLAINING)
     said = [
-        record
-        for record in history.records(engine, halt.events)
-        if record.site.name == reading.form.name
-        and reading.fits([field[0].raw for field in record.fields[: record.site.depth]])
+        (site, event)
+        for site, event in history.witnessed(engine, halt.events, moment.seat)
+        if site.name == reading.form.name and reading.fits(_labels_in(site, event))
     ]
-    within = [record for record in said if record.site.depth <= len(reading.labels)]
+    within = [(site, event) for site, event in said if site.depth <= len(reading.labels)]
     if not within:
         return None
-    record = max(reversed(within), key=lambda record: record.site.depth)
-    open_ended = record.site.kind in ("outside", "missing")
-    if open_ended and reading.whole and record.site.depth == len(reading.labels):
-        deeper = (each for each in said if each.site.kind not in ("outside", "missing"))
-        record = next(deeper, record)
-    site = record.site
-    values: dict[str, Value] = history.values_of(engine, record, moment.seat)
+    site, event = max(reversed(within), key=lambda each: each[0].depth)
+    if site.kind in _OPEN_ENDED and reading.whole and site.depth == len(reading.labels):
+        site, event = next(
+            (each for each in said if each[0].kind not in _OPEN_ENDED), (site, event)
+        )
     match site.kind:
         case "outside":
             return None
@@ -216,4 +214,12 @@ def _reason(moment: Moment, reading: Reading) -> Message | None:
             return Message(UNPLAYABLE, {"action": site.name})
         case "unmet":
             return Message(UNMET, {"rule": site.template})
-    return Message(site.template or "", {key: value for key, value in values.items() if key})
+    return Message(site.template or "", dict(list(_values_in(event).items())[site.depth :]))
+
+
+def _values_in(event: Event) -> Mapping[str, Value]:
+    return event.values if event.message is None else event.message.values
+
+
+def _labels_in(site: EventSite, event: Event) -> list[int]:
+    return [it for it in islice(_values_in(event).values(), site.depth) if isinstance(it, int)]

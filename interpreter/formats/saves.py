@@ -18,7 +18,8 @@ from .positions import is_position, is_save
 from .positions.reader import option_values, player_kind, short_text
 from .sources import SOURCE_LIMIT, SavedShelf
 
-FORMAT = 1
+# Format 2 adds `picks`, and is written only by games that have them.
+FORMAT = 2
 
 _MOST_MOVES = 200_000
 _FILES_LIMIT = 8 * SOURCE_LIMIT
@@ -36,7 +37,7 @@ class SaveFile:
     Whether the players, options, position and moves fit the rules shows as the game is replayed.
     """
 
-    format: int = FORMAT
+    format: int
     rules: Sequence[str]
     players: Sequence[Annotated[Player, _player]]
     options: Annotated[Mapping[str, Json], option_values]
@@ -45,6 +46,7 @@ class SaveFile:
     position: Annotated[Json, lambda it: it.value]
     moves: Sequence[str]
     files: Mapping[str, str]
+    picks: Sequence[Annotated[int, lambda it: it.number(0)]] = ()
 
     def __attrs_post_init__(self) -> None:
         if len(self.moves) > _MOST_MOVES:
@@ -60,13 +62,18 @@ class SaveFile:
         if not is_save(data):
             raise DataError(Notice.POSITION_FOR_SAVE() if is_position(data) else Notice.NO_SAVE())
         # A later format may have any other keys, so the number is looked at first.
-        if (version := Field(data).members(None, "format")["format"].number()) != FORMAT:
-            raise DataError(Notice.SAVE_FORMAT(given=version, known=FORMAT))
+        if (version := Field(data).members(None, "format")["format"].number()) not in range(
+            1, FORMAT + 1
+        ):
+            raise DataError(
+                Notice.SAVE_FORMAT(given=version, known=Notice.SPAN(low=1, high=FORMAT))
+            )
         return structured(Field(data), SaveFile)
 
     def to_text(self) -> str:
         """The JSON of the file."""
-        text = json.dumps(asdict(self), ensure_ascii=False, indent=1) + "\n"
+        keys = {key: value for key, value in asdict(self).items() if key != "picks" or value}
+        text = json.dumps(keys, ensure_ascii=False, indent=1) + "\n"
         if len(text.encode(errors="backslashreplace")) > JSON_LIMIT:
             raise DataError(f"the save would be larger than the limit of {JSON_LIMIT:,} bytes")
         return text

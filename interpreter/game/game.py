@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import secrets
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from attrs import evolve, frozen
@@ -16,7 +16,7 @@ from ..base.options import Setting
 from ..base.values import Event, Json, Move, Player, Result, View
 from ..formats import notation, positions
 from ..machine.instructions import State
-from ..runtime import sampler, views
+from ..runtime import readings, views
 from ..runtime.history import Step
 from ..runtime.moment import Moment
 
@@ -38,16 +38,27 @@ def checked_seed(seed: int | None) -> int:
 
 @frozen
 class Opening:
-    """How a game began. A sampled game has no `first` moment, but the one it was sampled from."""
+    """How a game began.
+
+    An exact sample leaves its `first` moment and `position` `unwritten` until they are asked for.
+    One that is not exact began at a moment that no history is known to lead to.
+    """
 
     rules: Ruleset
     players: tuple[Player, ...]
     options: Mapping[str, Setting]
     seed: int
-    first: Moment | None
+    first: Moment
     position: Json = None
     warnings: tuple[str, ...] = ()
-    sampled_from: Moment | None = None
+    exact: bool = True
+    unwritten: Callable[[], tuple[Moment, Json]] | None = None
+
+    def written(self) -> Opening:
+        if self.unwritten is None:
+            return self
+        first, position = self.unwritten()
+        return evolve(self, first=first, position=position, unwritten=None)
 
 
 class Game:
@@ -103,7 +114,7 @@ class Game:
         """How the game ended. Raises `UsageError` until it has."""
         if not self.over:
             raise UsageError("the game has no result yet")
-        return views.result(self._moment.engine, self._moment.state)
+        return readings.result(self._moment.engine, self._moment.state)
 
     def moves(self) -> list[Move]:
         """The legal moves of the seat to act, in order of `id`."""
@@ -134,7 +145,7 @@ class Game:
 
     def _advance(self, move: Move, answer: State) -> None:
         moment = self._moment
-        following = Moment(moment.engine, moment.state, answer, moment.mode)
+        following = moment.after(answer)
         step = Step(self._step, moment.seat, move, following.halt.events, answer)
         if step.told > _HISTORY_LIMIT:
             where = (moment.decision or moment.engine.program.checked.players).span
@@ -167,12 +178,20 @@ class Game:
         return self.copy()
 
     def sample(self, seat: int | None, *, seed: int | None = None) -> Game:
-        """A game that looks the same to that seat, with all that it cannot know drawn anew."""
-        seed, seat = checked_seed(seed), self._checked(seat)
-        world = sampler.sample(self._moment, self.players, seat, seed)
-        model = self._opening.sampled_from if self._step.is_sample else self._moment
-        opening = Opening(self.rules, self.players, self.options, seed, None, sampled_from=model)
-        return Game(opening, world, Step.sampled(self._step, seat))
+        """A game that could have been played, for all that this seat has witnessed.
+
+        It gives the seat the same events, view and moves, and depends on nothing but those and the
+        seed. See `exact`.
+        """
+        from .samples import sample  # which needs this module
+
+        return sample(self, self._checked(seat), checked_seed(seed))
+
+    @property
+    def exact(self) -> bool:
+        """False for a sample that fits only the present view, as no whole history was found in
+        time. Such a game has no past: it cannot be rewound or saved."""
+        return self._opening.exact
 
     @property
     def history(self) -> list[tuple[int | None, Move]]:
@@ -181,10 +200,10 @@ class Game:
 
     def rewind(self, length: int) -> Game:
         """A new game that has only the first `length` moves of this one."""
-        first, history = self._first("rewound"), self._step.moves()
+        opening, history = self._begun("rewound"), self._step.moves()
         if not isinstance(plain(length), int) or not 0 <= length <= len(history):
             raise UsageError(f"the game can be rewound to between 0 and {len(history)} moves")
-        game = Game(self._opening, first)
+        game = Game(opening, opening.first)
         for _, move, answer in history[:length]:
             game._advance(move, answer)
         return game
@@ -192,41 +211,26 @@ class Game:
     @property
     def at_turn_start(self) -> bool:
         """Whether nobody has moved yet in this turn, so that there is a `position`."""
-        return self._turn_start() is not None
+        return bool(self._moment.state[self._moment.engine.layout.memory.fresh.start])
 
     def position(self) -> dict[str, Json]:
         """The start of this turn, ready for JSON. It shows every hidden card."""
-        state = self._turn_start()
-        if state is None:
+        if not self.at_turn_start:
             raise UsageError("a position is the start of a turn, and this is not one")
-        return self._written(state)
-
-    def _written(self, state: State) -> dict[str, Json]:
-        return positions.write(self._moment.engine, state, self.players, self._opening.options)
-
-    def _turn_start(self) -> State | None:
-        moment, model = self._moment, self._opening.sampled_from
-        if not moment.state[moment.engine.layout.memory.fresh.start]:
-            return None
-        if model is None or not self._step.is_sample:
-            return moment.turn_start()
-        # A sample has no past: it is its own position if the turn has changed nothing so far.
-        unchanged = self._written(model.turn_start()) == self._written(model.state)
-        return moment.state if unchanged else None
+        moment = self._moment
+        return positions.write(moment.engine, moment.turn_start(), self.players, self.options)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes a file that `resume` opens. If that fails, an older file is left whole."""
         from . import loader  # which needs this module
 
-        first = self._first("saved")
-        loader.write(
-            checked_path(path), self._opening, first.mode, [move for _, move in self.history]
-        )
+        moves = [move for _, move in self.history]
+        loader.write(checked_path(path), self._begun("saved"), moves)
 
-    def _first(self, verb: str) -> Moment:
-        if self._opening.first is None:
-            raise UsageError(f"a sampled game has no past, so it cannot be {verb}")
-        return self._opening.first
+    def _begun(self, verb: str) -> Opening:
+        if not self.exact:
+            raise UsageError(f"a sample that is not exact has no past, so it cannot be {verb}")
+        return self._opening.written()
 
     def _checked(self, seat: int | None) -> int | None:
         count, number = len(self.players), plain(seat)

@@ -20,7 +20,8 @@ from ..machine import instructions
 from ..machine.instructions import State
 from ..program.layout import NONE, Variable
 from ..program.program import Question
-from ..runtime import history, views
+from ..program.sites import Item
+from ..runtime import history, readings
 from ..runtime.engine import Engine
 from ..runtime.moment import Moment
 from .game import Game, Opening
@@ -41,7 +42,7 @@ def pick_for(game: Game, number: int) -> None:
 
 
 def opening_of(game: Game) -> Opening:
-    return game._opening
+    return game._opening.written()
 
 
 def moment_of(game: Game) -> Moment:
@@ -120,8 +121,9 @@ def _answer(game: Game, e: t.Expr) -> str:
     # A probe is lowered last, so it changes nothing of the layout.
     state = moment.state
     events = engine.run(state, engine.program.probes[question]).events
-    (told,) = history.records(engine, events)[-1].fields
-    of, raws = checked.types[e], [each.raw for each in told]
+    of, told = checked.types[e], list(history.sited(engine, events))
+    raws = [args[0] for site, args in told if isinstance(site, Item)]
+    raws = raws if isinstance(of, Many) else [told[-1][1][2]]
     if of is Basic.ZONE and raws != [NONE]:
         return f"{engine.layout.zones[raws[0]].ref}: {_zone(engine, state, raws[0])}"
     if of in (Basic.CARD, Many(Basic.CARD)):
@@ -136,7 +138,7 @@ def _zone(engine: Engine, state: State, zone: int) -> str:
 
 def _variable(engine: Engine, state: State, variable: Variable, owner: int) -> str:
     of = Many(variable.type) if variable.dimensions else variable.type
-    return _values(engine, state, of, views.cells_of(variable, state, owner))
+    return _values(engine, state, of, readings.cells_of(variable, state, owner))
 
 
 def _values(engine: Engine, state: State, of: Type, raws: Sequence[int]) -> str:
@@ -150,7 +152,7 @@ def _value(engine: Engine, state: State, of: Type, raw: int) -> str:
     if of is not Basic.CARD:
         value = engine.value(of, raw)
     elif raw != NONE:
-        value = views.card_of(engine, state, raw)
+        value = readings.card_of(engine, state, raw)
     if isinstance(value, Card) and value.state:
         changed = ", ".join(f"{name}: {to_text(it)}" for name, it in value.state)
         return f"{value.label} ({changed})"

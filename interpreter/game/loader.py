@@ -15,12 +15,11 @@ from ..formats.notation import spelled_out
 from ..formats.positions import is_save
 from ..formats.saves import SaveFile
 from ..formats.sources import stem
-from ..machine.instructions import Mode
 from .game import Game, Opening, play_stored, reopened
-from .ruleset import Chance, Ruleset, assemble, book_of
+from .ruleset import Chance, Ruleset, assemble, book_of, from_position, started
 
 
-def write(path: Path, opening: Opening, mode: int, moves: Sequence[Move]) -> None:
+def write(path: Path, opening: Opening, moves: Sequence[Move]) -> None:
     names, files = _shelved(opening.rules)
     with _within(str(path)):
         text = SaveFile(
@@ -28,7 +27,9 @@ def write(path: Path, opening: Opening, mode: int, moves: Sequence[Move]) -> Non
             players=opening.players,
             options=dict(opening.options),
             seed=opening.seed,
-            chance="ask" if mode & Mode.ASKING else "seed",
+            chance="ask" if opening.first.asks else "seed",
+            picks=opening.first.picks,
+            format=2 if opening.first.picks else 1,
             position=opening.position,
             moves=[spelled_out(move) for move in moves],
             files=files,
@@ -134,8 +135,8 @@ def _opened(save: SaveFile, rules: Ruleset) -> Game:
         options = settings(rules.options, save.options)
     chance: Chance = "ask" if save.chance == "ask" else "seed"
     if save.position is None:
-        return rules.new_game(players, seed=save.seed, options=options, chance=chance)
+        return started(rules, players, save.seed, options, chance, save.picks)
     with _within("`position`"):
-        game = rules.from_position(save.position, seed=save.seed, options=options, chance=chance)
+        game = from_position(rules, save.position, save.seed, options, chance, save.picks)
     with _within("`players`"):
         return reopened(_reseated(game, players), warnings=())

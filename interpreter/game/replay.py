@@ -9,11 +9,11 @@ from ..base.errors import IllegalMove, RuleFault
 from ..base.values import Move
 from ..formats.notation import spelled_out
 from ..machine import rng
-from ..machine.instructions import Mode, answer
+from ..machine.instructions import answer
 from ..runtime.moment import Moment
 from .game import Game, play_stored, reopened
 from .inspection import answers_of, moment_of, opening_of
-from .ruleset import Chance, Ruleset
+from .ruleset import Chance, Ruleset, from_position, started
 
 History = Sequence[tuple[int | None, Move]]
 
@@ -29,7 +29,7 @@ class Replay:
 
 
 def asks_chance(game: Game) -> bool:
-    return bool(moment_of(game).mode & Mode.ASKING)
+    return moment_of(game).asks
 
 
 def is_shuffling(game: Game) -> bool:
@@ -57,23 +57,24 @@ def asking(game: Game) -> Replay:
 
 def _restarted(game: Game, rules: Ruleset, kept_options: Collection[str], chance: Chance) -> Game:
     options = {name: game.options[name] for name in kept_options if name in rules.options}
-    position = opening_of(game).position
-    if position is None:
-        return rules.new_game(game.players, seed=game.seed, options=options, chance=chance)
-    start = rules.from_position(position, seed=game.seed, options=options, chance=chance)
+    opening = opening_of(game)
+    picks = () if chance == "ask" else opening.first.picks
+    if opening.position is None:
+        return started(rules, game.players, game.seed, options, chance, picks)
+    start = from_position(rules, opening.position, game.seed, options, chance, picks)
     return reopened(start, players=game.players)
 
 
-def _with_chance(moment: Moment, game: Game) -> Iterator[tuple[int | None, Move]]:
-    state, moves = rng.signed(game.seed), deque(answers_of(game))
-    while moment.pick is not None or moves:
-        if moment.pick is None:
-            seat, move, cue = moves.popleft()
-        else:
-            state, pick = rng.pick(state, moment.halt.a)
-            seat, move, cue = None, moment.outcome(pick), answer(pick)
-        yield seat, move
-        moment = Moment(moment.engine, moment.state, cue, moment.mode)
+def _with_chance(asked: Moment, game: Game) -> Iterator[tuple[int | None, Move]]:
+    seeded = opening_of(game).first
+    for made in (*answers_of(game), None):
+        for pick in seeded.picks_made():
+            yield None, asked.outcome(pick)
+            asked = asked.after(answer(pick))
+        if made is not None:
+            seat, move, cue = made
+            yield seat, move
+            asked, seeded = asked.after(cue), seeded.after(cue)
 
 
 def _replay(game: Game, history: History) -> Replay:

@@ -3,7 +3,7 @@
 from ..base.limits import MOVE_LIMIT
 from ..machine import rng
 from ..machine.instructions import Mode, Op
-from ..runtime import views
+from ..runtime import readings
 from ..runtime.engine import Engine, Playouts
 from .game import Game
 from .inspection import moment_of
@@ -24,7 +24,7 @@ def rollout(game: Game, seed: int, count: int) -> list[float]:
         halt = engine.run(halt.state, answer, Mode.PAUSING)
     if halt.op == Op.GOTO:
         return _mean_payoffs(engine, engine.playouts(seed, range(count), halt.state, halt.a))
-    return list(views.result(engine, halt.state).payoffs)
+    return list(readings.result(engine, halt.state).payoffs)
 
 
 def _mean_payoffs(engine: Engine, played: Playouts) -> list[float]:
@@ -32,5 +32,5 @@ def _mean_payoffs(engine: Engine, played: Playouts) -> list[float]:
     endings = played.column(memory.winners)
     if engine.program.checked.payoff is not None:
         return [sum(played.column(memory.payoff, seat)) / len(endings) for seat in range(players)]
-    shares = [views.pot_shares(players, winners) for winners in endings]
+    shares = [readings.pot_shares(players, winners) for winners in endings]
     return [sum(of_seat) / len(endings) for of_seat in zip(*shares, strict=True)]

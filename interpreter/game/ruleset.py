@@ -71,14 +71,7 @@ class Ruleset:
         `players` is a count, by default the fewest, or a list of `Player`. Without a `seed`, one is
         drawn and recorded. With `chance="ask"` the caller answers every shuffle and roll.
         """
-        count = self._book.usual.layout.players if players is None else players
-        seats, chosen = (
-            seated(self.title, self.player_counts, count),
-            settings(self.options, options),
-        )
-        engine, seed = self._book.engine(len(seats), chosen), checked_seed(seed)
-        first = begin(engine, engine.blank(), engine.program.begin, seed, chance)
-        return Game(Opening(self, seats, chosen, seed, first), first)
+        return started(self, players, seed, options, chance)
 
     def from_position(
         self,
@@ -92,14 +85,7 @@ class Ruleset:
 
         `options` override those of the position. Raises `DataError` if it does not fit the rules.
         """
-        read, seed = positions.read(self._book, position, options), checked_seed(seed)
-        try:
-            first = begin(read.engine, read.state, read.function, seed, chance)
-        except RuleFault as fault:
-            raise DataError(f"the rules cannot go on from this position\n{fault}") from None
-        written = positions.write(read.engine, read.state, read.players, read.options)
-        opening = Opening(self, read.players, read.options, seed, first, written, read.warnings)
-        return Game(opening, first)
+        return from_position(self, position, seed, options, chance)
 
 
 def book_of(rules: Ruleset) -> Rulebook:
@@ -121,12 +107,56 @@ def with_scenarios(rules: Ruleset, source: Source) -> Ruleset:
     return assemble(book_of(rules).named, book_of(rules).shelf, [source])
 
 
-def begin(engine: Engine, state: State, function: int, seed: int, chance: Chance) -> Moment:
+def started(
+    rules: Ruleset,
+    players: int | Sequence[Player] | None,
+    seed: int | None,
+    options: Mapping[str, Setting] | None,
+    chance: Chance,
+    picks: Sequence[int] = (),
+) -> Game:
+    """`Ruleset.new_game`, for a game whose first `picks` may be written out."""
+    count = rules._book.usual.layout.players if players is None else players
+    seats, chosen = (
+        seated(rules.title, rules.player_counts, count),
+        settings(rules.options, options),
+    )
+    engine, seed = rules._book.engine(len(seats), chosen), checked_seed(seed)
+    first = begin(engine, engine.blank(), engine.program.begin, seed, chance, picks)
+    return Game(Opening(rules, seats, chosen, seed, first), first)
+
+
+def from_position(
+    rules: Ruleset,
+    position: Json,
+    seed: int | None,
+    options: Mapping[str, Setting] | None,
+    chance: Chance,
+    picks: Sequence[int] = (),
+) -> Game:
+    read, seed = positions.read(rules._book, position, options), checked_seed(seed)
+    try:
+        first = begin(read.engine, read.state, read.function, seed, chance, picks)
+    except RuleFault as fault:
+        raise DataError(f"the rules cannot go on from this position\n{fault}") from None
+    written = positions.write(read.engine, read.state, read.players, read.options)
+    opening = Opening(rules, read.players, read.options, seed, first, written, read.warnings)
+    return Game(opening, first)
+
+
+def begin(
+    engine: Engine,
+    state: State,
+    function: int,
+    seed: int,
+    chance: Chance,
+    picks: Sequence[int] = (),
+) -> Moment:
     if chance not in ("seed", "ask"):
         raise UsageError('`chance` is "seed" or "ask"')
     state[GENERATOR] = rng.signed(seed)
     mode = Mode.WATCHED | Mode.ASKING if chance == "ask" else Mode.WATCHED
-    return Moment(engine, state, function, int(mode))
+    return Moment(engine, state, function, int(mode), picks)
 
 
 def bundled() -> list[str]:

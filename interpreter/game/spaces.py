@@ -20,11 +20,7 @@ class Spaces:
         program, layout = engine.program, engine.layout
         self.moves = sum(form.size for form in program.forms)
         self.outcomes = min(program.widest_pick, OFFER_LIMIT)
-        self.has_secrets = (
-            any(zone.viewers != layout.everyone for zone in layout.zones)
-            or any(variable.viewers for variable in layout.variables.values())
-            or program.keeps_secrets
-        )
+        self.has_secrets = program.has_secrets
         self._kinds = {kind.name: number for number, kind in enumerate(layout.kinds)}
         self._zones = {zone.ref: number for number, zone in enumerate(layout.zones)}
         self._variables = {variable.name: variable for variable in layout.variables.values()}

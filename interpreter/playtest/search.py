@@ -17,7 +17,9 @@ from ..base.values import Move, to_text
 from ..game.game import Game, checked_seed
 from ..game.inspection import moment_of
 from ..game.ruleset import Ruleset, book_of, traced
-from ..runtime import history, sampler
+from ..game.samples import Exactness, Sampling
+from ..runtime import history
+from ..sampling.deals import redealt
 from ..scenarios.coverage import Coverage, Gap
 from ..scenarios.scripts import Script
 from ..scenarios.situations import opens_turn, seed_of, situation_of
@@ -41,6 +43,7 @@ _SETUPS = 8
 _GAMES_IN_A_ROW = 50
 _COMPARISONS_A_GAME = 8
 _LONGEST_COMPARISON = 60
+_SAMPLED_GAMES = 20
 
 
 @frozen
@@ -66,12 +69,13 @@ class Report:
     gaps: tuple[Gap, ...]
     games: int
     moves: int
+    samples: Exactness
 
 
 def playtest(rules: Ruleset, effort: Effort) -> Report:
     clock = Clock(None if effort.games else effort.seconds or _SECONDS)
     seed = checked_seed(effort.seed or 0)
-    search = _Search(traced(rules), _setups(rules, Random(seed)), clock)
+    search = _Search(rules, _setups(rules, Random(seed)), clock)
     for number in count():
         spent = clock.is_up if effort.games is None else number >= effort.games
         if (number and spent) or not search.play(Random(f"{seed} {number}")):
@@ -80,7 +84,7 @@ def playtest(rules: Ruleset, effort: Effort) -> Report:
     # A fault hides all that would have run after it.
     faulty = any(found.severity == "error" for found in findings)
     gaps = () if faulty else tuple(search.coverage.gaps())
-    return Report(tuple(findings), gaps, search.games, search.moves)
+    return Report(tuple(findings), gaps, search.games, search.moves, search.samples)
 
 
 def _tried_values(option: Option) -> list[Setting]:
@@ -154,7 +158,9 @@ class _Search:
         self.findings: dict[tuple[str, Span], Diagnostic] = {}
         self.coverage = Coverage(rules)
         self.games = self.moves = 0
-        self._rules = rules
+        self.samples = Exactness()
+        self._plain = rules
+        self._rules = rules = traced(rules)
         self._setups = setups
         self._clock = clock
         self._longest = 0
@@ -183,7 +189,17 @@ class _Search:
         self.moves += len(match.made)
         with suppress(Costly):
             self._look_for_leaks(match, random)
+        if self.games <= _SAMPLED_GAMES and not self._clock.is_up:
+            self._sample(match, random)
         return True
+
+    def _sample(self, match: _Match, random: Random) -> None:
+        """Asks for one sample, as a bot would, at some point of the game."""
+        script = match.script
+        game = self._plain.new_game(script.players, seed=script.seed, options=script.options)
+        for _, move, _ in match.made[: random.randrange(min(len(match.made), _LAST_MOVES) or 1)]:
+            game.play(move)
+        Sampling(game, game.seat, self.samples).world(random.getrandbits(48))
 
     def _script(self, random: Random) -> Script:
         """The first setup is known to work, so some setup is always left."""
@@ -262,7 +278,7 @@ def _doubles(
     if stretch.opened is not None:
         state = moment_of(stretch.opened).turn_start()
         with suppress(RuleFault):
-            dealt = sampler.redealt(script.engine, state, seat, random)
+            dealt = redealt(script.engine, state, seat, random)
             if dealt is not None and (start := situation_of(script.engine, dealt)) != script.start:
                 yield evolve(script, start=start)
     made = match.made[stretch.first : stretch.end]

@@ -168,7 +168,7 @@ class Board:
 
     def contents(self, zone: ZoneView) -> Line:
         phrasebook, cards = self.phrasebook, zone.cards
-        seen = [card for card in cards if isinstance(card, Card)]
+        seen = [card for card in cards if _has_news(card)]
         count = phrasebook.count(len(cards))
         if not seen:
             return count
@@ -195,10 +195,10 @@ class Board:
         return joined(
             line(f"#{place} ") + self.phrasebook.value(card)
             for place, card in enumerate(zone.cards, 1)
-            if isinstance(card, Card)
+            if _has_news(card)
         )
 
-    def _sorted(self, cards: Sequence[Card]) -> Line:
+    def _sorted(self, cards: Sequence[Card | Hidden]) -> Line:
         """In alphabetical order, with copies counted, though `2, 2` reads better than `2 ×2`."""
         parts = []
         for name, run in groupby(sorted(map(self.phrasebook.value, cards), key=_natural)):
@@ -256,3 +256,7 @@ def _says_something(value: Value) -> bool:
 def _natural(name: Line) -> str:
     """A key by which 9 comes before 10."""
     return re.sub(r"\d+", lambda digits: digits[0].zfill(20), plain(name).casefold())
+
+
+def _has_news(card: Card | Hidden) -> bool:
+    return isinstance(card, Card) or bool(card.state)

@@ -148,6 +148,8 @@ class Phrasebook:
                 return self.phrase("zone", zone=self.zone_name(value))
             case Card():
                 return self._card(value)
+            case Hidden(state=state) if state:
+                return self.phrase("a_card") + self.marks(value)
             case str() if value in self.look.values:
                 return line(self.name(value), "plain", self.look.values[value].colour)
             case str() | bool() | None:
@@ -161,11 +163,15 @@ class Phrasebook:
             return line(self.zone_name(value))
         return self.value(value)
 
+    def marks(self, card: Card | Hidden) -> Line:
+        """The card's variables that are not as they began, in brackets."""
+        state = joined(self.variable(name, value) for name, value in card.state)
+        return line(" (") + state + line(")") if state else ()
+
     def _card(self, card: Card) -> Line:
         colour = self.look.cards.get(card.name, Style()).colour
         shown = line(next(iter(self.texts("names", card.name)), card.label), "card", colour)
-        if state := joined(self.variable(name, value) for name, value in card.state):
-            shown += line(" (") + state + line(")")
+        shown += self.marks(card)
         if card.zone is None:
             return shown
         return self.phrase("card_from", card=shown, zone=self.value(card.zone))
@@ -182,8 +188,8 @@ class Phrasebook:
         return joined((line(f"[{plain(self.value(it))}]", "token", "white") for it in faces), " ")
 
     def cards(self, cards: Sequence[Value]) -> Line:
-        """The cards that are seen, and a count of the others."""
-        seen = [card for card in cards if not isinstance(card, Hidden)]
+        """The cards that are seen or marked, and a count of the others."""
+        seen = [card for card in cards if not isinstance(card, Hidden) or card.state]
         unseen = len(cards) - len(seen)
         if seen and unseen:
             return self.phrase("and_unseen", cards=self.value(tuple(seen)), count=unseen)

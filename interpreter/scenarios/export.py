@@ -7,6 +7,7 @@ from ..base.errors import DataError, UsageError
 from ..base.values import SeatRef, to_text
 from ..game.game import Game
 from ..game.inspection import moment_of, opening_of
+from ..game.replay import asking
 from ..machine.instructions import Mode
 from .scripts import Script, outcomes, written
 from .situations import opens_turn, situation_of
@@ -15,8 +16,12 @@ from .situations import opens_turn, situation_of
 def exported(game: Game) -> str:
     """It expects how the game stands now, and has been run."""
     opening, engine = opening_of(game), moment_of(game).engine
-    if opening.first is None:
-        raise UsageError("a sampled game has no past, so it cannot be written as a scenario")
+    if opening.first.picks:
+        return exported(asking(game).game)
+    if not game.exact:
+        raise UsageError(
+            "a sample that is not exact has no past, so it cannot be written as a scenario"
+        )
     start = None if opening.position is None else situation_of(engine, opening.first.before)
     if engine.layout.surplus:
         raise DataError("this game has more cards than its rules, which a scenario cannot give")

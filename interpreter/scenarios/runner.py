@@ -13,7 +13,7 @@ from ..base.values import Move, to_text
 from ..game.game import Game
 from ..game.inspection import moment_of
 from ..game.ruleset import Ruleset, book_of, traced
-from ..runtime import views
+from ..runtime import readings
 from ..runtime.engine import Engine
 from . import givens
 from .coverage import Coverage
@@ -91,14 +91,14 @@ def _state(game: Game) -> Iterator[str]:
     engine, state = moment.engine, moment.state
     yield f"phase {view.phase}, turn of player {view.turn}"
     for number, zone in enumerate(engine.layout.zones):
-        cards = [views.card_of(engine, state, c) for c in engine.layout.contents(state, number)]
+        cards = [readings.card_of(engine, state, c) for c in engine.layout.contents(state, number)]
         if cards and zone.declaration is not None:
             yield f"{zone.ref}: {to_text(tuple(cards[::-1] if zone.ordered else cards))}"
     for variable in engine.layout.variables.values():
         of = variable.type.item if isinstance(variable.type, Many) else variable.type
         if variable.declaration.scope != "card" and of is not Basic.CARD:
             owners = range(variable.cells.size // variable.each)
-            cells = (views.cells_of(variable, state, owner) for owner in owners)
+            cells = (readings.cells_of(variable, state, owner) for owner in owners)
             values = (to_text(tuple(engine.value(of, raw) for raw in each)) for each in cells)
             yield f"{variable.name}: {' | '.join(values)}"
     if any(player.score for player in view.players):

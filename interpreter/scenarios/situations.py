@@ -15,7 +15,7 @@ from ..game.game import Game
 from ..game.inspection import moment_of
 from ..machine.instructions import GENERATOR, State
 from ..program.layout import NONE, Identity, Variable
-from ..runtime import views
+from ..runtime import readings
 from ..runtime.engine import Engine
 from .quoting import quoted_word, wrapped
 
@@ -55,7 +55,7 @@ def situation_of(engine: Engine, state: State) -> Situation:
         state[memory.turn.start],
         bool(state[memory.clockwise.start]),
         state[memory.turns_played.start],
-        tuple(views.eliminated(layout, state)),
+        tuple(readings.eliminated(layout, state)),
         {seat: score for seat, score in enumerate(memory.score.read(state)) if score},
         {
             number: tuple(layout.identity(state, card) for card in cards)
@@ -71,7 +71,7 @@ def _values(engine: Engine, state: State) -> dict[Place, tuple[int, ...]]:
     for variable in engine.layout.variables.values():
         if variable.declaration.scope in ("game", "player"):
             for owner in range(variable.cells.size // variable.each):
-                cells = views.cells_of(variable, state, owner)
+                cells = readings.cells_of(variable, state, owner)
                 if variable.capacity is None:
                     values |= {(variable, owner, n): (raw,) for n, raw in enumerate(cells)}
                 else:

@@ -12,7 +12,7 @@ from ..formats import notation
 from ..game.game import Game
 from ..game.inspection import moment_of, pick_for
 from ..machine import rng
-from ..runtime import views
+from ..runtime import readings
 from . import givens
 from .coverage import Coverage
 from .givens import Unmet
@@ -168,7 +168,7 @@ class StepRunner:
         for side in givens.compared(self.game.rules, condition):
             of, raw = engine.program.checked.types[side], givens.probed(engine, state, side)
             is_card = of is Basic.CARD and raw >= 0
-            value = views.card_of(engine, state, raw) if is_card else engine.value(of, raw)
+            value = readings.card_of(engine, state, raw) if is_card else engine.value(of, raw)
             found.append(f"`{side.span.text}` is {to_text(value)}")
         raise Unmet("this is false" + ": " * bool(found) + " and ".join(found), condition.span)
 
@@ -176,11 +176,13 @@ class StepRunner:
         """A zone's cards as a seat knows them or as they are, and whether it has an order."""
         engine, state = self._engine, moment_of(self.game).state
         zone = givens.zone_of(engine, state, e)
-        view = views.zone_view(engine, state, zone, seat)
-        if seat is not None:
-            return list(view.cards), view.ordered
+        ref, ordered = engine.layout.zones[zone].ref, engine.layout.zones[zone].ordered
+        if seat is not None and engine.layout.zones[zone].declaration is not None:
+            view = self.game.view(seat)
+            area = view if ref.owner is None else view.players[ref.owner]
+            return next(list(it.cards) for it in area.zones.values() if it.zone == ref), ordered
         cards = engine.layout.contents(state, zone)[::-1]
-        return [views.card_of(engine, state, card) for card in cards], view.ordered
+        return [readings.card_of(engine, state, card) for card in cards], ordered
 
     def _expect_cards(self, seat: int | None, contents: d.Contents) -> None:
         cards, ordered = self._cards(seat, contents.zone)

@@ -16,7 +16,7 @@ from ..base.errors import DataError, RuleFault
 from ..base.limits import MOVE_LIMIT
 from ..base.notices import Notice, cause_of
 from ..base.values import PASS, Move
-from ..bots import DEFAULT_BOT, HUMAN, BotError, Roster, bot_kind
+from ..bots import DEFAULT_BOT, HUMAN, BotError, Mind, Roster, bot_kind
 from ..game.game import Game
 from ..game.replay import seeded_outcome
 from ..presentation.board import Board, standings, verdict
@@ -64,6 +64,7 @@ class Session:
         self, screen: Screen, phrasebook: Phrasebook, game: Game, autosave: Autosave, bots: Roster
     ) -> None:
         self._bots = bots
+        self._mind = Mind()
         self._screen = screen
         self._phrasebook = phrasebook
         self._autosave = autosave
@@ -144,7 +145,9 @@ class Session:
         game = self._game
         if seat not in self._humans:
             self._watch(seat)
-            return self._bots.choose(bot_kind(game.players[seat]), game, self._moves_made)
+            return self._bots.choose(
+                bot_kind(game.players[seat]), game, self._moves_made, self._mind
+            )
         if self._must_ask_table():
             return None
         return _forced_pass(game)
@@ -179,7 +182,7 @@ class Session:
         dialogue.open(fresh=fresh)
         while isinstance(answer := dialogue.answer(), Command):
             if answer.name == "hint":
-                move = self._bots.choose(DEFAULT_BOT, game, self._moves_made)
+                move = self._bots.choose(DEFAULT_BOT, game, self._moves_made, self._mind)
                 self._screen.say(
                     self._phrasebook.phrase("advice", move=written(self._phrasebook, move))
                 )

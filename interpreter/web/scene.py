@@ -122,7 +122,8 @@ class Scene:
             if isinstance(card, Card):
                 cards.append({**self._card(card, ref), "place": place})
             else:
-                cards.append({"thing": card_thing(ref, Hidden(place)), "place": place})
+                thing, marks = card_thing(ref, Hidden(place)), plain(self._phrasebook.marks(card))
+                cards.append({"thing": thing, "place": place, "marks": marks.strip()})
         colour = _INKS.get(self._look.zones.get(ref.name, Style()).colour)
         return {
             "key": str(ref),

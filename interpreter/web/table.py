@@ -18,7 +18,7 @@ from ...dsl.diagnostics import CroupierError
 from ..base.errors import DataError, IllegalMove, RuleFault
 from ..base.limits import MOVE_LIMIT
 from ..base.values import PASS, Json, Move
-from ..bots import DEFAULT_BOT, HUMAN, Roster, bot_kind
+from ..bots import DEFAULT_BOT, HUMAN, Mind, Roster, bot_kind
 from ..formats.notation import spelled_out
 from ..game.game import Game, play_stored
 from ..presentation.phrasebook import Phrasebook, phrasebook_for
@@ -57,6 +57,7 @@ class Table:
         self.stalled = self.closed = False
         self.listeners: set[Callable[[], None]] = set()
         self._pool = pool
+        self._mind = Mind(lambda fault: self._report(f"{fault}\n  which a bot met, thinking ahead"))
         self._lock = asyncio.Lock()
         self._tasks: set[asyncio.Task[None]] = set()
         self._deadline = math.inf
@@ -211,7 +212,7 @@ class Table:
         kind = DEFAULT_BOT if player.kind == HUMAN else bot_kind(player)
         moves = random.sample(moves, len(moves))
         try:
-            moves.insert(0, self._pool.roster.choose(kind, game.copy(), current.ticket))
+            moves.insert(0, self._pool.roster.choose(kind, game.copy(), current.ticket, self._mind))
         except (CroupierError, SystemExit) as error:
             self._report(f"{error}\n  so the bot of seat {seat} moves at random")
         for move in moves:

@@ -170,7 +170,7 @@ def compile_times(name):
         jobs = (
             rules.new_game,
             book_of(rules).usual.prepare_playouts,
-            load(name).usual.prepare_playouts,
+            book_of(load(name)).usual.prepare_playouts,
         )
         return loading, *(timed(job)[1] for job in jobs)
 
@@ -249,7 +249,7 @@ def executors():
         jobs = playouts(native), playouts(python), stepping(native), stepping(python)
         rates = [median(rate(job) for _ in range(3)) for job in jobs]
         figures = [mean_length(native, 2000), *(each / 1e3 for each in rates)]
-        players = native.usual.layout.players
+        players = book_of(native).usual.layout.players
         rows.append([f"`{name}`", str(players), *(f"{figure:,.1f}" for figure in figures)])
     columns = ["game", "players", "decisions a game"]
     columns += [f"{way}, {by}" for way in ("playouts", "stepping") for by in ("native", "Python")]

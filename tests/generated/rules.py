@@ -281,10 +281,7 @@ class Maker:
     def chooses(self, scope):
         (who, chooser), (name, head, candidates, inner) = self.player(scope), self.binder(scope)
         times, up_to = self.pick([(1, False), (2, False), (1, True), (2, True)])
-        # A secret that is no card may not outlast the next decision.
-        secretly = self.chance(3) and (inner.names[name] == "card" or times == 1)
-        quiet = replace(inner, depth=0, effects=())
-        text, body = self.block(quiet if secretly else inner)
+        secretly, (text, body) = self.chance(3), self.block(inner)
         rest, otherwise = self.otherwise(scope)
 
         def run(p):

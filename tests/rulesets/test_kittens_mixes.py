@@ -97,9 +97,14 @@ def test_a_sheltered_kitten_is_drawn_like_any_card():
     assert given_to(kitten, 1) == given_to(plain, 1)
 
 
-def test_late_samples_put_a_kitten_only_in_a_hand_that_shelters_it():
+def test_never_unless_shapes_the_samples_of_a_position():
+    text = """game "Sheltered"
+extends "streaking_kittens"
+change zone hand: never ExplodingKitten unless streaking
+"""
     hands = ["Skip", "StreakingKitten ExplodingKitten", "Defuse Favor"]
-    game = table(hands, "ImplodingKitten Tacocat ExplodingKitten")
+    position = {"deck": "ExplodingKitten Tacocat ExplodingKitten", "current_player_index": 0}
+    game = croupier.loads(text).from_position(position | {"players": [{"hand": h} for h in hands]})
     holders = set()
     for seed in range(25):
         world = game.sample(0, seed=seed)

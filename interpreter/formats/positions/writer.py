@@ -8,7 +8,7 @@ from ...base.text import caseless
 from ...base.values import Card, Json, Player, Value, ZoneRef, to_json
 from ...machine.instructions import State
 from ...program.layout import Variable
-from ...runtime import views
+from ...runtime import readings
 from ...runtime.engine import Engine
 from .labels import Labels
 
@@ -30,7 +30,7 @@ def write(
     position["phase"] = engine.program.checked.phases[state[memory.phase.start]].name.text
     position["turns_played"] = state[memory.turns_played.start]
     if layout.eliminates:
-        position["eliminated"] = list(views.eliminated(layout, state))
+        position["eliminated"] = list(readings.eliminated(layout, state))
     if layout.reverses:
         position["clockwise"] = bool(state[memory.clockwise.start])
     if options:
@@ -45,7 +45,7 @@ def _player(labels: Labels, state: State, seat: int, player: Player) -> dict[str
     if player.kind not in ("human", "bot"):
         entry["kind"] = player.kind
     entry["score"] = state[engine.layout.memory.score.start + seat]
-    parts = views.score_parts(engine.layout, state, seat)
+    parts = readings.score_parts(engine.layout, state, seat)
     if named := {name: parts[name] for name in engine.layout.score_parts if name in parts}:
         entry["score_parts"] = dict(named)
     return entry
@@ -56,7 +56,7 @@ def _area(labels: Labels, state: State, owner: int | None) -> dict[str, Json]:
     for number, zone in enumerate(layout.zones):
         if zone.declaration is None or zone.ref.owner != owner:
             continue
-        cards = [views.card_of(engine, state, card) for card in layout.contents(state, number)]
+        cards = [readings.card_of(engine, state, card) for card in layout.contents(state, number)]
         if zone.ref.index:
             squares = area.setdefault(zone.ref.name, {})
             assert isinstance(squares, dict)
@@ -93,5 +93,5 @@ def _value(value: Value) -> Json:
 
 def _variable(engine: Engine, state: State, variable: Variable, owner: int) -> Json:
     of = variable.type.item if isinstance(variable.type, Many) else variable.type
-    values = [_value(engine.value(of, raw)) for raw in views.cells_of(variable, state, owner)]
+    values = [_value(engine.value(of, raw)) for raw in readings.cells_of(variable, state, owner)]
     return values if variable.dimensions or variable.capacity else values[0]

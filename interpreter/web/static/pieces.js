@@ -29,8 +29,9 @@ export function clickable(tag, table, { thing, said, label }, properties, ...chi
 
 function card(table, it, zone) {
   if (!it.text) {
-    const label = `${zone.label} ${it.place}`;
-    return clickable(".card.back", table, { ...it, label }, {}, table.lit.has(it.thing) && it.place);
+    const label = `${zone.label} ${it.place} ${it.marks}`.trim();
+    const face = it.marks || (table.lit.has(it.thing) && it.place);
+    return clickable(".card.back", table, { ...it, label }, {}, face);
   }
   const properties = { title: [it.text, it.help].filter(Boolean).join(": ") };
   properties.style = { "--ink": it.colour };

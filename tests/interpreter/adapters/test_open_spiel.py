@@ -48,3 +48,21 @@ def test_ismcts_plays_a_game_with_secrets_and_windows():
         else:
             state.apply_action(random.choice(state.legal_actions()))
     assert sorted(state.returns()) == [-1, 1]
+
+
+def test_a_resampled_state_has_its_history():
+    game = croupier.openspiel_game(croupier.load("kuhn_poker"))
+    state = game.new_initial_state()
+    while state.is_chance_node():
+        state.apply_action(0)
+    state.apply_action(state.legal_actions()[1])
+    hands = set()
+    for share in range(12):
+        other = state.resample_from_infostate(1, lambda share=share: share / 12)
+        assert other.information_state_string(1) == state.information_state_string(1)
+        again = game.new_initial_state()
+        for action in other.history():
+            again.apply_action(action)
+        assert again.information_state_string(0) == other.information_state_string(0)
+        hands.add(other.information_state_string(0))
+    assert len(hands) == 2

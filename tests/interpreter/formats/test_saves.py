@@ -250,7 +250,7 @@ def test_a_place_that_cannot_be_written(name, tmp_path):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"format": 2, "new": 0}, "has format 2"),
+        ({"format": 3, "new": 0}, "has format 3"),
         ({"format": True}, "`format`: this must be a whole number, not true"),
         ({"sead": 1}, 'no key "sead" here; did you mean `seed`'),
         ({"seed": "3"}, '`seed`: this must be a whole number .*, not "3"'),
@@ -316,3 +316,9 @@ def test_a_save_opened_beside_rules_keeps_its_own(tiny_save, tmp_path):
     for wrong in {"seed": 4}, {"options": {"goal": 4}}, {"players": [Player("X")]}, {"players": 3}:
         with pytest.raises(UsageError):
             open_game(path, changed, **wrong)
+
+
+def test_the_sample_with_picks():
+    game = croupier.resume(SAMPLES / "kuhn_picks.save.json")
+    assert (texts(move for _, move in game.history), game.seat) == (["bet"], 1)
+    assert (hand(game, 0), hand(game, 1)) == (["Queen"], ["Jack"])

@@ -91,7 +91,6 @@ def test_the_call_chain_is_in_the_rules_own_terms():
     ("statement", "code"),
     [
         ("me chooses amount in 0..n", "unbounded-choice"),
-        ("me secretly chooses a in 0..9\n    me chooses b in 0..9\n    n = a + b", "kept-secret"),
         ("nothing\ncard C: n copies", "not-constant"),
         ("nothing\ncard C: -1 copies", "bad-value"),
         ('nothing\ncard C "a"', "bad-value"),
