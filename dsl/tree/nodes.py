@@ -376,6 +376,18 @@ def walk(node: Node) -> Iterator[Node]:
         waiting.extend(reversed(children(current)))
 
 
+def alternatives(condition: Expr) -> list[Expr]:
+    """The parts of `a or b or c`, from the left."""
+    found, waiting = [], [condition]
+    while waiting:
+        part = waiting.pop()
+        if isinstance(part, Binary) and part.operator == "or":
+            waiting += part.right, part.left
+        else:
+            found.append(part)
+    return found
+
+
 def content(node: Node) -> list[object]:
     """What a tree says, apart from where: equal for the same rules in any layout."""
     return [

@@ -18,7 +18,7 @@ from ..base.values import Value
 from ..formats.sources import Shelf, stem
 from ..lowering import lower
 from ..program.layout import Layout
-from ..program.sites import EventSite
+from ..program.sites import EventSite, Form
 from ..runtime.engine import Engine, chosen_executor
 
 _ENGINES_KEPT = 32
@@ -30,6 +30,8 @@ class Components:
 
     layout: Layout
     value: Callable[[Type, int], Value]
+    form: Callable[[int], Form]
+    has_secrets: bool
 
 
 class Rulebook:
@@ -90,7 +92,7 @@ class Rulebook:
 
     def components(self, players: int, options: Mapping[str, Setting]) -> Components:
         engine = self.engine(players, options)
-        return Components(engine.layout, engine.value)
+        return Components(engine.layout, engine.value, engine.form, engine.program.has_secrets)
 
     @property
     def name(self) -> str:

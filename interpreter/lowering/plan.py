@@ -110,7 +110,9 @@ def _describe_kinds(unit: Unit, made: Sequence[tuple[d.Card, Names]]) -> tuple[K
         for attribute in card.attributes:
             value = 1 if attribute.value is None else constant(unit, attribute.value, names)
             traits[attribute.name.text][number] = value
-        kinds.append(kind := _describe_kind(unit, card, names))
+        declared = (word.text for word in (*names, *(it.name for it in card.attributes)))
+        own = tuple((name, traits[name][number]) for name in declared)
+        kinds.append(kind := _describe_kind(unit, card, names, own))
         total += kind.copies
         limit(card.name, total, CARD_LIMIT, "cards")
         for label in (kind.name, *kind.labels):
@@ -122,12 +124,14 @@ def _describe_kinds(unit: Unit, made: Sequence[tuple[d.Card, Names]]) -> tuple[K
     return tuple(kinds)
 
 
-def _describe_kind(unit: Unit, card: d.Card, names: Names) -> Kind:
+def _describe_kind(
+    unit: Unit, card: d.Card, names: Names, traits: tuple[tuple[str, int], ...]
+) -> Kind:
     parts = [card.name.text, *(to_text(shown(unit, word, raw)) for word, raw in names.items())]
     labels = tuple(str(told(unit, label, names)) for label in card.labels)
     copies = sum(at_least(unit, e, 0, names) for e in card.copies) if card.copies else 1
     name = "_".join(parts).replace(" ", "").replace("-", "minus")
-    return Kind(name, labels or (" ".join(parts),), copies)
+    return Kind(name, labels or (" ".join(parts),), copies, card, traits)
 
 
 def _dimensions(unit: Unit, indices: Sequence[t.Word | t.Range]) -> tuple[Dimension, ...]:

@@ -54,9 +54,13 @@ class Region:
 
 @frozen
 class Kind:
+    """`traits` are the attributes and tags that it was declared with."""
+
     name: str
     labels: tuple[str, ...]
     copies: int
+    declaration: d.Card
+    traits: tuple[tuple[str, int], ...]
 
 
 @frozen

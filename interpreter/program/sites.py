@@ -67,6 +67,13 @@ class Exhausted:
 
 
 @frozen
+class Ending:
+    """This statement, or this condition of an `until`, has ended a phase or the game."""
+
+    span: Span
+
+
+@frozen
 class Mark:
     """A statement has begun, or a requirement has refused a move. Only traced rules have marks."""
 
@@ -91,7 +98,7 @@ class Pick:
     stored: bool
 
 
-Site = Check | Toll | EventSite | Item | Exhausted | Mark | Decision | Pick
+Site = Check | Toll | EventSite | Item | Exhausted | Ending | Mark | Decision | Pick
 
 
 @frozen

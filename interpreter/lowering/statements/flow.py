@@ -7,8 +7,10 @@ from attrs import evolve
 
 from ....dsl.tree import declarations as d
 from ....dsl.tree import nodes as t
+from ...machine.instructions import Mode
 from ...machine.linker import Draft
 from ...program.layout import NONE
+from ...program.sites import Ending
 from ..emit.builder import Exit
 from ..emit.operands import Val
 from ..emit.scope import Scope, entry
@@ -76,9 +78,10 @@ def turns(unit: Unit, number: int) -> Draft:
             _close_turn(s)
             last, seat = b.load(s.memory.turn), _next_player(s, declared, over)
             b.store(s.memory.turn, 0, seat)
-            if declared.until is not None:
-                with b.if_(scalars.evaluate(s, declared.until)):
+            for condition in () if declared.until is None else t.alternatives(declared.until):
+                with b.if_(scalars.evaluate(s, condition)):
                     b.store(s.memory.turn, 0, last)
+                    _note_ending(s, condition)
                     over.leave()
             _open_turn(s.acting(seat))
             blocks.body(s.acting(seat), declared.body)
@@ -87,6 +90,11 @@ def turns(unit: Unit, number: int) -> Draft:
         b.go_to(_phase(unit, number + 1))
 
     return entry(unit, declared, declared.span, write)
+
+
+def _note_ending(s: Scope, cause: t.Node) -> None:
+    with s.b.if_(s.b.mode(Mode.WATCHED)):
+        s.b.emit(Ending(cause.span))
 
 
 def _next_player(s: Scope, declared: d.Turns, nobody: Exit) -> Val:
@@ -125,8 +133,10 @@ def leave(s: Scope, statement: t.End | t.GoTo) -> None:
     if isinstance(statement, t.GoTo):
         b.go_to(_phase(unit, unit.phases[statement.phase.text]))
     elif statement.what == "game":
+        _note_ending(s, statement)
         b.go_to(_phase(unit, len(phases)))
     elif statement.what == "phase":
+        _note_ending(s, statement)
         _by_phase(s, {number: _phase(unit, number + 1) for number in range(len(phases))})
     elif statement.what == "turn":
         b.fault_if(b.load(s.memory.in_turn).negated(), "there is no turn to end here")
