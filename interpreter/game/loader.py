@@ -4,6 +4,8 @@ import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from threading import Lock
+from weakref import WeakValueDictionary
 
 from ...dsl.diagnostics import CroupierError, RulesError, printable
 from ..base.errors import DataError, UsageError
@@ -65,6 +67,23 @@ def resume(path: str | os.PathLike[str]) -> Game:
         return _replayed(SaveFile.from_json(data))
 
 
+class Resumer:
+    """Resumes saves, checking and compiling the rules that several hold only once."""
+
+    def __init__(self) -> None:
+        self._known: WeakValueDictionary[object, Ruleset] = WeakValueDictionary()
+        self._lock = Lock()
+
+    def resume(self, path: Path) -> Game:
+        data = read_json(path)
+        with _within(str(path)):
+            save = SaveFile.from_json(data)
+            key = tuple(save.rules), tuple(save.files.items())
+            with self._lock:
+                rules = self._known[key] = self._known.get(key) or _rules_of(save)
+            return _replayed(save, rules)
+
+
 def open_game(
     path: str | os.PathLike[str],
     rules: Ruleset,
@@ -117,11 +136,14 @@ def _within(place: str, caught: type[CroupierError] = CroupierError) -> Iterator
         raise DataError(f"{printable(place)}: {cause}") from None
 
 
-def _replayed(save: SaveFile) -> Game:
+def _rules_of(save: SaveFile) -> Ruleset:
     named, shelf = save.sources()
     with _within("`files`"):
-        rules = assemble(named, shelf)
-    game = _opened(save, rules)
+        return assemble(named, shelf)
+
+
+def _replayed(save: SaveFile, rules: Ruleset | None = None) -> Game:
+    game = _opened(save, rules or _rules_of(save))
     for number, text in enumerate(save.moves):
         with _within(Notice.UNPLAYABLE(key=f"moves[{number}]", move=text[:80])):
             play_stored(game, text)

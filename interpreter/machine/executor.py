@@ -6,6 +6,7 @@ the Python executor does that run again, so there is one source of every fault a
 
 from __future__ import annotations
 
+import math
 from array import array
 from collections.abc import Callable
 from time import perf_counter
@@ -48,6 +49,7 @@ class Executor:
         if self._stepper is not None:
             return self._stepper.run(state, cue, mode) or self.python.run(state, cue, mode)
         if self._patience <= 0 and self._compiles():
+            self._patience = math.inf  # other threads go on in Python meanwhile
             self._compile_steps()
             return self.run(state, cue, mode)
         started = perf_counter()

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 
+from .breaks import BREAKS
 from .instructions import OutOfSteps
 
 # A loop that may be endless is taken to be so once it has gone round this often.
@@ -21,6 +22,8 @@ class Expenses:
         self._noted: dict[int, tuple[int, Sequence[int]]] = {}
 
     def spend(self, site: int, times: int, cost: int, may_be_endless: int) -> None:
+        if BREAKS.take is not None:
+            BREAKS.take()
         if may_be_endless:
             self._rounds[site] = times and self._rounds.get(site, 0) + 1
         self._times[site] += times
