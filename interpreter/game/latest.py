@@ -14,6 +14,12 @@ def latest_events(game: Game, seat: int | None) -> list[Event]:
     return [event for _, event in history.witnessed(moment.engine, moment.halt.events, seat)]
 
 
+def open_window(game: Game) -> str | None:
+    """The `window` of any view, without the cost of one."""
+    decision = moment_of(game).decision
+    return None if decision is None else decision.window
+
+
 def ending(game: Game) -> Span | None:
     """The last `end game`, `end phase` or condition of an `until` on the way to the game's end.
 

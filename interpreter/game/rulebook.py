@@ -132,6 +132,7 @@ class Rulebook:
             *checked.actions,
             *checked.effects,
             *checked.options,
+            *checked.traits,
             *(form.name for form in program.forms),
             *(slot.name for form in program.forms for slot in form.slots),
             *(site.name for site in program.sites if isinstance(site, EventSite)),

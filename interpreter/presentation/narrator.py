@@ -55,17 +55,22 @@ class Narrator:
 
     def tell(self, events: Sequence[Event], scores: Sequence[int] = ()) -> list[Line]:
         """Sentences for the next events. `scores` are those after the last of them."""
+        return [sentence for _, sentence in self.told(events, scores) if sentence]
+
+    def told(self, events: Sequence[Event], scores: Sequence[int]) -> list[tuple[Event, Line]]:
+        """The same, silent ones too, each with its event or the first of its run of movements."""
         self._totals = Counter(dict(enumerate(scores)))
         for event in events:
             self._totals[event.seat] -= _points(event)
-        return [sentence for sentence in self._sentences(events) if sentence]
+        return list(self._sentences(events))
 
-    def _sentences(self, events: Sequence[Event]) -> Iterator[Line]:
-        for route, run in groupby(events, _route):
+    def _sentences(self, events: Sequence[Event]) -> Iterator[tuple[Event, Line]]:
+        for route, grouped in groupby(events, _route):
+            run = list(grouped)
             if route is None:
-                yield from map(self._event, run)
+                yield from ((event, self._event(event)) for event in run)
             elif not self._dealing or self._is_news(*route):
-                yield self._movement(*route, [event.values["card"] for event in run])
+                yield run[0], self._movement(*route, [event.values["card"] for event in run])
 
     def _is_news(self, source: ZoneRef, target: ZoneRef) -> bool:
         """Cards that are laid out in the open may be gone again before the table is next shown."""
@@ -87,10 +92,19 @@ class Narrator:
             **self._holes(event, subject),
         }
         named = [it.name for it in subject.values.values() if isinstance(it, Card | ZoneRef)]
-        sentence = self._told(event.kind, [*filter(None, [event.name]), *named[:1]], holes)
-        if event.kind in ("move", "choice") and not sentence:
+        words = [*filter(None, [event.name]), *named[:1]]
+        sentence = self._told(event.kind, words, holes)
+        if event.kind not in ("move", "choice"):
+            return sentence
+        if not sentence:
             self._announced = None
+        elif self._templates(event.kind, words) == self._phrasebook.engine["told"][event.kind]:
+            return self._untranslated(event, holes) or sentence
         return sentence
+
+    def _untranslated(self, event: Event, holes: Holes) -> Line:
+        """Another sentence for a move or choice that the game has no words for."""
+        return ()
 
     def _follow(self, event: Event) -> None:
         self._totals[event.seat] += _points(event)
@@ -151,9 +165,12 @@ class Narrator:
             words.append(first.name)
         return self._told("moved", words, holes)
 
-    def _told(self, kind: str, words: list[str], holes: Holes) -> Line:
+    def _templates(self, kind: str, words: list[str]) -> tuple[str, ...]:
         keys = (" ".join([kind, *words[:length]]) for length in range(len(words), -1, -1))
-        templates = self._phrasebook.texts("told", *keys)
+        return self._phrasebook.texts("told", *keys)
+
+    def _told(self, kind: str, words: list[str], holes: Holes) -> Line:
+        templates = self._templates(kind, words)
         if holes["player"] is None and "player" in holes_in(fitting(templates, holes)):
             # A game's own sentence is often written for somebody's turn, and this is nobody's.
             templates = self._phrasebook.engine["told"][kind]

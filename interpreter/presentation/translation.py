@@ -23,12 +23,14 @@ Translation = Mapping[str, Mapping[str, tuple[str, ...]]]
 
 FORMAT = 1
 SECTIONS = (
-    *("names", "symbols", "messages", "told", "prompts", "help"),
+    *("names", "symbols", "messages", "told", "prompts", "help", "buttons", "guide", "endings"),
     *("phrases", "notices", "commands", "table"),
 )
 
 _PHRASES = files(__package__) / "phrases"
 _EVENT_HOLES = {name: of.holes for name, of in EVENT_KINDS.items() if of.holes is not None}
+_EVENT_HOLES["changed"] = ("name", "value", "old")
+_CHAPTERS = ("about", "goal", "turn", "scoring", "end")
 
 
 def engine_languages() -> list[str]:
@@ -106,9 +108,21 @@ def _holes_for(section: str, key: str, rules: Ruleset) -> Collection[str] | None
         case "messages":
             known(key, {*book_of(rules).messages, *REASONS}, "the rules have no message")
             return holes_in(key)
-        case "prompts" | "help":
+        case "help":
             known(key, _names(rules), "the rules have no name")
-            return {"player", "move", "mover"} if section == "prompts" else ()
+            return ()
+        case "prompts":
+            _known_words(key, rules)
+            return {"player", "move", "mover", "next", *_parameters("", rules)}
+        case "buttons":
+            name = _known_words(key, rules)
+            return {name, *_parameters(name, rules)}
+        case "guide":
+            known(key, _CHAPTERS, "a guide has no chapter")
+            return rules.options
+        case "endings":
+            known(key, _names(rules), "the rules have no name")
+            return rules.options
         case "phrases":
             known(key, engine[section], "there is no phrase")
             spoken_to = ["player"] if key == "refused" else []
@@ -127,14 +141,19 @@ def _holes_for(section: str, key: str, rules: Ruleset) -> Collection[str] | None
 def _told_holes(key: str, rules: Ruleset) -> Collection[str]:
     kind, _, rest = key.partition(" ")
     known(kind, _EVENT_HOLES, "there is no kind of event")
-    if rest not in book_of(rules).vocabulary:
-        for word in rest.split(" ") if rest else ():
-            known(word, _names(rules), "the rules have no name")
-    name = rest.partition(" ")[0]
+    name = rest and _known_words(rest, rules)
     holes = {"player", *_EVENT_HOLES[kind]}
     if kind in ("move", "cancelled"):
         return {*holes, *_parameters(name, rules)}
     return {*holes, name} if kind == "choice" and name else holes
+
+
+def _known_words(key: str, rules: Ruleset) -> str:
+    """The first of them."""
+    if key not in book_of(rules).vocabulary:
+        for word in key.split(" "):
+            known(word, _names(rules), "the rules have no name")
+    return key.partition(" ")[0]
 
 
 def _parameters(name: str, rules: Ruleset) -> list[str]:

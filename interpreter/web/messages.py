@@ -1,17 +1,21 @@
 """The messages for one seat. All that is in them comes from that seat's view, events and moves."""
 
-from ..base.values import Card, Hidden, Json, Move, Result, SeatRef, Value, View, ZoneRef
+from collections.abc import Sequence
+from functools import lru_cache
+
+from ..base.values import Json, Value
 from ..game.game import Game
-from ..game.origins import origins
-from ..presentation.board import verdict
-from ..presentation.lines import plain
-from ..presentation.narrator import News, question
-from ..presentation.phrasebook import Phrasebook
-from .scene import Scene, card_thing, cell_thing
+from ..presentation.guide import guide_of
+from ..presentation.recipes import Step
+from ..presentation.wording import order_of_play, question
+from .follower import Follower
+from .offers import offers
+from .rehearsals import Rehearsal
+from .results import result_json, summary_json
+from .scene import Scene, face_json
 from .table import Table
 
-_LOG_LENGTH = 400
-_BORROWED_PHRASES = ("out", "score", "game_over")
+_BORROWED_PHRASES = ("out", "game_over", "reversed")
 
 
 class SeatMessages:
@@ -19,8 +23,9 @@ class SeatMessages:
         self._table = table
         self._seat = seat
         self._phrasebook = table.phrasebook
-        self._news = News(table.phrasebook, seat)
+        self._follower = Follower(table.phrasebook, seat)
         self._scene = Scene(table.phrasebook, table.game.view(seat))
+        self._rehearsal = lru_cache(1)(self._rehearse)
 
     def welcome(self) -> Json:
         phrases = self._phrasebook.entries["phrases"]
@@ -29,7 +34,12 @@ class SeatMessages:
             "title": self._table.game.rules.title,
             "language": self._table.record.arrangement.language,
             "seat": self._seat,
-            "board": self._scene.board,
+            "boards": self._scene.boards.drawn,
+            "faces": {name: face_json(face) for name, face in self._scene.faces.items()},
+            "guide": [
+                {"heading": it.heading, "folded": it.folded, "steps": _steps(it.steps)}
+                for it in guide_of(self._phrasebook)
+            ],
             "phrases": {
                 key: texts[-1]
                 for key, texts in phrases.items()
@@ -38,80 +48,47 @@ class SeatMessages:
         }
 
     def state(self) -> Json:
-        table, game, scene = self._table, self._table.game, self._scene
+        table, game, phrasebook = self._table, self._table.game, self._phrasebook
         view, asked = game.view(self._seat), table.awaits(self._seat)
         moves = [] if asked is None else asked.moves()
         seconds = table.record.arrangement.window_seconds
+        news, chronicle = self._follower.news(game), self._follower.chronicle
+        subject, summary = chronicle.subject(view), chronicle.summary
         return {
             "type": "state",
             "ticket": table.round.ticket,
             "turn": view.turn,
+            "order": [*order_of_play(view, view.turn)],
+            "clockwise": view.clockwise,
             "deciding": None if view.window else view.deciding,
             "window": {"seconds": seconds, "left": table.seconds_left} if view.window else None,
-            "table": scene.area(view, view),
-            "players": [
-                {**scene.seat(view, seat), "bot": table.is_bot(seat)}
-                for seat in range(len(view.players))
-            ],
-            "question": plain(question(self._phrasebook, view, moves)) if moves else "",
-            "moves": [] if asked is None else [self._move(asked, view, move) for move in moves],
-            "log": [
-                [[piece.text, piece.role] for piece in line]
-                for line in self._news.take(game)[-_LOG_LENGTH:]
-            ],
-            "result": _result(self._phrasebook, game.result) if game.over else None,
+            **self._scene.drawn(view),
+            "bots": [table.is_bot(seat) for seat in range(len(view.players))],
+            "rolls": [_throw(seat, rolls) for seat, rolls in chronicle.rolls.items()],
+            "subject": subject if view.window else "",
+            "question": question(phrasebook, view, moves, subject) if moves else "",
+            "moves": [] if asked is None else offers(phrasebook, asked, view, moves),
+            **news,
+            "summary": summary_json(phrasebook, summary) if summary and not game.over else None,
+            "result": result_json(phrasebook, game, summary) if game.over else None,
             "stalled": table.stalled,
         }
 
-    def _move(self, game: Game, view: View, move: Move) -> Json:
-        phrasebook, zones = self._phrasebook, origins(game, move)
-        values = tuple(move.values.values())
-        cards = [value.name for value in values if isinstance(value, Card)]
-        whole: list[Json] = [cell_thing(values)] if len(values) == 2 and not cards else []
-        parts: list[Json] = [{"text": phrasebook.name(move.action), "things": whole}]
-        for place, (name, value) in enumerate(move.values.items()):
-            things = _things(value, zones.get(name))
-            if (
-                not place
-                and isinstance(value, Card)
-                and name not in zones
-                and view.seat is not None
-            ):
-                # A kind that leads a move stands for the player's own cards of that kind.
-                things = [
-                    card_thing(it.zone, value) for it in view.players[view.seat].zones.values()
-                ]
-            parts.append({"text": plain(phrasebook.argument(value)), "things": things})
-        hint = plain(phrasebook.help(move.action, *cards[:1]))
-        return {"id": move.id, "parts": parts, "help": hint}
+    def previews(
+        self, asked: Game, path: Sequence[int], wanted: Sequence[int] | None
+    ) -> dict[str, Json]:
+        """This takes samples, so it is for another thread."""
+        return {"type": "previews", **self._rehearsal(asked).reply(path, wanted)}
+
+    def _rehearse(self, asked: Game) -> Rehearsal:
+        assert self._seat is not None
+        return Rehearsal(self._phrasebook, self._scene, asked, self._seat)
 
 
-def _things(value: Value, zone: ZoneRef | None) -> list[Json]:
-    match value:
-        case Card() | Hidden() if zone is not None:
-            return [card_thing(zone, value)]
-        case SeatRef(seat):
-            return [f"seat:{seat}"]
-        case ZoneRef():
-            return [f"zone:{value}"]
-        case int():
-            return [f"number:{value}"]
-    return []
+def _steps(steps: Sequence[Step]) -> list[Json]:
+    return [[step.text, _steps(step.steps)] for step in steps]
 
 
-def _result(phrasebook: Phrasebook, result: Result) -> Json:
-    scored = any(result.scores) or any(result.score_parts)
-    rows: list[Json] = [
-        {
-            "name": plain(phrasebook.player(seat)),
-            "rank": result.ranks[seat],
-            "won": seat in result.winners,
-            "score": result.scores[seat] if scored else None,
-            "parts": ", ".join(
-                f"{phrasebook.name(part)}: {points}"
-                for part, points in result.score_parts[seat].items()
-            ),
-        }
-        for seat in sorted(range(len(result.ranks)), key=result.ranks.__getitem__)
-    ]
-    return {"rows": rows, "verdict": [plain(line) for line in verdict(phrasebook, result)]}
+def _throw(seat: int | None, rolled: Value) -> Json:
+    values = rolled if isinstance(rolled, tuple) else ()
+    return {"seat": seat, "values": [it for it in values if type(it) is int]}

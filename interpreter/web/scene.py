@@ -4,154 +4,178 @@ Each thing that can be clicked has a `thing`, by which moves refer to it, and wh
 in a move, by which a refusal is asked for.
 """
 
-import zlib
-from itertools import product
+from collections.abc import Iterator
 
 from attrs import evolve
 
+from ...dsl.types import Named
 from ..base.values import Area, Card, Hidden, Json, SeatRef, Value, View, ZoneRef, ZoneView
+from ..game.ruleset import book_of
 from ..presentation.board import tells
+from ..presentation.changes import cells_of
+from ..presentation.faces import Face, colour_named, faces_of, seat_colour, spare_colour
 from ..presentation.lines import plain
-from ..presentation.look import Place, Style
+from ..presentation.look import Style
+from ..presentation.outline import outline_of
 from ..presentation.phrasebook import Phrasebook
-from ..presentation.places import Spot, spots_of
+from ..presentation.wording import dice_of
+from .boards import Boards
 
-_INKS = {
-    "red": "#cf3f33", "orange": "#e2802a", "yellow": "#e3b211", "green": "#3d9950",
-    "cyan": "#2399a8", "blue": "#3470cc", "purple": "#8153b8", "pink": "#d4578f",
-    "brown": "#94683f", "black": "#26262b", "grey": "#8a9099", "white": "#e9e6df",
-}  # fmt: skip
-_SPARE_INKS = ("red", "orange", "green", "cyan", "blue", "purple", "pink", "brown")
-_WIDEST_GRID = 26
+_VACANT = ("empty", "blank", "free", "vacant", "nothing")
 
 
 def card_thing(zone: ZoneRef, card: Card | Hidden) -> str:
     return f"card:{zone}:{card.name}" if isinstance(card, Card) else f"place:{zone}:{card.place}"
 
 
-def cell_thing(index: tuple[Value, ...]) -> str:
-    return f"cell:{','.join(map(str, index))}"
+def zone_thing(place: ZoneRef) -> str:
+    """A zone, or a cell of a variable."""
+    return f"zone:{place}"
+
+
+def face_json(face: Face) -> Json:
+    return {
+        "classes": [*face.classes],
+        "parts": [[part, text] for part, text in face.parts],
+        "title": face.title,
+        "help": face.help,
+        "facts": [*face.facts],
+        "copies": face.copies,
+        "piece": face.piece,
+    }
 
 
 class Scene:
     def __init__(self, phrasebook: Phrasebook, view: View) -> None:
         self._phrasebook = phrasebook
-        self._look = look = phrasebook.look
-        # Zones that have a box each, and no track, are better laid out by the browser.
-        tracked = any(len(place.boxes) > 1 for place in look.places)
-        places = [place for place in look.places if tracked and _is_of_zones(place, view)]
-        spots = spots_of(phrasebook, view, places)
-        self._placed = {spot.ref for spot in spots if not spot.vacant}
-        self.board: Json = None
-        if spots:
-            self.board = {
-                "rows": max(spot.box.rows.stop for spot in spots),
-                "columns": max(spot.box.columns.stop for spot in spots),
-                "squares": [self._square(spot) for spot in spots],
-            }
+        self._look = phrasebook.look
+        self._dice = dice_of(phrasebook)
+        self.faces = faces_of(phrasebook)
+        self.boards = Boards(phrasebook, view, self.faces)
+        self._order = {name: number for number, name in enumerate(self.faces)}
+        layout = phrasebook.components.layout
+        self._open = {zone.ref for zone in layout.zones if zone.viewers == layout.everyone}
+        enums = (
+            it for it in book_of(phrasebook.rules).checked.types.values() if isinstance(it, Named)
+        )
+        self._members = {member: n for it in set(enums) for n, member in enumerate(it.members)}
 
-    def _square(self, spot: Spot) -> Json:
-        box, zone = spot.box, spot.ref
+    def drawn(self, view: View) -> dict[str, Json]:
         return {
-            "row": box.rows.start + 1,
-            "column": box.columns.start + 1,
-            "height": len(box.rows),
-            "width": len(box.columns),
-            "zone": None if spot.vacant else str(zone),
-            "thing": None if spot.vacant else f"zone:{zone}",
-            "label": self._phrasebook.zone_name(zone),
-            "colour": _INKS.get(spot.ground.colour),
-            "text": ",".join(map(str, zone.index)) + spot.ground.symbol,
+            "table": self._area(view, view, None),
+            "players": [self._seat(view, seat) for seat in range(len(view.players))],
         }
 
-    def seat(self, view: View, seat: int) -> dict[str, Json]:
-        player, style = view.players[seat], self._look.seat(seat, len(view.players))
+    def _seat(self, view: View, seat: int) -> dict[str, Json]:
+        player, phrasebook = view.players[seat], self._phrasebook
         return {
-            **self.area(view, player),
-            "label": plain(self._phrasebook.player(seat)),
-            "symbol": style.symbol,
+            **self._area(view, player, seat),
+            "label": plain(phrasebook.player(seat)),
             "thing": f"seat:{seat}",
             "said": str(SeatRef(seat)),
-            "colour": _INKS.get(style.colour),
+            "colour": seat_colour(phrasebook, seat),
             "out": player.out,
-            "score": player.score if any(each.score for each in view.players) else None,
-            "score_text": plain(self._phrasebook.phrase("score", points=player.score)),
+            "score": player.score if outline_of(phrasebook.rules).keeps_score else None,
         }
 
-    def area(self, view: View, area: Area) -> dict[str, Json]:
-        phrasebook = self._phrasebook
+    def _area(self, view: View, area: Area, owner: int | None) -> dict[str, Json]:
+        phrasebook, placed = self._phrasebook, self.boards.placed
         # The board has the empty squares already.
-        zones = [it for it in area.zones.values() if it.cards or it.zone not in self._placed]
-        zones = [it for it in zones if not phrasebook.hides(it.zone.name)]
-        parts: dict[str, list[Json]] = {"dice": [], "grids": [], "facts": []}
+        zones = [it for it in area.zones.values() if it.cards or it.zone not in placed]
+        zones = [it for it in zones if it.zone in placed or not phrasebook.hides(it.zone.name)]
+        dice, facts, cells = list[Json](), list[Json](), dict[str, Json]()
         for name, value in area.variables.items():
-            values = value if isinstance(value, tuple) else (value,)
-            if phrasebook.hides(name):
+            held = cells_of(phrasebook, name, owner, value)
+            if held[0][0] in placed:
+                cells |= {str(place): mark for place, it in held if (mark := self._mark(place, it))}
+            elif phrasebook.hides(name):
                 continue
-            if self._look.show.get(name) == "dice":
-                faces: list[Json] = [face for face in values if isinstance(face, int)]
-                parts["dice"].append({"label": phrasebook.name(name), "values": faces})
-            elif (grid := self._grid(name, values)) is not None:
-                parts["grids"].append(grid)
-            elif tells(view, name, value):
-                parts["facts"].append(plain(phrasebook.variable(name, value)))
-        parts["facts"] += [plain(phrasebook.message(note)) for note in area.notes]
-        return {"zones": [self._zone(zone) for zone in zones], **parts}
+            elif name in self._dice:
+                faces = value if isinstance(value, tuple) else (value,)
+                rolled: list[Json] = [face for face in faces if isinstance(face, int) and face]
+                dice += [{"label": phrasebook.name(name), "values": rolled}] if rolled else []
+            else:
+                facts += self._facts(view, name, value, held)
+        facts += [{"label": plain(phrasebook.message(note))} for note in area.notes]
+        return {"zones": [*map(self._zone, zones)], "dice": dice, "facts": facts, "cells": cells}
 
-    def _grid(self, name: str, values: tuple[Value, ...]) -> Json:
-        axes = self._phrasebook.axes(name)
-        if len(axes) != 2 or len(axes[1]) > _WIDEST_GRID or len(values) == 1:
+    def _facts(
+        self, view: View, name: str, value: Value, cells: list[tuple[ZoneRef, Value]]
+    ) -> Iterator[Json]:
+        """A variable, or each cell of one that has few."""
+        phrasebook = self._phrasebook
+        for place, held in cells:
+            label = phrasebook.zone_name(place)
+            if held is True:
+                yield {"label": label}
+            elif tells(view, name, held) or (type(held) is int and self._counts(name, value)):
+                yield {"label": label, "value": plain(phrasebook.value(held))}
+
+    def _counts(self, name: str, value: Value) -> bool:
+        """Whether its 0 is news: it began higher, or stands beside other numbers."""
+        variables = book_of(self._phrasebook.rules).checked.variables
+        initial = next(it.initial for it in variables if it.name.text == name)
+        return (
+            any(value) if isinstance(value, tuple) else bool(initial and initial.span.text != "0")
+        )
+
+    def _mark(self, place: ZoneRef, value: Value) -> Json:
+        """What stands in a cell of a board: a card, a counter or a number."""
+        if value is None or value is False or value in _VACANT or isinstance(value, Hidden):
             return None
-        cells: list[Json] = []
-        for index, value in zip(product(*axes), values, strict=True):
-            shown = () if value is None or value is False else self._phrasebook.value(value)
-            cells.append(
-                {
-                    "thing": cell_thing(index),
-                    "said": " ".join(map(str, index)),
-                    "label": f"{plain(self._phrasebook.value(index))}: {plain(shown)}",
-                    "text": plain(shown),
-                    "colour": _INKS.get(shown[0].colour) if shown else None,
+        if value == 0 and len(place.index) > 1:
+            return None
+        label = "" if value is True else plain(self._phrasebook.value(value))
+        match value:
+            case Card():
+                return {"label": label, "kind": value.name}
+            case SeatRef(seat):
+                return {
+                    "label": label,
+                    "colour": seat_colour(self._phrasebook, seat),
+                    "sign": label[:1],
                 }
-            )
-        return {"columns": len(axes[1]), "cells": cells}
+            case True:
+                return {"label": self._phrasebook.name(place.name), "colour": "black", "sign": ""}
+            case str():
+                style = self._look.values.get(value, Style())
+                colour = (
+                    style.colour or colour_named(value) or spare_colour(self._members.get(value, 0))
+                )
+                sign = (
+                    style.symbol or style.icon or (label if len(label) <= 2 else label[0].upper())
+                )
+                return {"label": label, "colour": colour, "sign": sign}
+        return {"label": label}
 
     def _zone(self, zone: ZoneView) -> Json:
-        ref, cards = zone.zone, list[Json]()
-        for place, card in enumerate(zone.cards, 1):
-            if isinstance(card, Card):
-                cards.append({**self._card(card, ref), "place": place})
-            else:
-                thing, marks = card_thing(ref, Hidden(place)), plain(self._phrasebook.marks(card))
-                cards.append({"thing": thing, "place": place, "marks": marks.strip()})
-        colour = _INKS.get(self._look.zones.get(ref.name, Style()).colour)
+        ref, cards = zone.zone, list(enumerate(zone.cards, 1))
+        if not zone.ordered:
+            last = len(self._order)
+            cards.sort(key=lambda it: self._order[it[1].name] if isinstance(it[1], Card) else last)
+        colour = self._look.zones.get(ref.name, Style()).colour
         return {
             "key": str(ref),
-            "thing": f"zone:{ref}",
+            "thing": zone_thing(ref),
             "label": self._phrasebook.zone_name(ref),
             "ordered": zone.ordered,
-            "placed": ref in self._placed,
-            "quiet": not cards and colour is None,
+            "open": ref in self._open,
+            "placed": ref in self.boards.placed,
+            "quiet": not cards and not colour and not ref.index,
             "colour": colour,
-            "cards": cards,
+            "cards": [self._card(card, ref, place) for place, card in cards],
         }
 
-    def _card(self, card: Card, zone: ZoneRef) -> dict[str, Json]:
-        style, text = self._look.cards.get(card.name, Style()), plain(self._phrasebook.value(card))
-        spare = _SPARE_INKS[zlib.crc32(card.name.encode()) % len(_SPARE_INKS)]
-        initials = text if len(text) <= 2 else text.split()[0][: 2 if text[0].isdigit() else 1]
+    def _card(self, card: Card | Hidden, zone: ZoneRef, place: int) -> Json:
+        marks: list[Json] = [plain(self._phrasebook.variable(*it)) for it in card.state]
+        unseen = card_thing(zone, Hidden(place))
+        if isinstance(card, Hidden):
+            return {"thing": unseen, "place": place, "marks": marks}
+        said = str(evolve(card, zone=zone))
         return {
             "thing": card_thing(zone, card),
-            "said": str(evolve(card, zone=zone)),
-            "text": text,
-            "help": plain(self._phrasebook.help(card.name)),
-            "colour": _INKS[style.colour or spare],
-            "symbol": style.symbol or style.icon or initials,
-            "piece": bool(style.symbol),
-            "pale": style.colour in ("white", "yellow"),
+            "place": place,
+            "marks": marks,
+            "kind": card.name,
+            "said": said,
         }
-
-
-def _is_of_zones(place: Place, view: View) -> bool:
-    area = view if place.side is None else view.players[0]
-    return place.name not in area.variables

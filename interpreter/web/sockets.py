@@ -25,6 +25,10 @@ BURST = 200
 GONE, POLICY, TOO_BIG = 4404, 1008, 1009
 
 
+def _numbers(field: Field | None) -> list[int] | None:
+    return None if field is None else [item.number() for item in field.items()]
+
+
 class Connection:
     def __init__(self, socket: WebSocket, table: Table, seat: int | None) -> None:
         self._socket = socket
@@ -78,12 +82,16 @@ class Connection:
         return self._allowance >= 0
 
     async def _reply(self, message: Field) -> Json:
-        if message.members(None, "type")["type"].one_of(("move", "why")) == "move":
-            found = message.members((), "type", "ticket", "id")
-            ticket = found["ticket"].number()
+        kind = message.members(None, "type")["type"].one_of(("move", "why", "preview"))
+        if kind == "move":
+            found = message.members(("then",), "type", "ticket", "id")
+            ticket, move = found["ticket"].number(), found["id"].number()
+            then = _numbers(found.get("then")) or ()
             # Once begun, a move is seen through even if its sender goes away.
-            await asyncio.shield(self._table.submit(self._seat, ticket, found["id"].number()))
+            await asyncio.shield(self._table.submit(self._seat, ticket, move, then))
             return {"type": "confirmed", "ticket": ticket}
+        if kind == "preview":
+            return await self._previews(message)
         game = self._table.awaits(self._seat)
         if game is None:
             raise Refused("web_not_asked")
@@ -91,6 +99,15 @@ class Connection:
         if reason is None:
             raise Refused("web_illegal")
         return {"type": "refused", "reason": plain(self._table.phrasebook.message(reason))}
+
+    async def _previews(self, message: Field) -> Json:
+        found = message.members(("path", "ids"), "type", "ticket")
+        ticket, game = found["ticket"].number(), self._table.awaits(self._seat)
+        path, wanted = _numbers(found.get("path")) or [], _numbers(found.get("ids"))
+        reply: dict[str, Json] = {"type": "previews", "previews": {}}
+        if game is not None and ticket == self._table.round.ticket:
+            reply = await asyncio.to_thread(self._messages.previews, game, path, wanted)
+        return {**reply, "ticket": ticket, "path": [*path], "ids": [*(wanted or ())]}
 
     def _refusal(self, phrase: str) -> Json:
         return {"type": "refused", "reason": plain(self._table.phrasebook.phrase(phrase))}

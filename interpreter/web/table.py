@@ -22,6 +22,7 @@ from ..bots import DEFAULT_BOT, HUMAN, Mind, Roster, bot_kind
 from ..formats.notation import spelled_out
 from ..game.game import Game, play_stored
 from ..presentation.phrasebook import Phrasebook, phrasebook_for
+from .rehearsals import steps_made
 from .rounds import Round, fault_of, round_of
 from .store import TableFolder
 
@@ -127,7 +128,10 @@ class Table:
             return None
         return self.round.asked[seat]
 
-    async def submit(self, seat: int | None, ticket: int, move_id: int) -> None:
+    async def submit(
+        self, seat: int | None, ticket: int, move_id: int, then: Sequence[int] = ()
+    ) -> None:
+        """`then` has the further steps of a choice that was thought over as a whole."""
         async with self._lock:
             if ticket != self.round.ticket:
                 raise Refused("web_stale")
@@ -136,7 +140,10 @@ class Table:
             move = next((move for move in game.moves() if move.id == move_id), None)
             if move is None:
                 raise Refused("web_illegal")
-            await self._answer(seat, move)
+            if then and self.round.window is None:
+                await self._make(steps_made(game, move, then))
+            else:
+                await self._answer(seat, move)
 
     async def hand_over(self, seat: int, *, to_bot: bool) -> None:
         async with self._lock:

@@ -115,9 +115,9 @@ def test_a_smaller_board_keeps_its_rows_in_the_browser(game, tmp_path):
     game(f"option size: 2..4 = 3\nzone board[1..size, 1..size]: seen by all\n{TURNS}", look=FOUR)
     played = load(tmp_path / "g.rules").new_game()
     phrasebook = phrasebook_for(played.rules).seated(played.players, played.options)
-    board = Scene(phrasebook, played.view(0)).board
+    board = Scene(phrasebook, played.view(0)).boards.drawn[0]
     assert (board["rows"], board["columns"], len(board["squares"])) == (3, 3, 9)
-    assert all(it["text"] == f"{it['row']},{it['column']}" for it in board["squares"])
+    assert all(it["index"] == [str(it["row"]), str(it["column"])] for it in board["squares"])
 
 
 @pytest.mark.parametrize(

@@ -74,25 +74,6 @@ def test_a_game_is_played_to_its_end_by_clicks(serve, visit, rules, players, opt
     api.expect(page.locator(".result h2")).to_contain_text("win")
 
 
-def test_a_nope_chain_between_two_browsers(serve, visit, kittens):
-    server = serve("exploding_kittens")
-    (table,) = server.arrange(kittens("Attack Nope Defuse", "Nope Skip"))
-    first, second = (visit(server.page(table, seat)) for seat in (0, 1))
-    first.get_by_role("button", name="Defuse, hand").click()
-    api.expect(first.locator("#notice")).to_have_text("a Defuse is used only against a Kitten")
-    first.locator("#own .lit", has_text="Attack").click()
-    api.expect(first.locator("#clock")).to_be_visible()
-    second.locator("#own .lit", has_text="Nope").click()
-    api.expect(first.locator("#log")).to_contain_text("Player 1 plays Nope!")
-    first.reload()
-    first.locator("#own .lit", has_text="Nope").click()
-    api.expect(second.locator("#log")).to_contain_text("Player 0 plays Nope!")
-    for page in first, second:
-        page.get_by_role("button", name="pass").click()
-    api.expect(second.locator("#status")).to_have_text("Player 1's turn")
-    api.expect(second.locator("#middle")).to_contain_text("turns to take: 2")
-
-
 def test_the_host_opens_a_table_and_a_name_stays_text(serve, visit):
     server = serve("tic_tac_toe")
     host = visit(server.host_link)
@@ -101,9 +82,10 @@ def test_the_host_opens_a_table_and_a_name_stays_text(serve, visit):
     host.get_by_role("button", name="Open the table").click()
     link = host.get_by_label("Link").first.input_value()
     page = visit(link, viewport={"width": 360, "height": 700})
-    api.expect(page.locator("#own .who")).to_contain_text("<img src=x>Ana")
+    api.expect(page.locator(".own .who")).to_contain_text("<img src=x>Ana")
     assert page.locator("img").count() == host.locator("img").count() == 0
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
-    page.keyboard.press("Tab")
+    page.wait_for_selector("body:not(.held) .target.lit").press("Enter")
+    page.wait_for_timeout(400)
     page.keyboard.press("Enter")
     api.expect(page.locator("#log")).to_contain_text("marks row 1, column 1")

@@ -1,0 +1,122 @@
+"""How a game is won, when it can end, and why it did."""
+
+from collections.abc import Iterator
+
+from ...dsl.tree import declarations as d
+from ...dsl.tree import nodes as t
+from ...dsl.tree.checked import Builtin
+from ...dsl.types import Basic
+from ..base.values import to_text
+from ..game.game import Game
+from ..game.latest import ending
+from .lines import line, plain
+from .outline import Outline, outline_of
+from .phrasebook import Phrasebook
+from .prose import Prose, capital
+from .recipes import occasion
+
+
+def written(phrasebook: Phrasebook, section: str, *keys: str) -> list[str]:
+    """A translation's paragraphs, with the options of this game in their holes."""
+    options = (phrasebook.options or {}).items()
+    holes = {name: line(phrasebook.name(to_text(value))) for name, value in options}
+    return [plain(phrasebook.fill([text], holes)) for text in phrasebook.texts(section, *keys)]
+
+
+def goal(phrasebook: Phrasebook) -> list[str]:
+    if told := written(phrasebook, "guide", "goal"):
+        return told
+    prose, sentences = Prose(phrasebook), []
+    for place, criterion in enumerate(prose.checked.winner.criteria):
+        if criterion.order is None:
+            key, holes = "win_if", {"condition": _plainly(prose, criterion.value)}
+        else:
+            scored = prose.checked.meanings.get(criterion.value) == Builtin("score")
+            key = f"{criterion.order}_score" if scored else criterion.order
+            holes = {"value": prose.value(criterion.value)}
+        text = prose.say(key, **holes)
+        sentences.append(capital(prose.say("tie", rule=text) if place else text) + ".")
+    return [" ".join(sentences)]
+
+
+def _plainly(prose: Prose, condition: t.Expr) -> str:
+    """A variable that only remembers a player says less than the occasions on which it is set."""
+    outline = outline_of(prose.phrasebook.rules)
+    if not isinstance(condition, t.Binary):
+        return prose.claim(condition)
+    if condition.operator == "and" and _remembered(outline, condition.left):
+        return _plainly(prose, condition.right)
+    if not (assignments := _remembered(outline, condition)):
+        return prose.claim(condition)
+    denied = condition.operator == "!=" and not isinstance(condition.right, t.NoneValue)
+    speaker = Prose(prose.phrasebook, prose.say("rival")) if denied else prose
+    occasions = dict.fromkeys(occasion(speaker, it) for it in assignments)
+    return prose.claim(condition) if "" in occasions else prose.series(occasions, "or")
+
+
+def _remembered(outline: Outline, test: t.Expr) -> list[t.Assign]:
+    """Where the player is set whom `x != none`, `me == x` or `me != x` asks about."""
+    if not isinstance(test, t.Binary) or test.operator not in ("==", "!="):
+        return []
+    variable = outline.variable_of(test.left) or outline.variable_of(test.right)
+    unset = test.operator == "==" and isinstance(test.right, t.NoneValue)
+    if variable is None or unset or outline.checked.types[variable] is not Basic.PLAYER:
+        return []
+    found = [it for it in outline.every(t.Assign) if outline.variable_of(it.target) is variable]
+    found = [it for it in found if not isinstance(it.value, t.NoneValue)]
+    return found if all(it.value.span.text == "me" for it in found) else []
+
+
+def _way_back(phase: d.Phase) -> t.If | None:
+    """The `if ...: go to ...` that keeps a game from running on past this phase."""
+    last = phase.body[-1] if phase.body and phase.turns is None else None
+    if isinstance(last, t.If) and any(isinstance(it, t.GoTo) for it in last.body[-1:]):
+        return last
+    return None
+
+
+def _cause(prose: Prose, node: t.Node) -> str:
+    if isinstance(node, t.If):
+        return prose.claim(node.condition, denied=True)
+    if isinstance(node, t.Expr):
+        return _plainly(prose, node)
+    return occasion(prose, node) or prose.say("last_phase")
+
+
+def _causes(outline: Outline) -> Iterator[t.Node]:
+    yield from (it for it in outline.every(t.End) if it.what == "game")
+    for phase in reversed(outline.checked.phases):
+        if (way_back := _way_back(phase)) is not None:
+            yield way_back
+            return
+        if phase.turns is not None:
+            yield from t.alternatives(phase.turns.until) if phase.turns.until else ()
+            yield from (
+                it for it in outline.reach(phase) if isinstance(it, t.End) and it.what == "phase"
+            )
+            return
+
+
+def _about_anybody(phrasebook: Phrasebook) -> Prose:
+    return Prose(phrasebook, Prose(phrasebook).say("some_player"))
+
+
+def when_it_ends(phrasebook: Phrasebook) -> list[str]:
+    if told := written(phrasebook, "guide", "end"):
+        return told
+    prose = _about_anybody(phrasebook)
+    causes = dict.fromkeys(_cause(prose, it) for it in _causes(outline_of(phrasebook.rules)))
+    return [prose.say("ends_when", cause=it) for it in causes or [prose.say("last_phase")]]
+
+
+def why_it_ended(phrasebook: Phrasebook, game: Game) -> str:
+    outline, span = outline_of(phrasebook.rules), ending(game)
+    node = None if span is None else outline.at(span)
+    last_phase = next(it for it in outline.checked.phases if it.name.text == game.view(None).phase)
+    if not (isinstance(node, t.End) and node.what == "game"):
+        ways_back = [it for it in _causes(outline) if isinstance(it, t.If)]
+        node = ways_back[0] if ways_back else node
+    if told := written(phrasebook, "endings", outline.home(node or last_phase)):
+        return told[0]
+    prose = _about_anybody(phrasebook)
+    return prose.say("ended", cause=_cause(prose, node) if node else prose.say("last_phase"))

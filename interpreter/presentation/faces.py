@@ -1,0 +1,175 @@
+"""The face of each kind of card, for whatever draws one: a screen or a printed sheet.
+
+A face is drawn as one element with its `classes`, which holds an element for each of its `parts`,
+with that part's class and text. `web/static/faces.css` does the rest.
+"""
+
+import re
+from collections.abc import Mapping
+
+from attrs import frozen
+
+from ...dsl.tree import declarations as d
+from ..base.values import Card, SeatRef, Value
+from ..game.ruleset import book_of
+from .lines import plain
+from .look import COLOURS, Style
+from .phrasebook import Phrasebook
+from .recipes import help_for
+
+_INKS = ("red", "blue", "green", "orange", "purple", "cyan", "pink", "brown")
+_SHADES = {"dark": "black", "light": "white", "gray": "grey", "gold": "yellow", "silver": "grey"}
+_SUITS = {
+    "clubs": ("♣", "black"),
+    "diamonds": ("♦", "red"),
+    "spades": ("♠", "black"),
+    "hearts": ("♥", "red"),
+}
+_RANKS = ("rank", "value", "number", "strength", "power")
+_LETTERED_RANK = re.compile(r"\w+ of \w+|\w ?\W")
+_BRIEF = 3
+_LONG_WORD, _LONGER_WORD = 8, 10
+
+
+@frozen
+class Face:
+    """`corner` is its rank, and `art` its picture or sign. A `piece` is round, and shows only that.
+
+    `traits` are the other attributes on it, and `facts` are all of them, tags too. A `plain` one is
+    named by its corner and its art, as a playing card is.
+    """
+
+    name: str
+    title: str
+    colour: str
+    corner: str
+    art: str
+    traits: tuple[str, ...]
+    facts: tuple[str, ...]
+    help: str
+    copies: int
+    piece: bool
+    plain: bool
+    suited: bool
+
+    @property
+    def classes(self) -> list[str]:
+        longest = max(map(len, self.title.split()), default=0)
+        flags = {
+            "piece": self.piece,
+            "card": not self.piece,
+            "plain": self.plain,
+            "suited": self.suited,
+            "bare": not self.art,
+            "wordy": longest >= _LONG_WORD,
+            "wordier": longest >= _LONGER_WORD,
+        }
+        return ["face", f"ink-{self.colour}", *(name for name, on in flags.items() if on)]
+
+    @property
+    def parts(self) -> list[tuple[str, str]]:
+        parts = [("art", self.art)]
+        if not self.piece:
+            parts += [("corner", self.corner), ("title", "" if self.plain else self.title)]
+            parts += [("traits", " · ".join(self.traits)), ("text", self.help)]
+        return [(part, text) for part, text in parts if text]
+
+
+def colour_named(word: Value) -> str:
+    """The colour that a word of the rules names, if any."""
+    word = word.casefold() if isinstance(word, str) else ""
+    return word if word in COLOURS else _SHADES.get(word, "")
+
+
+def spare_colour(number: int) -> str:
+    return _INKS[number % len(_INKS)]
+
+
+def seat_colour(phrasebook: Phrasebook, seat: int) -> str:
+    return phrasebook.look.seat(seat, len(phrasebook.players)).colour or spare_colour(seat)
+
+
+def faces_of(phrasebook: Phrasebook) -> dict[str, Face]:
+    """By the name of the kind, in the order in which a hand is sorted."""
+    components, layout = phrasebook.components, phrasebook.components.layout
+    types = book_of(phrasebook.rules).checked.traits
+    # Where all lies in the open on numbered places, nothing needs a back or a name.
+    numbered = any(isinstance(at, int) for zone in layout.zones for at in zone.ref.index)
+    on_board = numbered and all(zone.viewers == layout.everyone for zone in layout.zones)
+    helps: dict[d.Card, str] = {}
+    faces, groups, orders = {}, dict[object, int](), {}
+    for number, kind in enumerate(layout.kinds):
+        traits = {name: components.value(types[name], raw) for name, raw in kind.traits}
+        # Kinds of one suit, or with the same tags, go together.
+        sort = tuple((name, it) for name, it in traits.items() if type(it) is not int)
+        group = groups.setdefault(sort or kind.name, len(groups))
+        if kind.declaration not in helps:
+            helps[kind.declaration] = help_for(
+                phrasebook, kind.declaration.name.text, kind.declaration
+            )
+        text = help_for(phrasebook, kind.name, None) or helps[kind.declaration]
+        card = Card(kind.name, kind.labels[0])
+        faces[kind.name] = _face(phrasebook, card, traits, group, text, kind.copies, on_board)
+        orders[kind.name] = (
+            group if any(isinstance(it, str) for _, it in sort) else len(layout.kinds),
+            number,
+        )
+    return {name: faces[name] for name in sorted(faces, key=orders.__getitem__)}
+
+
+def _face(
+    phrasebook: Phrasebook,
+    card: Card,
+    traits: Mapping[str, Value],
+    group: int,
+    text: str,
+    copies: int,
+    on_board: bool,
+) -> Face:
+    style, title = phrasebook.look.cards.get(card.name, Style()), plain(phrasebook.value(card))
+    traits = {name: it for name, it in traits.items() if not phrasebook.hides(name)}
+    words = [it for it in traits.values() if isinstance(it, str)]
+    sign, suit_colour = next((_SUITS[it] for it in words if it in _SUITS), ("", ""))
+    numbers = [name for name, value in traits.items() if type(value) is int]
+    rank = next((name for name in _RANKS if name in numbers), None)
+    corner = (
+        title if len(title) <= _BRIEF and not sign else "" if rank is None else str(traits[rank])
+    )
+    if sign and _LETTERED_RANK.fullmatch(title) and not title[0].isdigit():
+        corner = title[0].upper()
+    colour = style.colour or _colour(phrasebook, card, traits) or suit_colour or spare_colour(group)
+    # The title may say no more than the corner and the colour do.
+    rest = set(title.casefold().split()) - {corner, colour}
+    piece = bool(style.symbol) or on_board
+    shown = [
+        f"{phrasebook.name(name)} {plain(phrasebook.value(value))}"
+        for name, value in traits.items()
+        if name != rank and value is not True and value not in (None, 0) and not piece
+        if plain(phrasebook.value(value)) not in (*title.split(), corner) and value not in _SUITS
+    ]
+    initial = title[0].upper() if piece and not _colour(phrasebook, card, traits) else ""
+    return Face(
+        name=card.name,
+        title=title,
+        colour=colour,
+        corner=corner,
+        art=style.symbol or style.icon or sign or initial or ("" if piece else corner),
+        traits=tuple(shown),
+        facts=tuple(plain(phrasebook.variable(*it)) for it in traits.items()),
+        help=text,
+        copies=copies,
+        piece=piece,
+        plain=bool(corner) and (bool(sign) or not rest),
+        suited=bool(sign),
+    )
+
+
+def _colour(phrasebook: Phrasebook, card: Card, traits: Mapping[str, Value]) -> str:
+    """The colour that its attributes or its name give it."""
+    for value in (*traits.values(), card.name, *card.label.split()):
+        if isinstance(value, SeatRef):
+            return seat_colour(phrasebook, value.seat)
+        styled = phrasebook.look.values.get(value, Style()) if isinstance(value, str) else Style()
+        if colour := styled.colour or colour_named(value):
+            return colour
+    return ""

@@ -1,0 +1,141 @@
+"""What the text of the rules shows of how a game is played, before any move is made."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
+from typing import TypeVar
+
+from ...dsl.source import Span
+from ...dsl.tree import declarations as d
+from ...dsl.tree import nodes as t
+from ...dsl.tree.checked import Checked, Local
+from ...dsl.types import Basic
+from ..game.ruleset import Ruleset, book_of
+
+_Node = TypeVar("_Node", bound=t.Node)
+
+# Fewer words are a label or the number of a rule, and explain nothing.
+_TELLING_COMMENT = re.compile(r"(?!.*\ballow:)(.*?[^\W\d]{2,}\W+){2}.*[^\W\d]{2,}")
+_TRAILING_COMMENT = re.compile(r'(?:[^"#]|"[^"]*")*#(.*)')
+
+
+class Outline:
+    """Every node of the rules that can run, and where it stands."""
+
+    def __init__(self, checked: Checked) -> None:
+        self.checked = checked
+        rules: list[t.Node] = [*checked.phases, *checked.actions.values(), *checked.cards]
+        rules += [*checked.effects.values(), *(it.rule for it in checked.hooks if not it.card)]
+        self._nodes = [node for rule in rules for node in t.walk(rule)]
+        self._parents = {child: node for node in self._nodes for child in t.children(node)}
+
+    def every(self, kind: type[_Node]) -> list[_Node]:
+        return [node for node in self._nodes if isinstance(node, kind)]
+
+    def at(self, span: Span) -> t.Node | None:
+        return next((node for node in self._nodes if node.span == span), None)
+
+    def around(self, node: t.Node) -> Iterator[tuple[t.Node, t.Node]]:
+        """Each node that holds this one, the nearest first, with the child that leads to it."""
+        while (parent := self._parents.get(node)) is not None:
+            yield parent, node
+            node = parent
+
+    def home(self, node: t.Node) -> str:
+        """The name of the phase, action, effect or card in which it stands."""
+        *_, rule = node, *(parent for parent, _ in self.around(node))
+        return rule.name.text if isinstance(rule, d.Phase | d.Action | d.Effect | d.Card) else ""
+
+    def reach(self, *rules: t.Node) -> Iterator[t.Node]:
+        """All that is under these rules, and under the effects that they do."""
+        waiting, seen = list(rules), set(rules)
+        while waiting:
+            for node in t.walk(waiting.pop()):
+                yield node
+                if isinstance(node, t.Do) and (effect := self.effect_of(node)) not in seen:
+                    waiting += filter(None, [effect])
+                    seen.update(waiting)
+
+    def effect_of(self, statement: t.Do) -> d.Effect | None:
+        return None if statement.what.card else self.checked.effects.get(statement.what.name.text)
+
+    def variable_of(self, target: t.Node) -> d.Variable | None:
+        """The variable that `name`, `p.name` or `name[i]` means."""
+        meaning = self.checked.meanings.get(target.owner if isinstance(target, t.Index) else target)
+        return meaning if isinstance(meaning, d.Variable) else None
+
+    def is_local(self, node: t.Node | None, *names: t.Word) -> bool:
+        meaning = None if node is None else self.checked.meanings.get(node)
+        return isinstance(meaning, Local) and meaning.word in names
+
+    @cached_property
+    def keeps_score(self) -> bool:
+        return bool(self.every(t.Score))
+
+    @cached_property
+    def dice(self) -> frozenset[str]:
+        """The variables into which rolled numbers are put as they are."""
+        rolls = [it.binder.name for it in self.every(t.Chance) if it.verb == "roll"]
+        rolls = [name for name in rolls if self.checked.types[name] is Basic.NUMBER]
+
+        def is_rolled(value: t.Expr) -> bool:
+            if isinstance(value, t.Conditional):
+                return is_rolled(value.then) or is_rolled(value.otherwise)
+            items = value.items if isinstance(value, t.ListOf) else [value]
+            return any(self.is_local(item, *rolls) for item in items)
+
+        stores = [(it.target, it.value) for it in self.every(t.Assign) if it.operator == "="]
+        stores += [(it.target, it.item) for it in self.every(t.ListEdit) if it.verb == "add"]
+        variables = (self.variable_of(target) for target, value in stores if is_rolled(value))
+        return frozenset(variable.name.text for variable in variables if variable)
+
+    def spent(self, action: str, dice: frozenset[str]) -> list[str | int]:
+        """The dice that an action uses: parameters by their names, or else fixed numbers."""
+
+        def has_dice(node: t.Node) -> bool:
+            return any((it := self.variable_of(n)) and it.name.text in dice for n in t.walk(node))
+
+        if (declared := self.checked.actions.get(action)) is None:
+            return []
+        taken = [it.name.text for it in declared.parameters if has_dice(it.domain)]
+        edits = (it for it in t.walk(declared) if isinstance(it, t.ListEdit))
+        removed = [it.item for it in edits if it.verb == "remove" and has_dice(it.target)]
+        return [*taken, *(item.value for item in removed if isinstance(item, t.Number))]
+
+    @cached_property
+    def depths(self) -> dict[str, bool]:
+        """The choices of how deep in a pile a card goes, and whether each reaches the bottom."""
+        found = {}
+        for choice in self.every(t.Chooses):
+            binder, rule = choice.binder, [*self.around(choice)][-1][0]
+            for to in (it for it in t.walk(rule) if isinstance(it, t.Destination)):
+                if self.is_local(to.depth, binder.name):
+                    whole = binder.domain.span.text.endswith(f"count({to.zone.span.text})")
+                    found[binder.name.text] = whole and binder.where is None
+        return found
+
+    def comment(self, node: t.Node) -> str:
+        """What the designer wrote after its first line, or else just above it."""
+        lines, number = node.span.source.lines, node.span.line - 1
+        beside = _TRAILING_COMMENT.match(lines[number])
+        texts = (beside[1].strip() if beside else "", _comment_block(lines[:number][::-1], -1))
+        return next(filter(_TELLING_COMMENT.match, texts), "")
+
+    def preface(self) -> str:
+        """The comment with which the first file opens."""
+        text = _comment_block(self.checked.sources[0].lines, 1)
+        return text if _TELLING_COMMENT.match(text) else ""
+
+
+def _comment_block(lines: list[str], step: int) -> str:
+    found = []
+    for text in map(str.strip, lines):
+        if not text.startswith("#") or not text.strip("# "):
+            break
+        found.append(text.strip("# "))
+    return " ".join(found[::step])
+
+
+@lru_cache(maxsize=16)
+def outline_of(rules: Ruleset) -> Outline:
+    return Outline(book_of(rules).checked)

@@ -1,0 +1,78 @@
+// The summary of a round, and the result of the game.
+
+import { el } from "../dom.js";
+import { face } from "./cards.js";
+import { spoken } from "./log.js";
+import { faceOf, page, say } from "./page.js";
+import { interrupt, showSheet } from "./sheet.js";
+
+const DISMISSED = `dismissed ${location.pathname}`;
+
+let summarised = Number(sessionStorage.getItem(DISMISSED));
+let concluded = false;
+
+export function showEndings({ summary, result }) {
+  if (summary && summary.number > summarised) {
+    summarised = summary.number;
+    interrupt(() => showSummary(summary));
+  }
+  if (result && !concluded) interrupt(showResult);
+  concluded = Boolean(result);
+}
+
+function showSummary(summary) {
+  const onClose = () => sessionStorage.setItem(DISMISSED, summary.number);
+  const body = [standings(summary), el("h3", {}, say("web_last_moves")), story(summary)];
+  showSheet(say("web_round", summary), el(".summary", {}, body), { dismiss: say("web_continue"), onClose });
+}
+
+const story = ({ lines }) => el("ul.story", {}, lines.map((line) => el("li", {}, spoken(line, false))));
+
+// Each column is a heading, and what a row has under it. One with nothing in it is left out.
+function table(rows, columns) {
+  const filled = columns.filter(([, cell]) => rows.some((row) => cell(row) !== null));
+  const cellOf = (row, [key, cell]) => el(key === "web_player" ? "th" : "td", { scope: key === "web_player" && "row" }, cell(row));
+  const heading = ([key]) => el("th", { scope: "col" }, page.welcome.phrases[key] ?? key);
+  const line = (row) => el("tr", { flags: { won: row.won } }, filled.map((column) => cellOf(row, column)));
+  return filled.length > 1 && el("table", {}, el("thead", {}, el("tr", {}, filled.map(heading))), el("tbody", {}, rows.map(line)));
+}
+
+function shown({ cards }) {
+  const label = cards.map((kind) => faceOf(kind).title).join(", ");
+  return cards.length ? el("span.cards", { role: "img", "aria-label": label }, cards.map(face)) : null;
+}
+
+const standings = ({ rows }) =>
+  table(rows, [
+    ["web_player", (row) => row.name],
+    ["web_shown", shown],
+    ["web_gain", ({ gain }) => (gain > 0 ? `+${gain}` : gain)],
+    ["web_score", (row) => row.score],
+  ]);
+
+// The parts of a score are rows, as there are often more of them than of players.
+function breakdown({ parts, rows }) {
+  const lines = parts.map((name, at) => ({ name, at }));
+  const columns = rows.map((row) => [row.name, ({ at }) => row.parts[at]]);
+  return parts.length > 0 && table(lines, [[say("web_score"), (line) => line.name], ...columns]);
+}
+
+export function showResult() {
+  const { result } = page.state;
+  const places = table(result.rows, [
+    ["web_rank", (row) => `${row.rank}${row.won ? " ★" : ""}`],
+    ["web_player", (row) => row.name],
+    ["web_score", (row) => row.score],
+  ]);
+  const last = result.last_round;
+  const body = [
+    el("p.why", {}, result.why),
+    places,
+    breakdown(result),
+    el("h3", {}, say("web_how_won")),
+    result.goal.map((text) => el("p", {}, text)),
+    last?.lines.length > 0 && [el("h3", {}, say("web_last_moves")), story(last)],
+    el("p.aside", {}, result.verdict.slice(0, -1).join(" · ")),
+  ];
+  showSheet(result.verdict.at(-1), el(".result", {}, body), { dismiss: say("web_see_table") });
+}

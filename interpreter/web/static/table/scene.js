@@ -1,0 +1,86 @@
+// The table: the other seats, what lies in the middle, and the player's own seat and hand.
+
+import { byId, el, fill } from "../dom.js";
+import { board } from "./boards.js";
+import { dice, rollOf } from "./dice.js";
+import { page, say } from "./page.js";
+import { markAnew, marks, tappable } from "./things.js";
+import { isShown, zone } from "./zones.js";
+
+// Another player's hand stands beside their name, if no more of its cards than these are known.
+const IN_A_PLATE = 2;
+
+export function drawScene() {
+  const { table, players } = page.decision.scene;
+  const own = page.welcome.seat;
+  const areas = [table, ...players];
+  const zones = new Map(areas.flatMap((area) => area.zones.map((it) => [it.key, it])));
+  const cells = Object.assign({}, ...areas.map((area) => area.cells));
+  const boardsOf = (owner) => page.welcome.boards.filter((it) => it.owner === owner).map((it) => board(it, zones, cells));
+  markAnew();
+  const seats = players.map((player, number) => seat(player, number, boardsOf(number)));
+  const boards = boardsOf(null);
+  const held = own === null ? [] : players[own].zones.filter((it) => !it.open && isShown(it));
+  const others = own === null ? seats : [...seats.slice(own + 1), ...seats.slice(0, own)];
+  // A seat with nothing on the table before it needs no place of its own.
+  const isBare = !seats[own]?.querySelector(":scope > :is(.zones, .frame, .dice)");
+  const place = !isBare ? "own" : held.length ? "hand" : "seats";
+  fill(byId("seats"), order(), others, place === "seats" && seats[own]);
+  fill(byId("middle"), boards, el(".shared", {}, zonesOf(table.zones), facts(table)));
+  fill(byId("own"), place === "own" && seats[own]);
+  fill(byId("hand"), held.map((it) => zone(it, { owned: true, hand: true })), place === "hand" && seats[own]);
+  byId("table").tabIndex = 0;
+  byId("hand").setAttribute("aria-label", say("web_own"));
+  document.body.classList.toggle("boarded", boards.length > 0);
+}
+
+function seat(player, number, boards) {
+  const { state, welcome } = page;
+  const own = number === welcome.seat;
+  const turn = number === state.turn && !state.result;
+  const badges = [own && say("web_you"), state.bots[number] && say("web_bot"), player.out && say("out")];
+  const name = { things: [player.thing], said: player.said, label: player.label };
+  const isHeld = (it) => !it.open && isShown(it) && !it.cards.some((c) => c.marks.length || marks.lit.has(c.thing) || marks.picked.has(c.thing));
+  const held = own ? [] : player.zones.filter((it) => isHeld(it) && it.cards.filter((c) => c.kind).length <= IN_A_PLATE);
+  const zones = player.zones.filter((it) => (it.open || !own) && !held.includes(it));
+  const busy = zones.filter(isShown).length > 2 || boards.length > 0;
+  return el(
+    `.seat.ink-${player.colour}`,
+    { flags: { own, turn, busy, out: player.out }, "data-seat": number, role: "group", "aria-label": player.label, "aria-current": turn && "true" },
+    el(
+      ".plate",
+      {},
+      tappable(".who", name, {}, turn && el("span.arrow", {}, "▶"), player.label),
+      badges.filter(Boolean).map((text) => el("span.badge", {}, text)),
+      held.map((it) => zone(it, { owned: true })),
+      player.score !== null && el("span.score", {}, el("small", {}, say("web_score")), " ", player.score),
+      !player.dice.length && rollOf(number),
+    ),
+    zonesOf(zones, { owned: true }),
+    boards,
+    player.dice.map((it) => dice(it, own)),
+    facts(player),
+  );
+}
+
+function zonesOf(zones, manner) {
+  const shown = zones.filter(isShown);
+  return shown.length > 0 && el(".zones", {}, shown.map((it) => zone(it, manner)));
+}
+
+function facts(area) {
+  const fact = ({ label, value }) => el("li", {}, label, value !== undefined && [": ", el("b", {}, value)]);
+  return area.facts.length > 0 && el("ul.facts", {}, area.facts.map(fact));
+}
+
+function order() {
+  const { order: seats, players, clockwise, result } = page.state;
+  if (players.length < 3 || result) return null;
+  const names = seats.filter((it) => !players[it].out).map((it) => players[it].label);
+  return el("p.order", {}, el("b", { role: "img", "aria-label": say("web_order") }, clockwise ? "↻" : "↺"), ` ${names.join(" → ")}`);
+}
+
+// Brings what can be chosen into view, on a screen that is too small for the whole table.
+export function revealChoices() {
+  document.querySelector("#table .lit:not(.who)")?.scrollIntoView({ block: "nearest", inline: "nearest" });
+}
