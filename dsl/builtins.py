@@ -6,7 +6,7 @@ old file. Only the `RESERVED` ones, which were there from the start, cannot be d
 
 from attrs import frozen
 
-from .types import CARDS, KINDS, NUMBERS, PLAYERS, Basic, Many, Type
+from .types import CARDS, DIRECTION, KINDS, NUMBERS, PLAYERS, Basic, Many, Type
 
 
 @frozen
@@ -42,6 +42,13 @@ VALUES = {
     "kinds": Builtin(KINDS, "Every kind of card."),
     "pending": Builtin(Basic.PENDING, "The action that a window or a `before` trigger is about."),
     "this": Builtin(Basic.CARD, "The card under which this is written."),
+    "directions": Builtin(Many(DIRECTION), "All eight directions of a board, from `north` on."),
+    "orthogonal": Builtin(Many(DIRECTION), "`north`, `east`, `south` and `west`."),
+    "diagonal": Builtin(Many(DIRECTION), "The four directions between the orthogonal ones."),
+}
+CELL_MEMBERS = {
+    "row": Builtin(Basic.NUMBER, "The cell's row, from 1 at the bottom."),
+    "column": Builtin(Basic.NUMBER, "The cell's column, from 1 on the left."),
 }
 MEMBERS: dict[Basic, dict[str, Builtin]] = {
     Basic.PLAYER: {
@@ -74,10 +81,11 @@ TYPES = {
     "zone": Builtin(
         Basic.ZONE, "A place for cards. It also serves where a list of cards is wanted."
     ),
+    "direction": Builtin(DIRECTION, "A direction on a board, such as `north_east`."),
 }
 FUNCTIONS = {
     "count": Function(
-        "count(xs), count(cards, kind)", "How many there are, or how many of a kind."
+        "count(xs), count(xs, value)", "How many there are, or how many of a value or kind."
     ),
     "empty": Function(
         "empty(xs)", "Whether there are none.", Basic.BOOLEAN, (Many(Basic.UNKNOWN),)
@@ -91,8 +99,8 @@ FUNCTIONS = {
     "sum": Function("sum(numbers)", "Their total.", Basic.NUMBER, (NUMBERS,)),
     "min": Function("min(a, b), min(numbers)", "The lowest. A fault on an empty list."),
     "max": Function("max(a, b), max(numbers)", "The highest. A fault on an empty list."),
-    "first": Function("first(xs)", "The first item. A fault on an empty list."),
-    "last": Function("last(xs)", "The last item. A fault on an empty list."),
+    "first": Function("first(xs), first(xs, n)", "The first item, or a list of the first `n`."),
+    "last": Function("last(xs), last(xs, n)", "The last item, or a list of the last `n`."),
     "distinct": Function("distinct(xs)", "Each value once; for cards, each kind once."),
     "top": Function(
         "top(zone, n)",
@@ -104,7 +112,40 @@ FUNCTIONS = {
         "next(p)", "The player still in who follows `p`.", Basic.PLAYER, (Basic.PLAYER,)
     ),
     "abs": Function("abs(n)", "The number without its sign.", Basic.NUMBER, (Basic.NUMBER,)),
+    "sorted": Function("sorted(xs)", "The same items, the lowest first."),
+    "reversed": Function("reversed(xs)", "The same items, the last first."),
+    "position": Function("position(xs, x)", "Where `x` first stands, from 0. A fault if nowhere."),
+    "subsets": Function("subsets(xs, n)", "Every way to take `n` items. `n` may be a range."),
+    "step": Function(
+        "step(cell, direction), step(cell, direction, n)", "The cell that way, or `none`."
+    ),
+    "steps": Function(
+        "steps(cell, directions), steps(cell, directions, n)", "The cells those ways."
+    ),
+    "neighbours": Function("neighbours(cell)", "The cells that touch it, or are linked to it."),
+    "ray": Function(
+        "ray(cell, direction), ray(cell, direction, cells)",
+        "The cells that way, up to the edge or as far as they are among `cells`.",
+    ),
+    "between": Function("between(a, b)", "The cells between two that lie in a straight line."),
+    "line": Function("line(cell, cells)", "The length of the longest line of `cells` through it."),
+    "reachable": Function(
+        "reachable(start, cells)", "Those of `cells` that hang together with it."
+    ),
+    "connected": Function("connected(a, b, cells)", "Whether a path of `cells` joins `a` to `b`."),
+    "distance": Function("distance(a, b)", "The fewest steps from neighbour to neighbour."),
 }
+OF_BOARDS = (
+    "step",
+    "steps",
+    "neighbours",
+    "ray",
+    "between",
+    "line",
+    "reachable",
+    "connected",
+    "distance",
+)
 RESERVED = frozenset({
     "me", "turn", "seats", "players", "others", "clockwise", "turns_played", "box", "cards",
     "kinds", "pending", "this", "score", "out", "seat", "kind", "zone", "number", "boolean",

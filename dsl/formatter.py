@@ -68,6 +68,14 @@ def _parents(tree: Branch) -> _Parents:
             *others, move = branch.parts
             parents.update(dict.fromkeys(move.all_tokens(), Branch("phrase", [])))
             waiting += others
+        elif branch.rule == "deal" and len(branch.parts) == 3:
+            # The brackets of `move 2 [A, B] from` only look like an index.
+            amount, *others = branch.parts
+            for index in amount.parts:
+                parents.update(dict.fromkeys(index.tokens(), Branch("list", [])))
+                others += index.parts
+            parents.update(dict.fromkeys(amount.tokens(), amount))
+            waiting += others
         else:
             waiting += branch.parts
     return parents

@@ -17,6 +17,7 @@ class Basic(enum.Enum):
     KIND = "a kind of card"
     ZONE = "a zone"
     EVENT = "an action"
+    TEXT = "text"
     PENDING = "the pending action"
     NONE = "none"
     # Of an expression that already has an error, or of the items of `[]`. It fits everywhere.
@@ -29,6 +30,20 @@ class Named:
 
     name: str
     members: tuple[str, ...]
+
+
+@frozen(cache_hash=True)
+class Cells(Named):
+    """The cells of a board, row by row from the bottom left.
+
+    Its size may be an option, so a grid or hexagons have members only once they are lowered.
+    `links` are the neighbours of each cell.
+    """
+
+    shape: str
+    rows: int = 0
+    columns: int = 0
+    links: tuple[tuple[int, ...], ...] = ()
 
 
 @frozen
@@ -44,6 +59,10 @@ CARDS = Many(Basic.CARD)
 KINDS = Many(Basic.KIND)
 NUMBERS = Many(Basic.NUMBER)
 PLAYERS = Many(Basic.PLAYER)
+DIRECTION = Named(
+    "direction",
+    ("north", "north_east", "east", "south_east", "south", "south_west", "west", "north_west"),
+)
 
 
 def item_type(collection: Type) -> Type | None:
@@ -51,3 +70,8 @@ def item_type(collection: Type) -> Type | None:
     if isinstance(collection, Many):
         return collection.item
     return Basic.CARD if collection is Basic.ZONE else None
+
+
+def is_nested(type_: Type | None) -> bool:
+    """Whether it is a list of lists."""
+    return isinstance(type_, Many) and isinstance(type_.item, Many)

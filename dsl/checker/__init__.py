@@ -7,7 +7,7 @@ from ..tree import declarations as d
 from ..tree.checked import Checked
 from ..tree.nodes import Broken, Expr
 from ..types import Basic
-from . import components, rules, signatures
+from . import components, rules, signatures, statements
 from .context import Context, Scope
 from .expressions import expect, infer
 from .findings import Findings
@@ -86,7 +86,8 @@ def _files(sources: Sequence[Source], find: Finder, findings: Findings) -> list[
 
 def _may_extend_more(file: File) -> bool:
     return any(
-        isinstance(line, Broken) and "extends" in line.words[:1] for line in file.declarations
+        isinstance(line, Broken) and line.words[:1] in (("extends",), ("use",))
+        for line in file.declarations
     )
 
 
@@ -103,6 +104,8 @@ def _check_rule(ctx: Context, rule: d.Declaration) -> None:
     match rule:
         case d.Each():
             components.each(ctx, rule)
+        case d.Board():
+            components.board(ctx, rule)
         case d.Card():
             components.card(ctx, rule)
             for block in rule.blocks:
@@ -118,7 +121,7 @@ def _check_rule(ctx: Context, rule: d.Declaration) -> None:
         case d.Action():
             rules.action(ctx, rule, on_card=False)
         case d.Effect():
-            rules.effect(ctx, rule)
+            statements.effect(ctx, rule)
         case d.Window():
             rules.window(ctx, rule)
         case d.Phase():
@@ -127,6 +130,7 @@ def _check_rule(ctx: Context, rule: d.Declaration) -> None:
             rules.winner(ctx, rule)
         case d.Payoff():
             expect(ctx, rule.value, Scope(me=True), Basic.NUMBER)
+            expect(ctx, rule.condition, Scope(), Basic.BOOLEAN)
         case d.Always():
             expect(ctx, rule.condition, Scope(), Basic.BOOLEAN)
 
@@ -151,10 +155,11 @@ def _checked(
     return Checked(
         sources=tuple(file.source for file in files),
         ancestors=merged.ancestors,
-        title=(leaves[0] if len(leaves) == 1 else files[0]).title,
+        title=(leaves[0] if len(leaves) == 1 else next(f for f in files if not f.is_library)).title,
         players=head.players,
         options={option.name.text: option for option in merged.every(d.Option)},
         requirements=merged.every(d.Require),
+        boards=merged.every(d.Board),
         cards=merged.every(d.Card),
         traits={name: ctx.types[site.name] for name, site in ctx.names.traits.items()},
         card_sights=tuple(member for member in members if isinstance(member, d.Sight)),
@@ -174,5 +179,7 @@ def _checked(
         meanings=ctx.meanings,
         types=ctx.types,
         reassigned=frozenset(ctx.reassigned),
+        recursive=frozenset(ctx.recursive),
+        libraries=frozenset(file.source for file in files if file.is_library),
         warnings=ctx.findings.warnings(),
     )

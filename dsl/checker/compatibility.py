@@ -1,8 +1,8 @@
 """Which type serves for which, and what messages call them."""
 
-from ..types import Basic, Many, Named, Type, item_type
+from ..types import Basic, Cells, Many, Named, Type, item_type
 
-_MAY_BE_NONE = (Basic.PLAYER, Basic.CARD, Basic.KIND, Basic.ZONE, Basic.EVENT)
+_MAY_BE_NONE = (Basic.PLAYER, Basic.CARD, Basic.KIND, Basic.ZONE, Basic.EVENT, Basic.TEXT)
 _PLURALS = {
     Basic.NUMBER: "numbers",
     Basic.BOOLEAN: "conditions",
@@ -11,6 +11,7 @@ _PLURALS = {
     Basic.KIND: "kinds",
     Basic.ZONE: "zones",
     Basic.EVENT: "actions",
+    Basic.TEXT: "texts",
 }
 
 
@@ -51,6 +52,14 @@ def is_single(type_: Type) -> bool:
     return not isinstance(type_, Many) and type_ is not Basic.PENDING
 
 
+def is_ordered(type_: Type) -> bool:
+    """Whether `<` compares such values: numbers, those of an enum, and lists of them."""
+    item = type_.item if isinstance(type_, Many) else type_
+    if item is Basic.BOOLEAN:
+        return item is not type_
+    return isinstance(item, Named) or item in (Basic.NUMBER, Basic.UNKNOWN)
+
+
 def is_vague(type_: Type) -> bool:
     """Whether this is the type of `none`, `[]` or `[none]`, which does not say of what."""
     if isinstance(type_, Many):
@@ -60,6 +69,10 @@ def is_vague(type_: Type) -> bool:
 
 def describe(type_: Type) -> str:
     match type_:
+        case Cells(name):
+            return f"a cell of `{name}`"
+        case Many(Many()):
+            return "a list of lists"
         case Named(name):
             return f"a value of `{name}`"
         case Many(Named(name)):

@@ -1,5 +1,7 @@
 """The checks of what a game is made of: cards, zones and variables."""
 
+from attrs import evolve
+
 from ..tree import declarations as d
 from ..tree import nodes as t
 from ..types import CARDS, Basic, Type
@@ -7,23 +9,37 @@ from .compatibility import describe, fits, same
 from .context import Context, Scope
 from .expressions import expect, infer, refuse_refusal, text
 from .functions import require_kinds
-from .signatures import CARD_SCOPE, MOST_PARAMETERS, check_bounds, generator_scope, owner_scope
-from .statements import audience
+from .signatures import (
+    CARD_SCOPE,
+    MOST_PARAMETERS,
+    attribute_scope,
+    check_bounds,
+    generator_scope,
+    owner_scope,
+)
+from .statements import audience, expect_cells
 
 _MEMBERS: dict[d.Scope, tuple[tuple[type, ...], str]] = {
     "player": ((d.Zone, d.Variable, d.Note), "zones, variables and notes"),
     "turn": ((d.Variable,), "variables"),
+    "game": ((d.Zone, d.Variable), "zones and variables"),
     "card": ((d.Variable, d.Sight), "variables and `seen by` lines"),
 }
 
 
 def each(ctx: Context, node: d.Each) -> None:
     kinds, allowed = _MEMBERS[node.scope]
+    owner = node.scope if node.board is None else node.board.text
     for member in node.members:
         if not isinstance(member, (*kinds, t.Broken)):
-            ctx.error(member, "misplaced", f"`each {node.scope}` can hold only {allowed}")
+            ctx.error(member, "misplaced", f"`each {owner}` can hold only {allowed}")
         elif isinstance(member, d.Sight):
             sight(ctx, member, CARD_SCOPE)
+
+
+def board(ctx: Context, node: d.Board) -> None:
+    for size in node.size:
+        expect(ctx, size, Scope(), Basic.NUMBER)
 
 
 def sight(ctx: Context, node: d.Sight | None, scope: Scope) -> None:
@@ -54,9 +70,9 @@ def variable(ctx: Context, node: d.Variable) -> None:
     scope, type_ = owner_scope(node), ctx.types[node]
     for written in (*node.indices, node.type):
         check_bounds(ctx, written, scope)
-    if node.type is not None:
-        expect(ctx, node.initial, scope, type_)
-    sight(ctx, node.sight, scope)
+    if node.type is not None and node.initial is not None:
+        expect_cells(ctx, node.initial, scope, type_, indexed=bool(node.indices))
+    sight(ctx, node.sight, evolve(scope, frames=()))
     if type_ in (Basic.CARD, CARDS) and node.scope != "turn":
         message = "only a variable of `each turn` can hold a card"
         ctx.error(node.name, "bad-variable", message, "keep its `kind`, or put the card in a zone")
@@ -88,7 +104,7 @@ def card(ctx: Context, node: d.Card) -> None:
             _same_as_elsewhere(ctx, attribute.name)
         elif first is not attribute:
             wanted = ctx.types[first.name]
-            actual = infer(ctx, attribute.value, scope, wanted)
+            actual = infer(ctx, attribute.value, attribute_scope(node, attribute), wanted)
             if not fits(actual, wanted):
                 _differs(ctx, attribute.name, actual)
     if node.generators and node.name.text in ctx.names.traits:

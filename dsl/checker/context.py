@@ -14,7 +14,7 @@ from attrs import Factory, define, evolve, frozen
 from ..tree import declarations as d
 from ..tree.checked import Meaning
 from ..tree.nodes import Name, Node, Word
-from ..types import Basic, Type
+from ..types import Basic, Cells, Many, Type
 from .compatibility import describe, fits, is_vague
 from .findings import Findings
 from .namespaces import Namespaces
@@ -32,6 +32,7 @@ class Scope:
     this: bool = False
     turn_may_end: bool = True
     previous: d.Define | None = None
+    effect: d.Effect | None = None
     scenario_seats: int | None = None
     frames: tuple[dict[str, Word], ...] = ()
 
@@ -63,6 +64,9 @@ class Attempt:
 
 @define
 class Context:
+    """`assumed` is the type on trial for a definition that uses itself. `effects_begun` says of
+    each effect whether its check has ended."""
+
     names: Namespaces
     findings: Findings
     most_seats: int
@@ -71,6 +75,9 @@ class Context:
     lets: set[Word] = Factory(set)
     unknown: dict[Name, tuple[Scope, Type | None]] = Factory(dict)
     reassigned: set[Word] = Factory(set)
+    assumed: dict[Node, Type] = Factory(dict)
+    recursive: set[d.Define] = Factory(set)
+    effects_begun: dict[d.Effect, bool] = Factory(dict)
     invoked_blocks: dict[str, Word] = Factory(dict)
     attempt: Attempt = Factory(Attempt)
     finished: dict[Node, Attempt] = Factory(dict)
@@ -111,6 +118,8 @@ class Context:
 
     def type_of(self, node: Node, use: Node) -> Type:
         """The type of a declaration or a local, as needed at `use`."""
+        if node in self.assumed:
+            return self.assumed[node]
         if node in self.under_way:
             return self.error(use, "recursion", f"`{use.span.text}` depends on itself")
         if node in self._jobs:
@@ -165,4 +174,8 @@ def _conversion(actual: Type, wanted: Type) -> str:
             return "`.seat` is a player's number"
         case Basic.NUMBER, Basic.BOOLEAN:
             return "compare it, as in `> 0`"
+        case Basic.TEXT, _:
+            return "a name is written without quotes"
+        case Cells(), Basic.ZONE | Many(Basic.CARD | Basic.UNKNOWN):
+            return "name one of that cell's zones, after a dot"
     return ""

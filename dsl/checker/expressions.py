@@ -10,12 +10,12 @@ from typing import Literal, assert_never
 from .. import builtins
 from ..tree import declarations as d
 from ..tree import nodes as t
-from ..tree.checked import Builtin
-from ..types import NUMBERS, PLAYERS, Basic, Many, Type, item_type
+from ..tree.checked import Builtin, Everything
+from ..types import NUMBERS, Basic, Cells, Many, Type, is_nested, item_type
 from . import functions, names
-from .compatibility import counted, describe, fits, is_single, is_vague, join
+from .compatibility import counted, describe, fits, is_ordered, is_single, is_vague, join
 from .context import Context, Scope
-from .functions import item_of, list_of, wrong_count
+from .functions import item_of, list_of, require_order, single_item, wrong_count
 
 _Verb = Literal["do", "can", "choose", "offer", "beside"]
 
@@ -67,12 +67,29 @@ def _infer(ctx: Context, node: t.Expr, scope: Scope, wanted: Type | None) -> Typ
             )
         case t.ListOf() | t.Comprehension():
             return _list(ctx, node, scope, wanted)
+        case t.Quote():
+            text(ctx, node.text, scope)
+            return Basic.TEXT
+        case t.Ranked():
+            return _ranked(ctx, node, scope.inner())
+        case t.With():
+            value, scope = ctx.nameable(node.value, infer(ctx, node.value, scope)), scope.inner()
+            bind(ctx, node.name, value, scope)
+            return infer(ctx, node.rest, scope, wanted)
         case t.Can():
             ctx.need_me(node, scope, "`can` asks about `me`")
             invocation(ctx, node.what, scope, "can")
             return Basic.BOOLEAN
         case _:
             assert_never(node)
+
+
+def _ranked(ctx: Context, node: t.Ranked, scope: Scope) -> Type:
+    binder(ctx, node.binder, scope)
+    require_order(ctx, node.key, infer(ctx, node.key, scope))
+    if node.verb == "sorted":
+        return list_of(single_item(ctx, node.binder.domain, ctx.types[node.binder.domain]))
+    return ctx.types[node.binder.name]
 
 
 def check_seat(ctx: Context, node: t.Node, seat: int, scope: Scope) -> None:
@@ -86,6 +103,8 @@ def text(ctx: Context, node: t.Text | None, scope: Scope) -> None:
     for _, hole in node.holes if node else ():
         if infer(ctx, hole, scope) is Basic.PENDING:
             ctx.nameable(hole, Basic.PENDING)
+        elif is_nested(ctx.types[hole]):
+            single_item(ctx, hole, ctx.types[hole])
 
 
 def bind(ctx: Context, word: t.Word, type_: Type, scope: Scope) -> None:
@@ -106,9 +125,29 @@ def domain_item(ctx: Context, node: t.Binder, scope: Scope) -> Type:
 
 def binder(ctx: Context, node: t.Binder, scope: Scope) -> None:
     """Check a binder that is no action's parameter, and add its name to `scope`."""
-    bind(ctx, node.name, domain_item(ctx, node, scope), scope)
-    expect(ctx, node.where, scope, Basic.BOOLEAN)
+    if node.several is None:
+        bind(ctx, node.name, domain_item(ctx, node, scope), scope)
+        expect(ctx, node.where, scope, Basic.BOOLEAN)
+    else:
+        several(ctx, node, node.several, scope)
     refuse_refusal(ctx, node)
+
+
+def several(ctx: Context, node: t.Binder, amount: t.Several, scope: Scope) -> None:
+    expect(ctx, amount.fewest, scope, Basic.NUMBER)
+    expect(ctx, amount.most, scope, Basic.NUMBER)
+    item = ctx.types[node.name] = domain_item(ctx, node, scope)
+    expect(ctx, node.where, scope.inner(node.name), Basic.BOOLEAN)
+    bind(ctx, amount.name, list_of(item), scope)
+
+
+def check_choosable(ctx: Context, node: t.Binder) -> None:
+    """Of what a player or chance is to take from."""
+    if ctx.types[node.name] is Basic.TEXT:
+        ctx.mismatch(node.domain, "things to choose from", Many(Basic.TEXT), "declare an `enum`")
+    elif isinstance(ctx.types[node.name], Many):
+        hint = f"to take several things, write `2 {node.written.text} in ...`"
+        ctx.mismatch(node.domain, "a list of single values", Many(ctx.types[node.name]), hint)
 
 
 def refuse_refusal(ctx: Context, node: t.Binder) -> None:
@@ -128,6 +167,8 @@ def _need_of_clue(ctx: Context, node: t.Expr, scope: Scope) -> int:
             return 2
         case t.ListOf(items=items):
             return min((_need_of_clue(ctx, item, scope) for item in items), default=2)
+        case t.With(rest=rest):
+            return _need_of_clue(ctx, rest, scope)
         case t.Conditional(then=then, otherwise=otherwise):
             return min(_need_of_clue(ctx, then, scope), _need_of_clue(ctx, otherwise, scope))
     return 0
@@ -164,7 +205,7 @@ def _list(
         item = _common(ctx, node.items, scope, clue)
     else:
         return Many(clue or Basic.UNKNOWN)
-    if not is_single(item):
+    if item is Basic.PENDING or is_nested(item):
         hint = "`+` joins lists" if isinstance(item, Many) else ""
         return ctx.error(node, "wrong-type", f"a list cannot hold {describe(item)}", hint)
     return list_of(item)
@@ -177,7 +218,8 @@ def _binary(ctx: Context, node: t.Binary, scope: Scope, wanted: Type | None) -> 
     match node.operator:
         case "==" | "!=":
             common = _common(ctx, (node.left, node.right), scope, None)
-            if not is_single(common):
+            zoned = Basic.ZONE in (ctx.types[node.left], ctx.types[node.right])
+            if common is Basic.PENDING or is_nested(common) or (zoned and not is_single(common)):
                 message = f"`{node.operator}` cannot compare {describe(common)}"
                 hint = "use `empty`, `count` or `in`" if isinstance(common, Many) else ""
                 ctx.error(node, "wrong-type", message, hint)
@@ -185,19 +227,29 @@ def _binary(ctx: Context, node: t.Binary, scope: Scope, wanted: Type | None) -> 
         case "in" | "not in":
             _membership(ctx, node, scope)
             return Basic.BOOLEAN
-        case "+":
+        case "+" | "-":
             return _plus(ctx, node, scope, wanted)
         case "and" | "or":
             left = right = type_ = Basic.BOOLEAN
         case "<" | "<=" | ">" | ">=":
-            left, right, type_ = Basic.NUMBER, Basic.NUMBER, Basic.BOOLEAN
+            _comparison(ctx, node, scope)
+            return Basic.BOOLEAN
         case "after" | "before" | "starting with":
-            left, right, type_ = PLAYERS, Basic.PLAYER, PLAYERS
+            item = single_item(ctx, node.left, infer(ctx, node.left, scope))
+            expect(ctx, node.right, scope, item)
+            return list_of(item)
         case _:
             left = right = type_ = Basic.NUMBER
     expect(ctx, node.left, scope, left)
     expect(ctx, node.right, scope, right)
     return type_
+
+
+def _comparison(ctx: Context, node: t.Binary, scope: Scope) -> None:
+    first, second = sorted((node.left, node.right), key=lambda e: _need_of_clue(ctx, e, scope))
+    one = infer(ctx, first, scope)
+    require_order(ctx, first, one)
+    expect(ctx, second, scope, one if is_ordered(one) else Basic.UNKNOWN)
 
 
 def _membership(ctx: Context, node: t.Binary, scope: Scope) -> None:
@@ -228,8 +280,12 @@ def _plus(ctx: Context, node: t.Binary, scope: Scope, wanted: Type | None) -> Ty
     item = item_type(one)
     if item is None:
         return ctx.mismatch(first, "a number or a list", one)
+    if node.operator == "-" and single_item(ctx, first, one) is Basic.UNKNOWN:
+        return Basic.UNKNOWN
     hint = "put one item in brackets" if join(item, other) else ""
-    return join(Many(item), other) or ctx.mismatch(second, describe(Many(item)), other, hint)
+    both = join(Many(item), other) or ctx.mismatch(second, describe(Many(item)), other, hint)
+    kept = item_type(ctx.types[node.left])
+    return list_of(kept) if kept and node.operator == "-" and isinstance(both, Many) else both
 
 
 def _index(ctx: Context, node: t.Index, scope: Scope) -> Type:
@@ -239,6 +295,8 @@ def _index(ctx: Context, node: t.Index, scope: Scope) -> Type:
     wanted: list[Type] = [Basic.NUMBER]
     if isinstance(stored, d.Zone | d.Variable) and stored.indices:
         wanted = [Basic.NUMBER if isinstance(i, t.Range) else ctx.types[i] for i in stored.indices]
+    elif stored == Everything() and isinstance(item, Cells) and item.shape != "places":
+        wanted = [Basic.NUMBER, Basic.NUMBER]
     if item is not Basic.UNKNOWN and len(wanted) != len(node.indices):
         needed = "1 index" if len(wanted) == 1 else f"{len(wanted)} indices"
         message = f"`{node.owner.span.text}` takes {needed}, not {len(node.indices)}"
@@ -277,13 +335,19 @@ def _call(ctx: Context, node: t.Call, scope: Scope) -> Type:
         _pass(ctx, node.function, node.args, define.parameters, scope, every=True)
         return names.use_definition(ctx, define, node.function, scope)
     if name in builtins.FUNCTIONS:
-        ctx.meanings[node] = Builtin(name)
-        return functions.result(ctx, node, [infer(ctx, each, scope) for each in node.args])
-    hint = ""
+        ctx.meanings[node], given = Builtin(name), list[Type]()
+        for each in node.args:
+            given.append(infer(ctx, each, scope, functions.clue(name, given)))
+        return functions.result(ctx, node, given)
+    if family := ctx.names.families.get(name):
+        ctx.meanings[node] = family
+        _pass(ctx, node.function, node.args, family.generators, scope, every=True)
+        return Basic.KIND
+    hint = "write `afterwards` with no bracket just after it" * (name == "afterwards")
     if name == "previous" and scope.previous:
         hint = "`previous` takes the same arguments unwritten"
     elif name in ctx.names.events:
-        hint = f"`{name}` is an action or effect, and gives no value"
+        hint = f"`{name}` is an action or effect; an effect's value is `let x = do {name}`"
     message = f"there is no function called `{name}`"
     ctx.findings.unknown(node.function, message, builtins.FUNCTIONS, ctx.names.values, hint=hint)
     _arguments(ctx, node.args, (), scope)

@@ -36,11 +36,12 @@ def heading(files: Sequence[File], findings: Findings) -> Heading:
     for file in files:
         check_lines(file, findings)
     if not any(file.unread for file in files):
-        for file in files:
+        games = [file for file in files if not file.is_library]
+        for file in games:
             _require([file], d.Title, "title", 'add `game "Name"`', findings)
-        _require(files, d.Players, "player count", "add `players 2..4`", findings)
-        _require(files, d.Phase, "phase", "add `phase playing:` with its turns", findings)
-        _require(files, d.Winner, "winner", "add `winner: highest me.score`", findings)
+        _require(games, d.Players, "player count", "add `players 2..4`", findings)
+        _require(games, d.Phase, "phase", "add `phase playing:` with its turns", findings)
+        _require(games, d.Winner, "winner", "add `winner: highest me.score`", findings)
     counts = _in_force(files, d.Players)
     players = None
     if counts and all(map(_is_possible, counts)):

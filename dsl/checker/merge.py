@@ -19,10 +19,20 @@ MOST_FILES = 32
 MOST_CHANGES = 100
 _STEM = re.compile(r"\w[\w\- ]{0,99}")
 
+_ESCAPES = str.maketrans({'"': '\\"', "\\": "\\\\", "{": "{{", "}": "}}"})
+_TRIAL_GAME = """game "{}"
+players 2..8
+phase playing:
+    turns until turns_played == 100:
+        {}
+winner: highest me.score
+"""
+
 Finder = Callable[[Source, str], Source | None]
 _Rule = TypeVar("_Rule", bound=Node)
 _Part = TypeVar("_Part", bound=d.Attribute | d.Action)
 _Changeable = d.Define | d.Card | d.Zone | d.Action
+_OF_GAMES = d.Extends | d.Players | d.Phase | d.Winner
 _NOUNS: dict[type, str] = {
     d.Define: "definition",
     d.Card: "card",
@@ -33,13 +43,15 @@ _NOUNS: dict[type, str] = {
 
 @frozen(eq=False)
 class File:
-    """`unread` is what could not be parsed. `ancestors` are all that it extends, however far."""
+    """`unread` is what could not be parsed. `ancestors` are all that it extends or uses, however
+    far."""
 
     source: Source
     declarations: Sequence[d.Declaration]
     diagnostics: Sequence[Diagnostic]
     unread: Sequence[Broken]
     ancestors: frozenset[Source] = frozenset()
+    is_library: bool = False
 
     @property
     def title(self) -> str:
@@ -49,7 +61,9 @@ class File:
 def read(source: Source) -> File:
     declarations, diagnostics = parse(source)
     nodes = (node for line in declarations for node in walk(line)) if diagnostics else ()
-    return File(source, declarations, diagnostics, [n for n in nodes if isinstance(n, Broken)])
+    unread = [node for node in nodes if isinstance(node, Broken)]
+    titled = any(isinstance(line, d.Title) and line.of_library for line in declarations)
+    return File(source, declarations, diagnostics, unread, is_library=titled)
 
 
 def gather(sources: Sequence[Source], find: Finder) -> tuple[list[File], list[Diagnostic]]:
@@ -63,12 +77,25 @@ def gather(sources: Sequence[Source], find: Finder) -> tuple[list[File], list[Di
         file = next(file for file in waiting if file.ancestors <= ordered.keys())
         ordered[file.source] = file
         waiting.remove(file)
-    bases = [file for file in gathering.files.values() if not file.ancestors]
+    games = {source: file for source, file in gathering.files.items() if not file.is_library}
+    if ordered and not games:
+        return [*ordered.values(), _trial_game(list(ordered.values()))], gathering.problems
+    bases = [file for file in games.values() if not file.ancestors & games.keys()]
     if not gathering.problems and not any(file.unread for file in bases):
         for other in bases[1:]:
             message = f"this is a game of its own, not an expansion of {bases[0].source.name}"
             gathering.refuse(Span(other.source, 1, 1, 1, 1), message, "it has no `extends` line")
     return list(ordered.values()), gathering.problems
+
+
+def _trial_game(libraries: Sequence[File]) -> File:
+    """A game in which libraries can be checked alone, and their scenarios run."""
+    lines = (line for file in libraries for line in file.declarations)
+    actions = ", ".join(line.name.text for line in lines if isinstance(line, d.Action))
+    turn = f"choose {actions}\n        else: " * bool(actions) + "me chooses wait in [true]"
+    text = _TRIAL_GAME.format(libraries[-1].title.translate(_ESCAPES), turn)
+    ancestors = frozenset(file.source for file in libraries)
+    return evolve(read(Source("a game to try the library in", text)), ancestors=ancestors)
 
 
 @define
@@ -95,11 +122,33 @@ class _Gathering:
         self._path.append(source)
         ancestors: set[Source] = set()
         for line in file.declarations:
-            if isinstance(line, d.Extends) and (parent := self._extended(source, line)):
+            parents = [self._extended(source, line)] if isinstance(line, d.Extends) else []
+            if isinstance(line, d.Use):
+                parents = [self._used(source, name) for name in line.libraries]
+            for parent in filter(None, parents):
                 ancestors |= {parent.source, *parent.ancestors}
         self._path.pop()
         self.files[source] = evolve(file, ancestors=frozenset(ancestors))
         return self.files[source]
+
+    def _used(self, source: Source, name: Word) -> File | None:
+        found = self.find(source, name.text) if _STEM.fullmatch(name.text) else None
+        if found is None:
+            hint = "it must be a `.rules` file in the same folder, or bundled"
+            message = f"there is no library called `{name.text}`"
+            self.problems.append(Diagnostic(name.span, "bad-library", message, hint))
+        elif file := self.visit(found, name.span):
+            for line in file.declarations:
+                if isinstance(line, _OF_GAMES) or (
+                    isinstance(line, d.Title) and not line.of_library
+                ):
+                    message = f"`{name.text}` is no library: {line.span} belongs in a game"
+                    hint = "to build on a game, use `extends`"
+                    self.problems.append(Diagnostic(name.span, "bad-library", message, hint))
+                    break
+            self.files[found] = evolve(file, is_library=True)
+            return self.files[found]
+        return None
 
     def _extended(self, source: Source, line: d.Extends) -> File | None:
         if len(self.problems) >= MOST_FILES:
@@ -280,7 +329,9 @@ def _unchangeable(change: _Changeable) -> str:
             return "a change cannot make more kinds of a card"
         case d.Zone() if change.indices:
             return "a change cannot alter a zone's indices"
-        case d.Action() if change.parameters or change.beside or change.cost or change.body:
+        case d.Action() if (
+            change.parameters or change.several or change.beside or change.cost or change.body
+        ):
             return "a change of an action can only add `require` and `prefer` lines"
     return ""
 

@@ -1,16 +1,28 @@
 """What a name means, alone or after a dot."""
 
+import re
 from functools import partial
 
 from .. import builtins
 from ..tree import declarations as d
 from ..tree import nodes as t
-from ..tree.checked import Builtin, Constant, Everything, Local, Meaning, PendingArgument, Trait
-from ..types import KINDS, Basic, Many, Named, Type
+from ..tree.checked import (
+    Builtin,
+    Constant,
+    Everything,
+    Local,
+    Meaning,
+    OnBoard,
+    PendingArgument,
+    Square,
+    Trait,
+)
+from ..types import DIRECTION, KINDS, Basic, Cells, Many, Named, Type
 from .compatibility import describe
 from .context import Context, Scope
 from .namespaces import Value
 
+_SQUARE = re.compile(r"([a-z])([1-9][0-9]?)")
 _NOUNS: dict[Type | None, str] = {
     Basic.ZONE: "zone",
     Basic.PLAYER: "player",
@@ -48,7 +60,9 @@ def _find(
         return scope.previous, use_definition(ctx, scope.previous, node, scope)
     if text in names.values:
         return names.values[text], _value_type(ctx, names.values[text], node, scope)
-    if text in builtins.VALUES and (text in builtins.RESERVED or not places):
+    if text in builtins.RESERVED & builtins.VALUES.keys() or (
+        text in builtins.VALUES and DIRECTION.name in names.named and not places
+    ):
         _check_available(ctx, node, scope)
         return Builtin(text), builtins.VALUES[text].type
     if len(places) > 1:
@@ -56,6 +70,14 @@ def _find(
     if len(places) == 1:
         [(owner, index)] = places.items()
         return Constant(index), names.named[owner]
+    return _square(ctx, text, wanted)
+
+
+def _square(ctx: Context, text: str, wanted: Type | None) -> tuple[Meaning, Type] | None:
+    boards = [it for it in ctx.names.enums.values() if isinstance(it, Cells) and not it.members]
+    if boards and (found := _SQUARE.fullmatch(text)):
+        board = next((it for it in boards if it is wanted), boards[0])
+        return Square(int(found[2]), ord(found[1]) - ord("a") + 1), board
     return None
 
 
@@ -118,6 +140,8 @@ def _report_unknown(ctx: Context, node: t.Name, scope: Scope, wanted: Type | Non
         hint = f"cards have one: did you mean `{'this' if scope.this else 'card'}.{text}`?"
     elif text in names.events:
         hint = f"`{text}` is an action or effect, not a value"
+    elif text == "it":
+        hint = "only the `where` of a choice of several things has an `it`"
     elif text == "previous":
         hint = "only a `change` of a definition has one"
     elif text in ("a", "an", "one", "top") and wanted is Basic.NUMBER:
@@ -133,6 +157,8 @@ def member(ctx: Context, node: t.Member, owner: Type) -> Type:
     text = node.name.text
     if owner is Basic.UNKNOWN:
         return owner
+    if isinstance(owner, Cells):
+        return _of_cell(ctx, node, owner)
     if not isinstance(owner, Basic) or owner not in builtins.MEMBERS:
         hint = "`count(...)` gives how many" if text in ("count", "size", "length") else ""
         return ctx.error(node.name, "wrong-type", f"{describe(owner)} has no `{text}`", hint)
@@ -142,6 +168,23 @@ def member(ctx: Context, node: t.Member, owner: Type) -> Type:
         return Basic.UNKNOWN
     ctx.meanings[node], type_ = found
     return Basic.UNKNOWN if text in ctx.findings.doubtful else type_
+
+
+def _of_cell(ctx: Context, node: t.Member, board: Cells) -> Type:
+    own = {
+        name: it
+        for name, it in ctx.names.values.items()
+        if isinstance(it, d.Zone | d.Variable) and [ctx.types.get(i) for i in it.indices] == [board]
+    }
+    text, placed = node.name.text, builtins.CELL_MEMBERS if board.shape != "places" else {}
+    if stored := own.get(text):
+        ctx.meanings[node] = stored
+        return Basic.ZONE if isinstance(stored, d.Zone) else ctx.type_of(stored, node)
+    if text in placed:
+        ctx.meanings[node] = Builtin(text)
+        return placed[text].type
+    ctx.findings.unknown(node.name, f"{describe(board)} has no `{text}`", placed, own)
+    return Basic.UNKNOWN
 
 
 def _find_member(ctx: Context, node: t.Member, owner: Basic) -> tuple[Meaning, Type] | None:
@@ -157,6 +200,9 @@ def _find_member(ctx: Context, node: t.Member, owner: Basic) -> tuple[Meaning, T
         return variable, _stored_type(ctx, variable, node)
     if owner is Basic.PENDING and (type_ := _pending_type(ctx, node.name)):
         return PendingArgument(text), type_
+    if own is None and owner in (Basic.ZONE, Basic.CARD):
+        board = names.enums.get(text)
+        return (OnBoard(), board) if isinstance(board, Cells) else None
     return (Builtin(text), own.type) if own else None
 
 
@@ -183,7 +229,7 @@ def _report_unknown_member(ctx: Context, word: t.Word, owner: Basic) -> None:
 
 def takes_a_card(ctx: Context, action: d.Action) -> bool:
     """Whether blocks of the same name complete the action. If that is not known, they do."""
-    if not action.parameters:
+    if not action.parameters or action.several:
         return False
     first = action.parameters[0].name
     return first in ctx.under_way or ctx.type_of(first, first) in (Basic.CARD, Basic.UNKNOWN)

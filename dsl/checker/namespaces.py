@@ -1,6 +1,7 @@
 """The names that a ruleset declares, each in its own namespace."""
 
 from collections.abc import Container, Iterable
+from itertools import pairwise
 from typing import TypeVar
 
 from attrs import Factory, define
@@ -9,7 +10,7 @@ from .. import builtins
 from ..tree import declarations as d
 from ..tree.checked import Everything, Trait
 from ..tree.nodes import Binder, Call, Member, NoneValue, Word, walk
-from ..types import Basic, Named, Type
+from ..types import DIRECTION, Basic, Cells, Named, Type
 from .findings import Findings
 from .merge import Merged
 
@@ -40,6 +41,7 @@ class Namespaces:
     named: dict[str, Named] = Factory(dict)
     words: dict[str, dict[str, int]] = Factory(dict)
     traits: dict[str, TraitSite] = Factory(dict)
+    families: dict[str, d.Card] = Factory(dict)
     blocks: dict[str, list[d.Action]] = Factory(dict)
     pending: dict[str, list[tuple[Word, d.Action | None]]] = Factory(dict)
 
@@ -55,6 +57,7 @@ def declare(merged: Merged, findings: Findings) -> Namespaces:
         declaring.rule(rule)
     for blocks in declaring.names.blocks.values():
         blocks.sort(key=lambda block: len(block.parameters))
+    declaring.directions()
     declaring.top_keys()
     declaring.pending()
     return declaring.names
@@ -90,15 +93,16 @@ class _Declaring:
     names: Namespaces = Factory(Namespaces)
     _places: dict[tuple[int, str], Word] = Factory(dict)
     _plainest: dict[str, int] = Factory(dict)
-    _families: dict[str, d.Card] = Factory(dict)
 
     def rule(self, rule: d.Declaration) -> None:
         match rule:
             case d.Option():
                 if self._value(rule.name, rule) and isinstance(rule.default, str):
-                    self._named(rule.name, tuple(map(str, rule.values)))
+                    self._named(Named(rule.name.text, tuple(map(str, rule.values))))
             case d.Enum():
                 self._enum(rule)
+            case d.Board():
+                self._board(rule)
             case d.Define():
                 self._value(rule.name, rule)
             case d.Card():
@@ -133,17 +137,38 @@ class _Declaring:
         self._check_free(word, builtins.VALUES)
         return self._enter(self.names.values, word, meaning)
 
-    def _named(self, name: Word, members: tuple[str, ...]) -> Named:
-        for index, member in enumerate(members):
-            self.names.words.setdefault(member, {})[name.text] = index
-        return self.names.named.setdefault(name.text, Named(name.text, members))
+    def _named(self, named: Named) -> Named:
+        for index, member in enumerate(named.members):
+            self.names.words.setdefault(member, {})[named.name] = index
+        return self.names.named.setdefault(named.name, named)
+
+    def _board(self, board: d.Board) -> None:
+        places = {place.text: set[str]() for road in board.roads for place in road}
+        for one, other in (pair for road in board.roads for pair in pairwise(road)):
+            places[one.text].add(other.text)
+            places[other.text].add(one.text)
+        numbers = {place: number for number, place in enumerate(places)}
+        links = tuple(tuple(sorted(map(numbers.__getitem__, near))) for near in places.values())
+        self._check_free(board.name, builtins.TYPES)
+        if self._value(board.name, Everything()):
+            cells = Cells(board.name.text, tuple(places), board.shape, links=links)
+            self.names.enums[cells.name] = self._named(cells)
+
+    def directions(self) -> None:
+        """Only a game with a grid or hexagons has these words."""
+        if any(board.size for board in self.merged.every(d.Board)):
+            if DIRECTION.name in self.names.named:
+                word = self._places[id(self.names.values), DIRECTION.name]
+                message = f"a board has its own `{DIRECTION.name}`"
+                self.findings.error(word, "reserved-name", message, "choose another name")
+            self._named(DIRECTION)
 
     def _enum(self, enum: d.Enum) -> None:
         check_distinct(enum.members, self.findings)
         self._check_free(enum.name, builtins.TYPES)
-        if self._value(enum.name, Everything(len(enum.members))):
+        if self._value(enum.name, Everything()):
             members = tuple(member.text for member in enum.members)
-            self.names.enums[enum.name.text] = self._named(enum.name, members)
+            self.names.enums[enum.name.text] = self._named(Named(enum.name.text, members))
         else:
             self.findings.excused.update(member.text for member in enum.members)
 
@@ -153,7 +178,7 @@ class _Declaring:
         check_distinct((block.name for block in card.blocks), self.findings)
         if not card.generators:
             self._value(card.name, card)
-        elif self._enter(self._families, card.name, card):
+        elif self._enter(self.names.families, card.name, card):
             self._value(card.name, Trait(card.name.text))
             self._trait(card)
         for trait in traits:

@@ -8,9 +8,10 @@ from ..tree.checked import Local
 from ..types import PLAYERS, Basic
 from .compatibility import counted, describe, fits
 from .context import Context, Scope
-from .expressions import bind, expect, invocation, text
+from .expressions import bind, check_choosable, expect, infer, invocation, several, text
+from .functions import require_order
 from .namespaces import check_distinct
-from .signatures import MOST_PARAMETERS, action_scope, check_bounds, completed_action
+from .signatures import MOST_PARAMETERS, action_scope, completed_action
 from .statements import block
 
 
@@ -22,25 +23,31 @@ def requirement(ctx: Context, node: d.Require, scope: Scope) -> None:
 def action(ctx: Context, node: d.Action, *, on_card: bool) -> None:
     completed = completed_action(ctx, node) if on_card else None
     inherited = completed.parameters[:MOST_PARAMETERS] if completed else ()
-    check_distinct((binder.name for binder in (*inherited, *node.parameters)), ctx.findings)
+    binders = [*inherited, *node.parameters, *filter(None, [node.several])]
+    check_distinct((binder.written for binder in binders), ctx.findings)
     scope = action_scope(ctx, node, 0, on_card=on_card)
     for binder in node.parameters:
         text(ctx, binder.refusal, scope)
         scope.bind(binder.name)
         expect(ctx, binder.where, scope, Basic.BOOLEAN)
+        check_choosable(ctx, binder)
+    if node.several is not None and node.several.several is not None:
+        text(ctx, node.several.refusal, scope)
+        several(ctx, node.several, node.several.several, scope)
+        check_choosable(ctx, node.several)
     for each in node.requires:
         requirement(ctx, each, scope)
+        if each.prefer and node.several and (each.afterwards or _names(ctx, each, node.several)):
+            message = "`prefer` cannot be about several things at once"
+            ctx.error(each, "misplaced", message, "use `require`")
     block(ctx, node.cost, scope)
     block(ctx, node.body, scope)
     if node.beside is not None:
         invocation(ctx, t.Invocation(node.beside.span, None, node.beside, ()), scope, "beside")
 
 
-def effect(ctx: Context, node: d.Effect) -> None:
-    scope = Scope(me=True)
-    for parameter in node.parameters:
-        check_bounds(ctx, parameter.type, scope)
-    block(ctx, node.body, scope.inner(*(parameter.name for parameter in node.parameters)))
+def _names(ctx: Context, node: t.Node, binder: t.Binder) -> bool:
+    return Local(binder.written) in map(ctx.meanings.get, t.walk(node))
 
 
 def _events(ctx: Context, rule: d.Trigger | d.Window) -> list[d.Action | d.Effect]:
@@ -76,16 +83,16 @@ def trigger(ctx: Context, node: d.Trigger, *, on_card: bool) -> None:
 def _trigger_parameters(ctx: Context, node: d.Trigger, scope: Scope) -> None:
     events = _events(ctx, node)
     check_distinct(node.parameters, ctx.findings)
-    offered = events[0].parameters if events else ()
+    offered = d.parameter_names(events[0]) if events else []
     if node.parameters and len(node.events) > 1:
         message = "a trigger with several events cannot name parameters"
         ctx.error(node.parameters[0], "wrong-arguments", message, "write one for each event")
-        offered = ()
+        offered = []
     elif events and len(node.parameters) > len(offered):
         message = f"`{events[0].name.text}` has {counted(len(offered), 'parameter')}"
         ctx.error(node.parameters[len(offered)], "wrong-arguments", message)
     for place, word in enumerate(node.parameters):
-        type_ = ctx.types[offered[place].name] if place < len(offered) else Basic.UNKNOWN
+        type_ = ctx.types[offered[place]] if place < len(offered) else Basic.UNKNOWN
         if word.text != "this":
             bind(ctx, word, type_, scope)
             continue
@@ -161,5 +168,7 @@ def winner(ctx: Context, node: d.Winner) -> None:
         message = "a winner is given by one condition, or by `highest` and `lowest`"
         ctx.error(conditions[-1], "bad-winner", message)
     for criterion in node.criteria:
-        condition = Basic.UNKNOWN if mixed else Basic.BOOLEAN
-        expect(ctx, criterion.value, Scope(me=True), Basic.NUMBER if criterion.order else condition)
+        if criterion.order:
+            require_order(ctx, criterion.value, infer(ctx, criterion.value, Scope(me=True)))
+        else:
+            expect(ctx, criterion.value, Scope(me=True), Basic.UNKNOWN if mixed else Basic.BOOLEAN)

@@ -6,11 +6,11 @@ from functools import partial
 from .. import builtins
 from ..tree import declarations as d
 from ..tree import nodes as t
-from ..types import Basic, Many, Type
-from .compatibility import counted, describe, is_single, same
+from ..types import NUMBERS, Basic, Many, Type, is_nested, item_type
+from .compatibility import counted, describe, same
 from .context import MOST_NESTING, Context, Scope
-from .expressions import check_local_name, domain_item, expect, infer
-from .functions import list_of
+from .expressions import bind, check_local_name, domain_item, expect, infer
+from .functions import list_of, single_item
 from .merge import Merged
 from .names import takes_a_card
 from .namespaces import check_distinct
@@ -24,6 +24,8 @@ def work_out(ctx: Context, merged: Merged) -> None:
         match rule:
             case d.Option():
                 ctx.types[rule] = ctx.names.option_type(rule)
+            case d.Board():
+                ctx.types[rule] = ctx.names.enums.get(rule.name.text, Basic.UNKNOWN)
             case d.Zone():
                 _indices(ctx, rule)
             case d.Variable():
@@ -44,7 +46,8 @@ def work_out(ctx: Context, merged: Merged) -> None:
 def owner_scope(stored: d.Zone | d.Variable | d.Note) -> Scope:
     if stored.scope == "card":
         return CARD_SCOPE
-    return Scope(me=stored.scope != "game", instead_of_me="does it belong under `each player`?")
+    scope = Scope(me=stored.scope != "game", instead_of_me="does it belong under `each player`?")
+    return scope if isinstance(stored, d.Note) else scope.inner(*filter(None, stored.index_names))
 
 
 def completed_action(ctx: Context, block: d.Action) -> d.Action | None:
@@ -62,6 +65,14 @@ def action_scope(ctx: Context, action: d.Action, place: int, *, on_card: bool) -
 
 def generator_scope(card: d.Card, place: int) -> Scope:
     return Scope().inner(*(binder.name for binder in card.generators[:place]))
+
+
+def attribute_scope(card: d.Card, attribute: d.Attribute) -> Scope:
+    """Text can tell of the card's other attributes."""
+    scope = generator_scope(card, MOST_PARAMETERS)
+    if not isinstance(attribute.value, t.Quote):
+        return scope
+    return scope.inner(*(it.name for it in card.attributes if not isinstance(it.value, t.Quote)))
 
 
 def check_bounds(ctx: Context, node: t.TypeExpr | None, scope: Scope) -> None:
@@ -94,10 +105,12 @@ def _written_type(ctx: Context, node: t.TypeExpr) -> Type:
 
 
 def _indices(ctx: Context, stored: d.Zone | d.Variable) -> None:
-    for index in stored.indices:
+    for index, name in zip(stored.indices, stored.index_names, strict=True):
         type_ = _written_type(ctx, index)
+        if name is not None:
+            bind(ctx, name, type_, Scope().inner())
         if isinstance(index, t.Word) and isinstance(type_, Basic) and type_ is not Basic.PLAYER:
-            ctx.types[index] = ctx.mismatch(index, "a range, an enum or `player`", type_)
+            ctx.types[index] = ctx.mismatch(index, "a range, an enum, a board or `player`", type_)
 
 
 def _local_names(ctx: Context, named: Sequence[d.Parameter | t.Binder]) -> None:
@@ -132,6 +145,9 @@ def _binders(ctx: Context, action: d.Action, *, on_card: bool) -> None:
     _local_names(ctx, action.parameters)
     for place, binder in enumerate(action.parameters[:MOST_PARAMETERS]):
         ctx.defer(binder.name, partial(job, place))
+    if (last := action.several) is not None:
+        scope = partial(action_scope, ctx, action, MOST_PARAMETERS, on_card=False)
+        ctx.defer(last.written, lambda: list_of(domain_item(ctx, last, scope())))
 
 
 def _card(ctx: Context, card: d.Card) -> None:
@@ -139,19 +155,22 @@ def _card(ctx: Context, card: d.Card) -> None:
     for place, binder in enumerate(card.generators[:MOST_PARAMETERS]):
         ctx.defer(binder.name, partial(domain_item, ctx, binder, generator_scope(card, place)))
     ctx.types[card.name] = Basic.BOOLEAN
-    scope = generator_scope(card, MOST_PARAMETERS)
     for attribute in card.attributes:
+        scope = attribute_scope(card, attribute)
         if attribute.value is None:
             ctx.types[attribute.name] = Basic.BOOLEAN
         elif ctx.names.traits[attribute.name.text] is attribute:
             ctx.defer(attribute.name, partial(_attribute, ctx, attribute.value, scope))
+        else:
+            first = ctx.names.traits[attribute.name.text].name
+            ctx.defer(attribute.name, partial(ctx.type_of, first, attribute.name))
     for block in card.blocks:
         _binders(ctx, block, on_card=True)
 
 
 def _attribute(ctx: Context, value: t.Expr, scope: Scope) -> Type:
     type_ = ctx.nameable(value, infer(ctx, value, scope))
-    return type_ if is_single(type_) else ctx.mismatch(value, "a single value", type_)
+    return single_item(ctx, value, type_) if is_nested(type_) else type_
 
 
 def _variable(ctx: Context, variable: d.Variable) -> Type:
@@ -161,6 +180,11 @@ def _variable(ctx: Context, variable: d.Variable) -> Type:
     elif variable.initial is not None:
         actual = infer(ctx, variable.initial, owner_scope(variable))
         type_ = ctx.nameable(variable.initial, actual, f"state a type, as in `var {name}: player`")
+        type_ = type_.item if variable.indices and isinstance(type_, Many) else type_
+        if type_ is Basic.TEXT:
+            return ctx.error(
+                variable.name, "bad-variable", "a variable cannot hold text", "use an `enum`"
+            )
     else:
         hint = f"write `var {name} = 0`, or `var {name}: player`"
         return ctx.error(variable.name, "needs-type", f"`{name}` needs a type or a value", hint)
@@ -181,7 +205,9 @@ def _definition(ctx: Context, define: d.Define, previous: d.Define | None) -> Ty
     for parameter in define.parameters:
         check_bounds(ctx, parameter.type, scope)
     scope = scope.inner(*(parameter.name for parameter in define.parameters))
-    if previous is None:
+    if previous is None and _uses_itself(define):
+        type_ = _recursive(ctx, define, scope)
+    elif previous is None:
         type_ = ctx.nameable(define.value, infer(ctx, define.value, scope))
     else:
         _same_parameters(ctx, define, previous)
@@ -191,6 +217,36 @@ def _definition(ctx: Context, define: d.Define, previous: d.Define | None) -> Ty
     if ctx.attempt.nesting == MOST_NESTING:
         message = f"definitions are nested more than {MOST_NESTING} deep here"
         ctx.error(define.name, "too-big", message)
+    return type_
+
+
+def _uses_itself(define: d.Define) -> bool:
+    """In a way that can come to an end."""
+    nodes = list(t.walk(define.value))
+    calls = (node.function.text for node in nodes if isinstance(node, t.Call))
+    can_stop = any(
+        isinstance(node, t.Conditional | t.Binder) or getattr(node, "operator", "") in ("and", "or")
+        for node in nodes
+    )
+    return bool(define.parameters) and define.name.text in calls and can_stop
+
+
+def _recursive(ctx: Context, define: d.Define, scope: Scope) -> Type:
+    """Tries each type that it is likely to have, and keeps the one with the fewest errors."""
+    found, given = ctx.findings.found, [ctx.types[each.name] for each in define.parameters]
+    items = [item_type(each) or each for each in given]
+    mark = len(found)
+
+    def errors(guess: Type) -> int:
+        del found[mark:]
+        ctx.assumed[define] = guess
+        expect(ctx, define.value, scope, guess)
+        return len(found) - mark
+
+    guesses = [Basic.NUMBER, Basic.BOOLEAN, *given, *items, *map(Many, items), NUMBERS]
+    errors(type_ := min(dict.fromkeys(guesses), key=errors))
+    del ctx.assumed[define]
+    ctx.recursive.add(define)
     return type_
 
 

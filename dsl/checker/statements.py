@@ -1,5 +1,6 @@
 """The checks of statements."""
 
+from functools import partial
 from typing import assert_never
 
 from attrs import evolve
@@ -7,20 +8,23 @@ from attrs import evolve
 from ..tree import declarations as d
 from ..tree import nodes as t
 from ..tree.checked import Builtin, Local
-from ..types import CARDS, PLAYERS, Basic, Many, Type
+from ..types import CARDS, PLAYERS, Basic, Cells, Many, Type
+from . import together
 from .compatibility import fits
 from .context import Context, Scope
-from .expressions import bind, binder, expect, infer, invocation, text
-from .functions import require_kinds
+from .expressions import bind, binder, check_choosable, expect, infer, invocation, text
+from .functions import list_of, require_kinds
+from .signatures import check_bounds
 
+_MOST_GIVING = 4
 _GIVEN_ONLY = {
     "turn": "use `end turn, next ...`",
     "score": "use the `score` statement",
     "out": "`eliminate` is for the whole game; for one round, keep a variable of your own",
     "turns_played": "",
 }
-_Moving = t.Move | t.Deal | t.Gather | t.Shuffle | t.Show
-_Flow = t.If | t.For | t.While | t.Repeat | t.As | t.End | t.GoTo
+_Moving = t.Move | t.Deal | t.Gather | t.Shuffle | t.Show | t.Swap | t.Pass
+_Flow = t.If | t.For | t.Together | t.While | t.Repeat | t.As | t.End | t.GoTo
 
 
 def block(ctx: Context, body: t.Block | None, scope: Scope) -> None:
@@ -28,6 +32,48 @@ def block(ctx: Context, body: t.Block | None, scope: Scope) -> None:
         scope = scope.inner()
         for statement in body:
             _statement(ctx, statement, scope)
+
+
+def effect(ctx: Context, node: d.Effect) -> None:
+    """It is checked once: in its turn, or earlier if a `let` needs the type that it gives."""
+    if node not in ctx.effects_begun:
+        ctx.effects_begun[node], scope = False, Scope(me=True, effect=node)
+        for parameter in node.parameters:
+            check_bounds(ctx, parameter.type, scope)
+        block(ctx, node.body, scope.inner(*(parameter.name for parameter in node.parameters)))
+        ctx.effects_begun[node] = True
+
+
+def _result(ctx: Context, what: t.Invocation) -> Type:
+    run = None if what.card else ctx.names.events.get(what.name.text)
+    if what.card is None and not isinstance(run, d.Effect):
+        return Basic.UNKNOWN
+    if isinstance(run, d.Effect):
+        if sum(not ended for ended in ctx.effects_begun.values()) > _MOST_GIVING:
+            return ctx.error(what, "too-big", "this depends on too long a chain of other types")
+        effect(ctx, run)
+        if run in ctx.types:
+            return ctx.types[run]
+        if not ctx.effects_begun[run]:
+            return ctx.error(
+                what.name, "recursion", f"what `{what.name.text}` gives depends on itself"
+            )
+    return ctx.error(
+        what.name, "wrong-type", f"`{what.name.text}` has no `give`, so it has no value"
+    )
+
+
+def _give(ctx: Context, node: t.Give, scope: Scope) -> None:
+    if scope.effect is None:
+        ctx.error(node, "misplaced", "only an effect or a definition can `give` a value")
+    elif scope.effect in ctx.types:
+        expect(ctx, node.value, scope, ctx.types[scope.effect])
+    else:
+        type_ = ctx.nameable(node.value, infer(ctx, node.value, scope))
+        if isinstance(type_, Many):
+            type_ = ctx.mismatch(node.value, "a single value", type_, "keep a list in a variable")
+        ctx.types[scope.effect] = type_
+    ctx.types[node] = ctx.types.get(scope.effect or node, Basic.UNKNOWN)
 
 
 def _statement(ctx: Context, node: t.Statement, scope: Scope) -> None:
@@ -45,6 +91,11 @@ def _statement(ctx: Context, node: t.Statement, scope: Scope) -> None:
             _list_edit(ctx, node, scope)
         case t.Do():
             invocation(ctx, node.what, scope, "do")
+            if node.result is not None:
+                bind(ctx, node.result, _result(ctx, node.what), scope)
+                ctx.lets.add(node.result)
+        case t.Give():
+            _give(ctx, node, scope)
         case t.Say():
             text(ctx, node.text, scope)
             audience(ctx, node.audience, scope)
@@ -76,6 +127,12 @@ def _flow(ctx: Context, node: _Flow, scope: Scope) -> None:
             scope = scope.inner()
             binder(ctx, node.binder, scope)
             block(ctx, node.body, scope)
+        case t.Together():
+            scope = scope.inner()
+            binder(ctx, node.binder, scope)
+            ctx.require(node.binder.domain, ctx.types[node.binder.name], Basic.PLAYER)
+            block(ctx, node.body, evolve(scope, me=True))
+            ctx.attempt.afterwards.append(partial(together.check, ctx, node))
         case t.While():
             expect(ctx, node.condition, scope, Basic.BOOLEAN)
             block(ctx, node.body, scope)
@@ -109,6 +166,7 @@ def _choice(ctx: Context, node: t.Chooses | t.Chance, scope: Scope) -> None:
     if node.body is not None:
         scope = scope.inner()
     binder(ctx, node.binder, scope)
+    check_choosable(ctx, node.binder)
     block(ctx, node.body, scope)
 
 
@@ -122,7 +180,8 @@ def audience(ctx: Context, node: t.Expr | None, scope: Scope) -> None:
 def _moving(ctx: Context, node: _Moving, scope: Scope) -> None:
     match node:
         case t.Move():
-            _cards(ctx, node.cards, scope, "to move a kind, write `move 1 Name from a to b`")
+            infer(ctx, node.cards, scope, CARDS)
+            _cards(ctx, node.cards, "to move a kind, write `move 1 Name from a to b`")
             _destination(ctx, node.to, scope)
         case t.Deal():
             expect(ctx, node.amount, scope, Basic.NUMBER)
@@ -133,14 +192,34 @@ def _moving(ctx: Context, node: _Moving, scope: Scope) -> None:
         case t.Gather() | t.Shuffle():
             expect(ctx, node.zone, scope, Basic.ZONE)
         case t.Show():
-            _cards(ctx, node.cards, scope, "a kind is no particular card")
+            infer(ctx, node.cards, scope, CARDS)
+            stored = ctx.meanings.get(node.cards)
+            of_cell = isinstance(node.cards, t.Member) and isinstance(
+                ctx.types[node.cards.owner], Cells
+            )
+            if of_cell or not (
+                isinstance(stored, d.Variable)
+                and stored.sight
+                and not _has_cards(ctx.types[node.cards])
+            ):
+                _cards(ctx, node.cards, "a kind is no particular card", "a value is told by `say`")
             audience(ctx, node.audience, scope)
+        case t.Swap():
+            expect(ctx, node.one, scope, Basic.ZONE)
+            expect(ctx, node.other, scope, Basic.ZONE)
+        case t.Pass():
+            expect(ctx, node.zone, evolve(scope, me=True, frames=()), Basic.ZONE)
+            expect(ctx, node.to, evolve(scope, me=True), Basic.ZONE)
 
 
-def _cards(ctx: Context, node: t.Expr, scope: Scope, if_kind: str) -> None:
-    actual = infer(ctx, node, scope, CARDS)
-    if actual is not Basic.CARD and not fits(actual, CARDS):
-        hint = if_kind if actual in (Basic.KIND, Many(Basic.KIND)) else ""
+def _has_cards(of: Type) -> bool:
+    return of is Basic.CARD or fits(of, CARDS)
+
+
+def _cards(ctx: Context, node: t.Expr, if_kind: str, otherwise: str = "") -> None:
+    actual = ctx.types[node]
+    if not _has_cards(actual):
+        hint = if_kind if actual in (Basic.KIND, Many(Basic.KIND)) else otherwise
         ctx.mismatch(node, "a card, a zone or a list of cards", actual, hint)
 
 
@@ -166,7 +245,18 @@ def assignment(ctx: Context, node: t.Assign, scope: Scope) -> None:
         elif node.operator != "=" and type_ is not Basic.NUMBER:
             hint = "use `add` or `remove`" if isinstance(type_, Many) else ""
             type_ = ctx.mismatch(node.target, f"a number before `{node.operator}`", type_, hint)
-    expect(ctx, node.value, scope, type_)
+    stored = ctx.meanings.get(node.target)
+    if isinstance(stored, d.Variable) and stored.indices and isinstance(type_, Many):
+        expect_cells(ctx, node.value, scope, type_.item, indexed=True)
+    else:
+        expect(ctx, node.value, scope, type_)
+
+
+def expect_cells(ctx: Context, node: t.Expr, scope: Scope, cell: Type, *, indexed: bool) -> None:
+    """An `indexed` variable takes one value for all its cells, or a list of them."""
+    wanted = list_of(cell) if indexed and isinstance(node, t.ListOf | t.Comprehension) else cell
+    actual = infer(ctx, node, scope, wanted)
+    ctx.require(node, actual, list_of(cell) if indexed and isinstance(actual, Many) else wanted)
 
 
 def _why_fixed(ctx: Context, target: t.Expr, type_: Type, scope: Scope) -> str | None:
@@ -182,8 +272,8 @@ def _why_fixed(ctx: Context, target: t.Expr, type_: Type, scope: Scope) -> str |
             return "a list named by `let` does not change" if isinstance(type_, Many) else None
         case Local():
             return "copy it with `let` first"
-        case d.Variable(indices=indices):
-            return "assign one of its values, by its index" if indices else None
+        case d.Variable():
+            return None
         case Builtin("clockwise"):
             return None
         case Builtin(name) if name in _GIVEN_ONLY:

@@ -1,8 +1,9 @@
 """Builds the nodes of a file's declarations."""
 
 from collections.abc import Sequence
-from functools import partial
 from typing import Literal
+
+from attrs import evolve
 
 from ..diagnostics import Diagnostic, suggestion
 from ..tree import declarations as d
@@ -30,10 +31,9 @@ class Declarations(Statements):
         span, parts = branch.span, branch.parts
         match branch.rule:
             case "each":
-                scope: d.Scope = branch.which("player", "turn", "card")
-                member = partial(self._member, scope=scope)
-                members = [self.attempt(member, part) for part in parts[0].parts]
-                return d.Each(span, scope, tuple(members))
+                return self._each(branch)
+            case "board":
+                return self._board(branch)
             case "variable":
                 return self._variable(branch, "game")
             case "note":
@@ -55,7 +55,7 @@ class Declarations(Statements):
             case "winner":
                 return d.Winner(span, tuple(map(self._criterion, parts)))
             case "payoff":
-                return d.Payoff(span, self.expr(parts[0]))
+                return d.Payoff(span, self.expr(parts[0]), self.optional(parts[1]))
             case "always":
                 return d.Always(span, first_string(branch) or "", self.expr(parts[0]))
             case "require":
@@ -65,9 +65,33 @@ class Declarations(Statements):
             case _:
                 return _heading(branch)
 
+    def _each(self, branch: Branch) -> d.Each:
+        board = branch.name if branch.names else None
+        scope: d.Scope = "game" if board else branch.which("player", "turn", "card")
+
+        def member(part: Branch) -> d.Zone | d.Variable | d.Note | d.Sight:
+            built = self._member(part, scope)
+            if board is None or not isinstance(built, d.Zone | d.Variable):
+                return built
+            if built.indices:
+                message = f"what each {board.text} has cannot have indices of its own"
+                raise Unbuildable(Diagnostic(built.indices[0].span, "misplaced", message))
+            return evolve(built, indices=(board,), index_names=(None,))
+
+        members = [self.attempt(member, part) for part in branch.parts[0].parts]
+        return d.Each(branch.span, scope, board, tuple(members))
+
+    def _board(self, branch: Branch) -> d.Board:
+        first = branch.parts[0]
+        if first.rule == "road":
+            roads = tuple(road.names for road in branch.parts)
+            return d.Board(branch.span, branch.name, "places", (), roads)
+        size = tuple(map(self.expr, first.parts))
+        return d.Board(branch.span, branch.name, first.which("grid", "hexagons"), size, ())
+
     def _top_require(self, branch: Branch) -> d.Require:
-        if "prefer" in branch.keywords:
-            message = "`prefer` must come first in an action or a card's block"
+        if word := next((it for it in ("prefer", "afterwards") if it in branch.keywords), None):
+            message = f"`{word}` must come first in an action or a card's block"
             raise Unbuildable(Diagnostic(branch.tokens()[0].span, "misplaced", message))
         return self.require(branch)
 
@@ -84,10 +108,9 @@ class Declarations(Statements):
 
     def _define(self, branch: Branch) -> d.Define:
         definition = branch.parts[0] if branch.rule == "define" else branch
-        parameters, value = definition.parts
-        return d.Define(
-            branch.span, definition.name, self._parameters(parameters), self.expr(value)
-        )
+        parameters, *lines = definition.parts
+        value = self.expr(lines[0]) if "=" in definition.keywords else self.value(branch, lines)
+        return d.Define(branch.span, definition.name, self._parameters(parameters), value)
 
     def _parameters(self, branch: Branch) -> tuple[d.Parameter, ...]:
         return tuple(
@@ -129,7 +152,7 @@ class Declarations(Statements):
         return d.Zone(
             branch.span,
             branch.name,
-            tuple(map(self.plain_type, indices.parts)),
+            tuple(self.plain_type(index.parts[0]) for index in indices.parts),
             first_string(branch),
             scope,
             ordered is not None,
@@ -137,6 +160,7 @@ class Declarations(Statements):
             self.optional(holds) if holds else None,
             tuple(self._never(trait) for trait in traits if trait.rule == "never"),
             first_string(top_key) if top_key else None,
+            _index_names(indices),
         )
 
     def _never(self, branch: Branch) -> d.Never:
@@ -156,12 +180,13 @@ class Declarations(Statements):
         return d.Variable(
             branch.span,
             branch.name,
-            tuple(map(self.plain_type, indices.parts)),
+            tuple(self.plain_type(index.parts[0]) for index in indices.parts),
             scope,
             self.type(stated.parts[0]) if stated.parts else None,
             self.optional(initial),
             self._sight(sight) if sight else None,
             self._once(traits, "until_moved") is not None,
+            _index_names(indices),
         )
 
     def _note(self, branch: Branch, scope: d.Scope) -> d.Note:
@@ -170,8 +195,8 @@ class Declarations(Statements):
 
     def _card(self, branch: Branch) -> d.Card:
         labels, generators, *lines = branch.parts
-        traits = lines.pop(0).parts if lines and lines[0].rule == "traits" else []
-        members = [self.attempt(self._card_line, line) for line in lines]
+        traits = [trait for line in lines if line.rule == "traits" for trait in line.parts]
+        members = [self.attempt(self._card_line, line) for line in lines if line.rule != "traits"]
         # A card has no place for a broken line, so it stands among the declarations.
         self._built += [member for member in members if isinstance(member, t.Broken)]
         return d.Card(
@@ -179,7 +204,11 @@ class Declarations(Statements):
             branch.name,
             tuple(map(self.text, labels.tokens("STRING"))),
             tuple(map(self.binder, generators.parts)),
-            tuple(self.expr(trait.parts[0]) for trait in traits if trait.rule == "copies"),
+            tuple(
+                self.optional(trait) or t.Number(trait.span, first_number(trait))
+                for trait in traits
+                if trait.rule != "attribute"
+            ),
             tuple(
                 d.Attribute(trait.span, trait.name, self.optional(trait))
                 for trait in traits
@@ -230,13 +259,19 @@ class Declarations(Statements):
         )
 
 
+def _index_names(indices: Branch) -> tuple[t.Word | None, ...]:
+    return tuple(next(iter(index.names), None) for index in indices.parts)
+
+
 def _heading(branch: Branch) -> d.Declaration:
     span = branch.span
     match branch.rule:
         case "language":
             return d.Language(span, first_number(branch))
         case "title":
-            return d.Title(span, first_string(branch) or "")
+            return d.Title(span, first_string(branch) or "", "library" in branch.keywords)
+        case "use":
+            return d.Use(span, branch.parts[0].names)
         case "extends":
             return d.Extends(span, first_string(branch) or "")
         case "players":

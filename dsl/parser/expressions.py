@@ -4,7 +4,9 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TypeVar
+from typing import Literal, TypeVar
+
+from attrs import evolve
 
 from ..diagnostics import Diagnostic
 from ..source import Span
@@ -117,9 +119,14 @@ class Expressions:
             case "index":
                 return t.Index(span, self.expr(parts[0]), self._items(parts[1]))
             case "call":
-                return t.Call(span, branch.name, self._arguments(parts[0]))
+                return t.Call(span, branch.name, self.arguments(parts[0]))
             case "can":
                 return t.Can(span, self.invocation(parts[0]))
+            case "quote":
+                return t.Quote(span, self.text(branch.tokens()[0]))
+            case "ranked":
+                verb: Literal["best", "worst", "sorted"] = branch.which("best", "worst", "sorted")
+                return t.Ranked(span, verb, self.binder(parts[0]), self.expr(parts[1]))
             case "list" if parts and parts[0].rule == "comprehension":
                 return self._comprehension(parts[0], span)
             case "list":
@@ -132,7 +139,7 @@ class Expressions:
     def _items(self, branch: Branch) -> tuple[t.Expr, ...]:
         return tuple(map(self.expr, branch.parts))
 
-    def _arguments(self, branch: Branch) -> tuple[t.Expr, ...]:
+    def arguments(self, branch: Branch) -> tuple[t.Expr, ...]:
         parts = branch.parts
         return self._items(parts[0] if parts and parts[0].rule == "items" else branch)
 
@@ -143,15 +150,25 @@ class Expressions:
             return t.Comprehension(span, self.expr(item), tuple(map(self.binder, binders)))
 
     def binder(self, branch: Branch) -> t.Binder:
-        """From a `binder`, or a `choice`, which adds a refusal."""
-        bare, refusal = branch.parts if branch.rule == "choice" else (branch, None)
-        domain, where = bare.parts
-        reason = self.first_text(refusal) if refusal else None
-        return t.Binder(branch.span, bare.name, self.expr(domain), self.optional(where), reason)
+        """From a `binder`, or a `choice`, which may say how many and add a refusal."""
+        if branch.rule == "choice":
+            *amount, bare, refusal = branch.parts
+            binder = evolve(self.binder(bare), span=branch.span, refusal=self.first_text(refusal))
+            return self.several(amount[0], binder) if amount else binder
+        domain, where = branch.parts
+        return t.Binder(branch.span, branch.name, self.expr(domain), self.optional(where), None)
+
+    def several(self, amount: Branch, binder: t.Binder) -> t.Binder:
+        span, most = amount.span, self.optional(amount)
+        fewest = t.Number(span, 0) if "up" in amount.keywords else most or t.Number(span, 1)
+        if isinstance(written := fewest, t.Range):
+            fewest, most = written.low, written.high
+        each = t.Word(Span(span.source, *span.start, *span.start), "it")
+        return evolve(binder, name=each, several=t.Several(span, binder.name, fewest, most))
 
     def invocation(self, branch: Branch) -> t.Invocation:
         parts = branch.parts
-        arguments = self._arguments(parts.pop()) if parts and parts[-1].rule == "arguments" else ()
+        arguments = self.arguments(parts.pop()) if parts and parts[-1].rule == "arguments" else ()
         card = self.expr(parts[0]) if parts else None
         return t.Invocation(branch.span, card, branch.name, arguments)
 

@@ -51,6 +51,8 @@ def _terminals(kind: Kind, text: str) -> tuple[str, ...]:
     # A comma is raw, and so no separator, when it stands inside a phrase's brackets.
     if keyword is None or kind == "stray" or (kind, text) == ("raw", ","):
         return others
+    if text == "afterwards":  # in `require afterwards - 1 > 0` it has always been a name
+        return (*others, keyword)
     return (keyword,) if kind == "word" and text in RESERVED else (keyword, *others)
 
 
@@ -131,7 +133,17 @@ class Automaton:
 
     def read(self, tokens: Sequence[Token]) -> tuple[str, ...] | Stuck:
         """The terminal that each token would be, were they fed now."""
-        return _read(self._states, tuple([_terminals(token.kind, token.text) for token in tokens]))
+        line = [_terminals(token.kind, token.text) for token in tokens]
+        for place, token in enumerate(tokens[1:-2]):
+            if (
+                token.text == "chooses"
+                and tokens[place + 2].text != "in"
+                and tokens[place].text in ("roll", "pick")
+            ):
+                line[place] = line[place][
+                    ::-1
+                ]  # `pick chooses x in` is about a player called `pick`
+        return _read(self._states, tuple(line))
 
     def takes(self, terminal: str) -> bool:
         return _after(self._states, terminal) is not None

@@ -21,7 +21,7 @@ _STRING = r'(?P<string>"(?:[^"\\]|\\.)*+")'
 _CODE = re.compile(
     rf"""\s*+(?:(?P<word>{_LETTER}(?:{_LETTER}|[0-9])*+)
     |(?P<number>[0-9]++(?!\w|\.[0-9]))
-    |(?P<symbol>\.\.|[=!<>+-]=|['’]s\b(?<!\s..)|[-+*/%<>=.,:()\[\]])
+    |(?P<symbol>\.\.|[=!<>+*/-]=|['’]s\b(?<!\s..)|[-+*/%<>=.,:()\[\]])
     |{_STRING}|(?P<comment>\#.*)|(?P<stray>[0-9][\w.]*|"[^\n]*|&&|\|\||.))""",
     re.VERBOSE,
 )
@@ -34,7 +34,7 @@ _TYPED = re.compile(
 _KINDS: dict[str | None, Kind] = {
     kind: kind for kind in ("word", "number", "string", "symbol", "raw", "comment", "stray")
 }
-_GOES_ON = re.compile(r"\s*(?:(?:and|or|then|else|where|until)\b|[+-])")
+_GOES_ON = re.compile(r"\s*(?:(?:and|or|then|else|where|until|by)\b|[+-])")
 _NOT_TAB = re.compile(r"[^\t]")
 _SCENARIO = re.compile(r'scenario\s*"')
 _CLOSERS = {"(": ")", "[": "]"}

@@ -18,7 +18,7 @@ _OPEN_TERMINALS = {
     "RAW": "a move or a card",
 }
 _VALUE_STARTS = {"NAME", "NUMBER", "(", "[", "-", "player", "true", "false", "none"}
-_VALUE_STARTS |= {"can", "if", "not"}
+_VALUE_STARTS |= {"can", "if", "not", "STRING", "best", "worst", "sorted"}
 _VALUE_GOES_ON = {"+", "-", "*", "/", "%", "..", "==", "!=", "<", "<=", ">", ">=", ".", "[", "("}
 _VALUE_GOES_ON |= {"'s", "and", "or", "in", "not", "after", "before", "starting"}
 _COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
@@ -37,7 +37,7 @@ _FOREIGN = {
     "print": "say",
     "foreach": "for",
     "goto": "go to",
-    "import": "extends",
+    "import": "use",
     "assert": "expect",
     "is": "==",
     "into": "to",
@@ -46,15 +46,21 @@ _FOREIGN = {
 
 # Verbs of a rulebook that are no statements, and how each is said.
 _DEALING = "cards are moved, as in `move 2 cards from deck to me.hand`"
-_SWAPPING = "name one side with `let`, and then `move` each"
-_VERBS = dict.fromkeys(("deal", "draw", "take", "give", "discard", "put"), _DEALING)
-_VERBS |= dict.fromkeys(("swap", "trade", "exchange"), _SWAPPING)
+_SWAPPING = "two zones change their cards by `swap me.hand and target.hand`"
+_VERBS = dict.fromkeys(("deal", "draw", "take", "discard", "put"), _DEALING)
+_VERBS |= dict.fromkeys(("trade", "exchange"), _SWAPPING)
 
 # A correct line for each word that can start one.
 _EXAMPLES = {
     "game": 'game "Name"',
     "players": "players 2..4",
     "extends": 'extends "base_game"',
+    "use": "use standard_deck",
+    "board": "board cell: grid 8 by 8`, or `board city: Rome - Milan - Paris",
+    "together": "together for p in players:",
+    "swap": "swap me.hand and target.hand",
+    "pass": "pass hand to next(me).hand`; to do nothing, write `nothing",
+    "give": "give 3`, an effect's value; a card is given by `move card to target.hand",
     "option": "option target: 1..100 = 40",
     "enum": "enum Colour: red, green",
     "card": 'card Name "label": 4 copies, points 2',
@@ -128,7 +134,6 @@ class _Failure:
     def explanations(self) -> Iterator[Diagnostic]:
         """The most telling first."""
         yield from self._wrong_sign()
-        yield from self._listed_kinds()
         yield from self._plain_english()
         yield from self._wrong_word()
         yield from self._wrong_attribute()
@@ -177,45 +182,30 @@ class _Failure:
     def _wrong_attribute(self) -> Iterator[Diagnostic]:
         first, found = self.tokens[0], self.tokens[self.index]
         starters = self.automaton.expected()
-        if "instead" in starters and "phase" not in starters and self._reads_as_attributes():
-            message = "copies and attributes cannot stand on a line under their card"
-            hint = "put them after the card's colon, as in `card Name: 4 copies, points 2`"
-            yield Diagnostic(first.span, "misplaced", message, hint)
+        if "instead" in starters and "phase" not in starters and first.kind == "word":
+            second, *rest = self.tokens[1:]
+            if (
+                second.text in (":", "=")
+                and self.index <= 3
+                and rest[0].kind in ("number", "string")
+            ):
+                hint = "leave it out, as in `points 2`"
+                yield Diagnostic(
+                    second.span, "syntax", f"an attribute takes no `{second.text}`", hint
+                )
+            if self._mends(1, 0, ":"):
+                yield missing_colon(evolve(first.span, column=first.span.end_column))
         signs = [n for n in range(self.index) if self.tokens[n].text in (",", ":")]
         name = signs[-1] + 1 if signs else self.index
         if name == self.index or self.tokens[name].kind != "word" or not self._is_attribute(name):
             return
-        if found.kind == "string" and name == self.index - 1:
-            hint = "it holds a number, a truth or an `enum` value; text goes in the card's label"
-            yield Diagnostic(found.span, "syntax", "an attribute cannot be text", hint)
         if found.kind in ("word", "number") and self._reach(self.index, 0, "+") > self.index:
             word = self.tokens[name].text[:40]
             hint = "give each value an attribute, with commas between, as in `red 1, blue 2`"
             yield Diagnostic(found.span, "syntax", f"the attribute `{word}` takes one value", hint)
 
-    def _reads_as_attributes(self) -> bool:
-        """Of a line under a card: `2 copies`, `points 5`, `points: 5` or `wild, rare`."""
-        first, second, *rest = self.tokens
-        if first.kind != "word" or first.text in self.automaton.expected():
-            return first.kind == "number"
-        if second.text in (":", "="):
-            return self.index <= 3 and rest[0].kind in ("number", "string")
-        return self.index == 1 and not self._mends(1, 0, ":")
-
     def _is_attribute(self, index: int) -> bool:
         return "ATTRIBUTE" in self._expected_at(index)
-
-    def _listed_kinds(self) -> Iterator[Diagnostic]:
-        texts = [token.text for token in self.tokens]
-        start = self._starts[-1]
-        if texts[start] != "move" or "from" not in texts[start:]:
-            return
-        end = texts.index("from", start)
-        first = next((n for n in range(start + 2, end) if texts[n] == "["), None)
-        if first and texts[end - 1] == "]" and self._mends(first, end - first, "x"):
-            message = "`move ... from` takes one kind or tag, not a list"
-            hint = "give those cards a tag, or move each kind on a line of its own"
-            yield Diagnostic(self.tokens[first].span, "syntax", message, hint)
 
     def _plain_english(self) -> Iterator[Diagnostic]:
         """Phrases that a rulebook would use, and that come close to ours."""
@@ -230,8 +220,6 @@ class _Failure:
                 hint = "write `empty(zone)`"
             case _, "has" | "holds" | "contains", _ if "in" in self.expected:
                 hint = "ask the other way round, as in `card in me.hand`"
-            case "chooses", _, _ if found.kind == "number":
-                hint = "choose one at a time, as in `me chooses card in me.hand, 2 times:`"
             case _, "in", _ if self.tokens[self._starts[-1]].text == "choose":
                 hint = "`choose` offers actions; for a value, write `me chooses name in ...`"
             case _:
@@ -328,8 +316,6 @@ class _Failure:
             return "a list is narrowed with `where`"
         if found.text in _COMPARISONS and any(text in _COMPARISONS for text in texts):
             return "join two comparisons with `and`"
-        if found.kind == "string" and "NUMBER" in self.expected:
-            return "text is not a value; a card or an option's word goes by its bare name"
         if self.index == 2 and found.kind == "word" and texts[0] in ("card", "cards", "zone"):
             return f'a name is one word, and a label may follow it: `"{before.text} {found.text}"`'
         if self.index == 2 and found.kind == "word" and texts[0] in ("action", "effect", "phase"):
@@ -349,19 +335,20 @@ _LINES = {
     "given": "`given`, `expect`, `chance:` or a move such as `player 0: ...`",
     "offer": "`before`, `after`, `ask` or `offer`",
     "note": "`zone`, `var`, `note` or `seen by`",
-    "instead": "a block of the card, a trigger, `var` or `seen by`",
+    "instead": "an attribute, a block of the card, a trigger, `var` or `seen by`",
 }
 _PLACES = {
     "phase": (
         "at the top level, with no indentation",
         {"game", "players", "option", "enum", "card", "cards", "zone", "var", "each", "define"}
-        | {"action", "effect", "window", "phase", "winner", "scenario", "before", "after"},
+        | {"action", "effect", "window", "phase", "winner", "scenario", "before", "after"}
+        | {"use", "board"},
     ),
     "shuffle": (
         "in an action, effect, trigger or phase",
         {"if", "else", "for", "while", "repeat", "turns", "let", "do", "move", "shuffle", "say"}
         | {"choose", "score", "end", "roll", "pick", "reveal", "show", "eliminate", "stop"}
-        | {"tell", "add", "remove", "go", "cancel", "cost"},
+        | {"tell", "add", "remove", "go", "cancel", "cost", "together", "swap"},
     ),
     "given": ("in a scenario", {"given", "expect", "chance"}),
     "offer": ("in a window", {"ask", "offer"}),

@@ -6,6 +6,7 @@ from functools import partial
 from attrs import evolve
 
 from ..diagnostics import Diagnostic
+from ..source import Span
 from ..tree import declarations as d
 from ..tree import nodes as t
 from .expressions import Expressions, first_string
@@ -62,14 +63,25 @@ class Statements(Expressions):
             lead += 1
         with self.deeper(block):
             body = (*broken, *self._statements(lines[lead:], after_broken=bool(broken)))
-        parameters = tuple(map(self.binder, choices.parts))
+        binders = [*map(self.binder, choices.parts)]
+        several = binders.pop() if beside and binders and binders[-1].several else None
+        if stray := next((binder for binder in binders if binder.several), None):
+            message = "only the last parameter of an `action` can take several things"
+            hint = "ask for them in the block, as in `me chooses 2 gifts in me.hand`"
+            raise Unbuildable(Diagnostic(stray.span, "misplaced", message, hint))
         other = beside[0].name if beside and beside[0].names else None
-        return d.Action(branch.span, branch.name, parameters, other, (*requires,), cost or (), body)
+        parts = (*binders,), other, (*requires,), cost or (), body, several
+        return d.Action(branch.span, branch.name, *parts)
 
     def require(self, branch: Branch) -> d.Require:
         condition, refusal = branch.parts
-        prefer = "prefer" in branch.keywords
-        return d.Require(branch.span, self.expr(condition), self.first_text(refusal), prefer)
+        flags = "prefer" in branch.keywords, "afterwards" in branch.keywords
+        return d.Require(branch.span, self.expr(condition), self.first_text(refusal), *flags)
+
+    def value(self, branch: Branch, lines: Sequence[Branch]) -> t.Expr:
+        """Of a definition that is written as a block."""
+        with self.deeper(branch, len(lines)):
+            return _given(self._statements(lines))
 
     def phase(self, branch: Branch) -> d.Phase:
         lines = branch.parts[0].parts
@@ -128,7 +140,9 @@ class Statements(Expressions):
             case "if":
                 return t.If(span, self.expr(parts[0]), self.block(parts[1]), ())
             case "for":
-                return t.For(span, self.binder(parts[0]), self.block(parts[1]))
+                return self._for(branch, parts)
+            case "together":
+                return t.Together(span, self.binder(parts[0]), self.block(parts[1]))
             case "while":
                 return t.While(span, self.expr(parts[0]), self.block(parts[1]))
             case "repeat":
@@ -139,9 +153,9 @@ class Statements(Expressions):
             case "selection":
                 return self._selection(branch)
             case "choose":
-                return t.Choose(span, self.invocations(parts[0]), None)
+                return t.Choose(span, self.invocations(branch), _ranks(branch), None)
             case "do":
-                return t.Do(span, self.invocation(parts[0]))
+                return t.Do(span, self.invocation(parts[0]), next(iter(branch.names), None))
             case "move":
                 return t.Move(span, self.expr(parts[0]), self._destination(parts[1]))
             case "deal":
@@ -151,13 +165,29 @@ class Statements(Expressions):
             case _:
                 return self._simple(branch, [self.expr(part) for part in parts])
 
+    def _for(self, branch: Branch, parts: Sequence[Branch]) -> t.For:
+        """Each binder is a loop inside the one before."""
+        first, *rest = parts
+        with self.deeper(first, len(rest) > 1):
+            body = (self._for(rest[0], rest),) if rest[1:] else self.block(rest[0])
+        return t.For(spanning(branch.span, rest[-1].span), self.binder(first), body)
+
     def _simple(self, branch: Branch, values: Sequence[t.Expr]) -> t.Statement:
         span, first = branch.span, values[0] if values else None
         match branch.rule:
             case "let":
                 return t.Let(span, branch.name, values[0])
             case "assign":
-                return t.Assign(span, values[0], branch.which("=", "+=", "-="), values[1])
+                return t.Assign(
+                    span, values[0], branch.which("=", "+=", "-=", "*=", "/="), values[1]
+                )
+            case "give":
+                return t.Give(span, values[0])
+            case "swap":
+                return _swap(span, values[0])
+            case "pass":
+                me = t.Name(branch.tokens()[0].span, "me")
+                return t.Pass(span, t.Member(branch.name.span, me, branch.name), values[0])
             case "list_edit":
                 return t.ListEdit(span, branch.which("add", "remove"), *values)
             case "gather":
@@ -185,30 +215,98 @@ class Statements(Expressions):
         span, secretly = branch.span, "secretly" in head.keywords
         body = self.block(block[0]) if block else None
         if head.rule == "chance":
-            binder = self.binder(head.parts[0])
-            return t.Chance(span, head.which("roll", "pick"), secretly, binder, body, None)
+            return self._chance(branch, head, body)
         player, choice, *again = head.parts
         times, up_to = self.optional(again[0]) if again else None, "up" in head.keywords
         binder = self.binder(choice)
+        if binder.several and again:
+            message = "this says how many twice"
+            raise Unbuildable(Diagnostic(again[0].span, "repeated", message, "keep one of them"))
         return t.Chooses(span, self.expr(player), secretly, binder, times, up_to, body, None)
 
+    def _chance(self, branch: Branch, head: Branch, body: t.Block | None) -> t.Chance:
+        parts = head.parts
+        target = self.expr(parts.pop()) if "into" in head.keywords else None
+        binder = self.binder(parts[-1])
+        if parts[1:]:
+            binder = self.several(parts[0], binder)
+        if binder.several and binder.several.fewest is not binder.several.most:
+            message = "chance takes an exact number of things"
+            raise Unbuildable(
+                Diagnostic(parts[0].span, "syntax", message, "as in `roll 2 dice in 1..6`")
+            )
+        if target is not None:
+            value = t.Name(binder.written.span, binder.written.text)
+            body = (t.Assign(target.span, target, "=", value), *(body or ()))
+        secretly = "secretly" in head.keywords
+        return t.Chance(branch.span, head.which("roll", "pick"), secretly, binder, body, None)
+
     def _deal(self, branch: Branch) -> t.Deal:
-        amount, kinds, origin, destination = branch.parts
-        first, *members = kinds.names
-        with self.deeper(kinds, 1 + len(members)):
+        written, *kinds, origin, destination = branch.parts
+        amount, kind = self.optional(written), self._kind(kinds[0]) if kinds else None
+        if not kinds and isinstance(amount, t.Index):  # `move 2 [A, B] from` reads as an index
+            span = spanning(amount.indices[0].span, amount.indices[-1].span)
+            kind, amount = t.ListOf(span, amount.indices), amount.owner
+            amount = None if isinstance(amount, t.Name) and amount.text == "all" else amount
+        elif not (kinds or amount is None or isinstance(amount, t.Number)):
+            hint = "as in `move x to zone`, or `move 2 cards from a to b`"
+            raise Unbuildable(
+                Diagnostic(branch.tokens()[1].span, "syntax", "expected `to`, not `from`", hint)
+            )
+        to = self._destination(destination)
+        return t.Deal(branch.span, amount, "up" in written.keywords, kind, self.expr(origin), to)
+
+    def _kind(self, branch: Branch) -> t.Expr | None:
+        first, *members = branch.names
+        with self.deeper(branch, 1 + len(members)):
             kind: t.Expr = t.Name(first.span, first.text)
+            for given in branch.parts:
+                kind = t.Call(spanning(first.span, given.span), first, self.arguments(given))
             for member in members:
                 kind = t.Member(spanning(first.span, member.span), kind, member)
-        return t.Deal(
-            branch.span,
-            self.optional(amount),
-            "up" in amount.keywords,
-            kind if members or first.text not in ("card", "cards") else None,
-            self.expr(origin),
-            self._destination(destination),
-        )
+        return None if isinstance(kind, t.Name) and kind.text in ("card", "cards") else kind
 
     def _destination(self, branch: Branch) -> t.Destination:
         zone, *depth = map(self.expr, branch.parts)
         under = "under" in branch.keywords
         return t.Destination(branch.span, zone, depth[0] if depth else None, under)
+
+
+def _ranks(choose: Branch) -> tuple[int, ...]:
+    ranks, rank = [], 0
+    for child in choose.children:
+        if isinstance(child, Branch):
+            ranks.append(rank)
+        else:
+            rank += child.value.text == "else"
+    return tuple(ranks)
+
+
+def _swap(span: Span, zones: t.Expr) -> t.Swap:
+    if isinstance(zones, t.Binary) and zones.operator == "and":
+        return t.Swap(span, zones.left, zones.right)
+    hint = "as in `swap me.hand and target.hand`"
+    raise Unbuildable(Diagnostic(zones.span, "syntax", "`swap` takes two zones", hint))
+
+
+def _given(block: t.Block) -> t.Expr:
+    """What a block of `let`, `if` and `give` comes to."""
+    first, rest = block[0], block[1:]
+    span = spanning(first.span, block[-1].span)
+    match first:
+        case t.Give() if not rest:
+            return first.value
+        case t.Let() if rest:
+            return t.With(span, first.name, first.value, _given(rest))
+        case t.If() if rest or first.otherwise:
+            others = _given(first.otherwise + rest)
+            return t.Conditional(span, first.condition, _given(first.body), others)
+        case t.Give():
+            place, message = rest[0].span, "this is never reached, as it comes after `give`"
+        case t.Let() | t.If():
+            place, message = first.span, "a definition must `give` a value after this"
+        case t.Broken():
+            return t.NoneValue(span)
+        case _:
+            place, message = first.span, "a definition can hold only `let`, `if` and `give`"
+    raise Unbuildable(Diagnostic(place, "misplaced", message))

@@ -48,13 +48,24 @@ class PendingArgument:
 
 @frozen
 class Everything:
-    """The name of an `enum`, as the list of its members."""
+    """The name of an `enum` or a board, as the list of its members."""
 
-    count: int
+
+@frozen
+class Square:
+    """A cell by its name, such as `c4`."""
+
+    row: int
+    column: int
+
+
+@frozen
+class OnBoard:
+    """After a zone and a dot, the name of a board: the cell that the zone belongs to."""
 
 
 Meaning = (
-    Local | Builtin | Constant | Trait | PendingArgument | Everything
+    Local | Builtin | Constant | Trait | PendingArgument | Everything | Square | OnBoard
     | d.Option | d.Card | d.Zone | d.Variable | d.Define | d.Action | d.Effect
 )  # fmt: skip
 
@@ -73,7 +84,8 @@ class Checked:
 
     `meanings` has every `Name`, `Member` and `Call`. The name `previous` means the `Define` that
     a change replaced, and takes the same arguments unwritten. `types` has every expression, every
-    `TypeExpr`, the `Word` of every local, and every `Variable` (the type of one of its cells).
+    `TypeExpr`, the `Word` of every local, every `Variable` (the type of one of its cells), every
+    `Board`, and every `Effect` that gives a value.
     `ancestors` are all that a file extends. `warnings` are the checker's own: `dsl.warnings`
     gives them with the rest.
     """
@@ -84,6 +96,7 @@ class Checked:
     players: d.Players
     options: Mapping[str, d.Option]
     requirements: tuple[d.Require, ...]
+    boards: tuple[d.Board, ...]
     cards: tuple[d.Card, ...]
     traits: Mapping[str, Type]
     card_sights: tuple[d.Sight, ...]
@@ -103,4 +116,6 @@ class Checked:
     meanings: Mapping[Node, Meaning]
     types: Mapping[Node, Type]
     reassigned: frozenset[Word]
+    recursive: frozenset[d.Define]
+    libraries: frozenset[Source]
     warnings: tuple[Diagnostic, ...]

@@ -31,11 +31,17 @@ class Language(Node):
 @frozen(eq=False, repr=False)
 class Title(Node):
     text: str
+    of_library: bool = False
 
 
 @frozen(eq=False, repr=False)
 class Extends(Node):
     name: str
+
+
+@frozen(eq=False, repr=False)
+class Use(Node):
+    libraries: tuple[Word, ...]
 
 
 @frozen(eq=False, repr=False)
@@ -57,6 +63,16 @@ class Option(Node):
 class Enum(Node):
     name: Word
     members: tuple[Word, ...]
+
+
+@frozen(eq=False, repr=False)
+class Board(Node):
+    """A grid or hexagons have a `size`, in rows and columns. Places have `roads`."""
+
+    name: Word
+    shape: Literal["grid", "hexagons", "places"]
+    size: tuple[Expr, ...]
+    roads: tuple[tuple[Word, ...], ...]
 
 
 @frozen(eq=False, repr=False)
@@ -86,6 +102,7 @@ class Zone(Node):
     holds: Expr | None
     never: tuple[Never, ...]
     top_key: str | None
+    index_names: tuple[Word | None, ...]
 
 
 @frozen(eq=False, repr=False)
@@ -97,6 +114,7 @@ class Variable(Node):
     initial: Expr | None
     sight: Sight | None
     until_moved: bool
+    index_names: tuple[Word | None, ...]
 
 
 @frozen(eq=False, repr=False)
@@ -123,16 +141,20 @@ class Define(Node):
 
 @frozen(eq=False, repr=False)
 class Require(Node):
-    """`require condition else "refusal"`, or `prefer ...`."""
+    """`require condition else "refusal"`, or `prefer ...`, with or without `afterwards`."""
 
     condition: Expr
     refusal: Text | None
     prefer: bool
+    afterwards: bool
 
 
 @frozen(eq=False, repr=False)
 class Action(Node):
-    """An action, or a card's own block, which has the same parts."""
+    """An action, or a card's own block, which has the same parts.
+
+    `several` is a last parameter that takes a list. It is not among the `parameters`.
+    """
 
     name: Word
     parameters: tuple[Binder, ...]
@@ -140,6 +162,7 @@ class Action(Node):
     requires: tuple[Require, ...]
     cost: Block
     body: Block
+    several: Binder | None
 
 
 @frozen(eq=False, repr=False)
@@ -200,9 +223,13 @@ class Card(Node):
 
 @frozen(eq=False, repr=False)
 class Each(Node):
-    """`each player:`, `each turn:`, `each card:`. Its members carry the scope too."""
+    """`each player:`, `each turn:`, `each card:`. Its members carry the scope too.
+
+    Those of each cell of a `board` are the game's, with the board as their index.
+    """
 
     scope: Scope
+    board: Word | None
     members: tuple[Zone | Variable | Note | Sight | Broken, ...]
 
 
@@ -237,6 +264,7 @@ class Winner(Node):
 @frozen(eq=False, repr=False)
 class Payoff(Node):
     value: Expr
+    condition: Expr | None
 
 
 @frozen(eq=False, repr=False)
@@ -368,5 +396,10 @@ class Scenario(Node):
 Declaration = (
     Language | Title | Extends | Players | Option | Enum | Card | Zone | Variable | Note | Each
     | Define | Action | Effect | Trigger | Window | Phase | Winner | Payoff | Always | Require
-    | Change | Scenario | Broken
+    | Change | Scenario | Broken | Use | Board
 )  # fmt: skip
+
+
+def parameter_names(event: Action | Effect) -> list[Word]:
+    last = [event.several.written] if isinstance(event, Action) and event.several else []
+    return [*(parameter.name for parameter in event.parameters), *last]

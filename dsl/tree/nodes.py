@@ -36,13 +36,28 @@ class Text(Node):
 
 
 @frozen(eq=False, repr=False)
+class Several(Node):
+    """`3 name`, `some name`, `up to 3 name`, `1..3 name`. `name` is that of the list."""
+
+    name: Word
+    fewest: Expr
+    most: Expr | None
+
+
+@frozen(eq=False, repr=False)
 class Binder(Node):
-    """`name in domain where condition else "refusal"`"""
+    """`name in domain where condition else "refusal"`. Of `several`, each is named `it`."""
 
     name: Word
     domain: Expr
     where: Expr | None
     refusal: Text | None
+    several: Several | None = None
+
+    @property
+    def written(self) -> Word:
+        """The name that stands in the rules."""
+        return self.name if self.several is None else self.several.name
 
 
 @frozen(eq=False, repr=False)
@@ -146,9 +161,34 @@ class Can(Node):
     what: Invocation
 
 
+@frozen(eq=False, repr=False)
+class Quote(Node):
+    """Text as a value."""
+
+    text: Text
+
+
+@frozen(eq=False, repr=False)
+class Ranked(Node):
+    """`best name in domain by key`"""
+
+    verb: Literal["best", "worst", "sorted"]
+    binder: Binder
+    key: Expr
+
+
+@frozen(eq=False, repr=False)
+class With(Node):
+    """A `let` within a definition, and the rest of that definition."""
+
+    name: Word
+    value: Expr
+    rest: Expr
+
+
 Expr = (
     Number | Boolean | NoneValue | Seat | Name | Member | Index | Call | Unary | Binary | Range
-    | Conditional | ListOf | Comprehension | Can
+    | Conditional | ListOf | Comprehension | Can | Quote | Ranked | With
 )  # fmt: skip
 
 
@@ -175,7 +215,7 @@ class Let(Node):
 @frozen(eq=False, repr=False)
 class Assign(Node):
     target: Expr
-    operator: Literal["=", "+=", "-="]
+    operator: Literal["=", "+=", "-=", "*=", "/="]
     value: Expr
 
 
@@ -202,6 +242,14 @@ class For(Node):
 
 
 @frozen(eq=False, repr=False)
+class Together(Node):
+    """`together for name in players`"""
+
+    binder: Binder
+    body: Block
+
+
+@frozen(eq=False, repr=False)
 class While(Node):
     condition: Expr
     body: Block
@@ -221,7 +269,15 @@ class As(Node):
 
 @frozen(eq=False, repr=False)
 class Do(Node):
+    """`do what`, or `let result = do what`."""
+
     what: Invocation
+    result: Word | None = None
+
+
+@frozen(eq=False, repr=False)
+class Give(Node):
+    value: Expr
 
 
 @frozen(eq=False, repr=False)
@@ -260,6 +316,20 @@ class Gather(Node):
 
 
 @frozen(eq=False, repr=False)
+class Swap(Node):
+    one: Expr
+    other: Expr
+
+
+@frozen(eq=False, repr=False)
+class Pass(Node):
+    """`pass zone to destination`, both as each player sees them. `zone` is `me.name`."""
+
+    zone: Member
+    to: Expr
+
+
+@frozen(eq=False, repr=False)
 class Shuffle(Node):
     zone: Expr
 
@@ -282,9 +352,10 @@ class Say(Node):
 
 @frozen(eq=False, repr=False)
 class Choose(Node):
-    """`choose action, action(given)`"""
+    """`choose action, else action(given)`. `ranks` count the `else` before each action."""
 
     actions: tuple[Invocation, ...]
+    ranks: tuple[int, ...]
     otherwise: Block | None
 
 
@@ -350,6 +421,7 @@ class Broken(Node):
 Statement = (
     Let | Assign | ListEdit | If | For | While | Repeat | As | Do | Move | Deal | Gather | Shuffle
     | Show | Say | Choose | Chooses | Chance | Score | Eliminate | End | GoTo | Simple | Broken
+    | Together | Give | Swap | Pass
 )  # fmt: skip
 Block = tuple[Statement, ...]
 
@@ -386,6 +458,11 @@ def alternatives(condition: Expr) -> list[Expr]:
         else:
             found.append(part)
     return found
+
+
+def asks(statement: Statement) -> bool:
+    """Whether a choice is written in it."""
+    return any(isinstance(node, Choose | Chooses) for node in walk(statement))
 
 
 def content(node: Node) -> list[object]:

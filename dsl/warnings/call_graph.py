@@ -70,7 +70,15 @@ class CallGraph:
 
     def _rules(self) -> Iterator[t.Node]:
         c = self.checked
-        yield from (*c.requirements, *c.card_sights, *c.zones, *c.variables, *c.notes, *c.always)
+        yield from (
+            *c.requirements,
+            *c.card_sights,
+            *c.boards,
+            *c.zones,
+            *c.variables,
+            *c.notes,
+            *c.always,
+        )
         yield from (*c.defines, *c.replaced.values(), *self.events.values(), *c.phases, c.winner)
         yield from (evolve(card, blocks=(), triggers=(), variables=()) for card in c.cards)
         yield from (block for card in c.cards for block in card.blocks)

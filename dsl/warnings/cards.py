@@ -71,6 +71,7 @@ class _Uses:
                 self._in_play.add(member.name.text)
             if meanings.get(member.owner) not in played:
                 self._elsewhere.add(member.name.text)
+        self._elsewhere |= {call.function.text for call in graph.every(t.Call)}
         for name in graph.every(t.Name):
             if name not in dealing and isinstance(meanings[name], d.Card | Trait):
                 self._elsewhere.add(name.text)

@@ -1,4 +1,4 @@
-"""Phases that are never reached, and games that cannot end."""
+"""Phases that are never reached, games that cannot end, and games with nothing to play for."""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -6,10 +6,12 @@ from itertools import pairwise
 from ..diagnostics import Diagnostic
 from ..tree import declarations as d
 from ..tree import nodes as t
+from ..tree.checked import Builtin
 from .call_graph import CallGraph, Part, reached, warning
 
 
 def warnings(graph: CallGraph) -> Iterator[Diagnostic]:
+    yield from _payoff(graph)
     phases = graph.checked.phases
     barriers = _barriers(graph)
     by_name = {phase.name.text: phase for phase in phases}
@@ -35,6 +37,35 @@ def warnings(graph: CallGraph) -> Iterator[Diagnostic]:
             message = f"`{phase.name.text}` is never reached"
             hint = f"`{before.name.text}` never leads here, and no `go to` does"
             yield warning(phase.name, "unreached-phase", message, hint)
+
+
+def _payoff(graph: CallGraph) -> Iterator[Diagnostic]:
+    """Without a `payoff`, a bot plays only to beat the other seats."""
+    checked, winner = graph.checked, graph.checked.winner
+    if checked.payoff is not None:
+        return
+    if checked.players.most == 1 and (winner.criteria[0].order or graph.every(t.Score)):
+        message = "with one player there is nobody to beat, so a bot does not play for points"
+    elif checked.players.most > 1 and not _tells_seats_apart(graph):
+        message = "all win or lose together, which is worth nothing to a bot"
+    else:
+        return
+    hint = "say what to play for, as in `payoff: me.score`"
+    yield warning(winner, "no-payoff", message, hint)
+
+
+def _tells_seats_apart(graph: CallGraph) -> bool:
+    meanings, winner = graph.checked.meanings, graph.checked.winner
+    links: dict[Part, list[Part]] = {
+        rule: [it for node in nodes if isinstance(it := meanings.get(node), d.Define)]
+        for rule, nodes in graph.nodes.items()
+    }
+    rules = [rule for rule in reached([winner], links) if isinstance(rule, t.Node)]
+    return (winner.criteria[0].order is not None and bool(graph.every(t.Eliminate))) or any(
+        isinstance(node, t.Can) or meanings.get(node) in (Builtin("me"), Builtin("others"))
+        for rule in rules
+        for node in graph.nodes[rule]
+    )
 
 
 def _endless(barrier: t.Node) -> Diagnostic:

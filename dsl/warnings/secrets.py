@@ -33,7 +33,9 @@ def warnings(graph: CallGraph) -> Iterator[Diagnostic]:
     escapes = [escape for rule in rules for escape in _escapes(graph, hidden, rule)]
     # What one rule discloses, such as sealed bids or hands at a showdown, others may go on to use.
     said = {e.secret for e in escapes if isinstance(e.statement, t.Say)}
-    shown = {hidden.zone(show.cards) for show in graph.every(t.Show) if show.audience is None}
+    revealed = [show.cards for show in graph.every(t.Show) if show.audience is None]
+    shown, meanings = set(map(hidden.zone, revealed)), map(graph.checked.meanings.get, revealed)
+    said |= {meaning for meaning in meanings if isinstance(meaning, d.Variable)}
     reported: set[tuple[t.Node, Secret]] = set()
     for escape in escapes:
         secret = escape.secret
@@ -103,6 +105,10 @@ def _escapes(graph: CallGraph, hidden: Hidden, rule: t.Node) -> list[_Escape]:
         if node not in unknown:
             _follow(graph, hidden, node)
         opened.update(map(hidden.zone, _displayed(graph, hidden, node)))
+        if isinstance(node, t.Show) and isinstance(
+            it := checked.meanings.get(node.cards), d.Variable
+        ):
+            opened.add(it)
         for value, into in _published(graph, node):
             secrets = () if hidden.is_cards(value) else hidden.behind(value)
             if isinstance(node, t.Assign) and checked.types[node.target] is Basic.KIND:
@@ -132,6 +138,7 @@ def _follow(graph: CallGraph, hidden: Hidden, node: t.Node) -> None:
     match node:
         case t.Binder():
             hidden.bind(node.name, node.domain)
+            hidden.bind(node.written, node.domain)
         case t.Let():
             hidden.note(node.name, hidden.behind(node.value))
             if node.name not in graph.checked.reassigned:
@@ -140,7 +147,7 @@ def _follow(graph: CallGraph, hidden: Hidden, node: t.Node) -> None:
             hidden.note(binder.name, hidden.behind(binder.domain))
         case t.Chooses(secretly=True, binder=binder) | t.Chance(secretly=True, binder=binder):
             if not hidden.is_cards(binder.name):
-                hidden.note(binder.name, (binder.name,))
+                hidden.note(binder.written, (binder.written,))
         case t.Assign() if isinstance(local := graph.checked.meanings.get(node.target), Local):
             hidden.note(local.word, hidden.behind(node.value if node.operator == "=" else node))
 

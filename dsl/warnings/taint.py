@@ -51,6 +51,7 @@ class Hidden:
                     return self._zones.get(word)
                 case _, d.Define() as define:
                     if define not in self._zones:
+                        self._zones[define] = None
                         self._zones[define] = self.zone(define.value)
                     return self._zones[define]
                 case t.Index(owner=inner), _:
@@ -83,11 +84,14 @@ class Hidden:
                 yield from self._secrets.get(word, ())
             case _, d.Define() as define:
                 if define not in self._secrets:
+                    self._secrets[define] = ()
                     self._secrets[define] = self.behind(define.value)
                 yield from self._secrets[define]
             case t.Comprehension(binders=binders), _:
                 for binder in binders:
                     self.bind(binder.name, binder.domain)
+            case t.Ranked(binder=binder), _:
+                self.bind(binder.name, binder.domain)
             case t.Member(owner=cards), Trait() | Builtin("kind"):
                 yield self.zone(cards)
             case (t.Call(args=(cards, _)), Builtin("count")) | (

@@ -13,7 +13,7 @@ def warnings(graph: CallGraph) -> Iterator[Diagnostic]:
     """A file that is extended may hold names for other expansions than those that are here."""
     extended = {source for sources in graph.checked.ancestors.values() for source in sources}
     for word, message in _unused(graph):
-        if word.span.source not in extended:
+        if word.span.source not in extended | graph.checked.libraries:
             yield warning(word, "unused-name", message.format(f"`{word.text}`"))
 
 
@@ -28,7 +28,8 @@ def _unused(graph: CallGraph) -> Iterator[tuple[t.Word, str]]:
         if Local(let.name) not in used:
             yield let.name, "nothing after this line uses {}"
     for attribute in graph.every(d.Attribute):
-        if (trait := Trait(attribute.name.text)) not in used:
+        is_read = Local(attribute.name) in used or isinstance(attribute.value, t.Quote)
+        if (trait := Trait(attribute.name.text)) not in used and not is_read:
             used.add(trait)
             yield attribute.name, "no rule asks whether a card has {}"
     invoked = {what.name.text for what in graph.every(t.Invocation) if what.card is None}

@@ -15,14 +15,14 @@ from ..base.limits import MOVE_LIMIT
 from ..base.values import Message, Move
 from ..game.game import Game
 from ..game.ruleset import book_of
-from ..game.spaces import LARGEST_NUMBER, Spaces
+from ..game.spaces import LARGEST_NUMBER, Spaces, has_payoff
 
 _TRIAL_GAMES = 50
 
 
 def _adds_up_to_nothing(start: Game) -> bool:
     """Shares of a pot do. A ruleset's own `payoff` is judged by some random games."""
-    if book_of(start.rules).checked.payoff is None:
+    if not has_payoff(start):
         return True
     random = Random(0)
     for seed in range(_TRIAL_GAMES):
@@ -43,7 +43,7 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
         self.start = start
         self.spaces = spaces = Spaces(start)
         rules, players, kinds = start.rules, len(start.players), pyspiel.GameType
-        zero_sum, pot = _adds_up_to_nothing(start), book_of(rules).checked.payoff is None
+        zero_sum, pot = _adds_up_to_nothing(start), not has_payoff(start)
         chance = kinds.ChanceMode
         description = pyspiel.GameType(
             short_name=f"croupier_{book_of(rules).name}",

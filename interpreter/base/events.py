@@ -33,10 +33,11 @@ EVENT_KINDS = {
     "shuffled": EventKind(("zone",), ("zone",)),
     "shown": EventKind(("cards", "to"), ("cards", "zone", "owner", "viewers"), tells=True),
     "rolled": EventKind(("value",), ("name", "value")),
+    "revealed": EventKind(("value",), ("name", "value"), tells=True),
     "said": EventKind(None, None, tells=True),
     "scored": EventKind(("points",), ("name", "points", "total"), tells=True),
     "eliminated": EventKind((), (), tells=True),
 }
 
 # Why a move is not listed. These are emitted only when a refusal is being explained.
-REFUSAL_KINDS = ("outside", "missing", "unplayable", "unmet", "refused")
+REFUSAL_KINDS = ("outside", "missing", "unplayable", "unmet", "refused", "outranked")

@@ -163,6 +163,7 @@ class Event:
     | `gathered`, `shuffled` | | | `zone` |
     | `shown` | | | `cards`, `zone`, `to` (seats, or None for all) |
     | `rolled` | who | the roll's name | `value` |
+    | `revealed` | whose, if a seat's | the variable | `value` |
     | `said` | | | none, but a `message` |
     | `scored` | who | the part | `points` |
     | `eliminated` | who | | |
@@ -251,7 +252,8 @@ class View(Area):
     """What one seat may know now.
 
     `deciding` is the seat to act, and `window` the window in which it is asked, if any.
-    `pending` holds the announced actions that have yet to take effect, the latest last.
+    `pending` holds the announced actions that have yet to take effect, the latest last. After
+    them come the seat's own answers to a `together` that others have yet to answer, as `sealed`.
     """
 
     seat: int | None

@@ -122,7 +122,7 @@ class _Search:
         """Follows the tree to a move that has not been tried, and plays on from there."""
         visit = path[0].visits
         game = self._world(visit // _VISITS_A_WORLD % _MOST_WORLDS).copy()
-        game.play(move)
+        game.play(move, seat=self._handle.seat)
         for depth in count():
             seat = game.seat
             if seat is None and not game.over:

@@ -126,20 +126,23 @@ class Roster:
         )
         return printable(f"`{kind[:60]}` is no kind of seat; {hint}")
 
-    def choose(self, kind: str, game: Game, moves_made: int, mind: Mind) -> Move:
-        """The move of a bot of that kind, for the seat to act.
+    def choose(
+        self, kind: str, game: Game, moves_made: int, mind: Mind, seat: int | None = None
+    ) -> Move:
+        """The move of a bot of that kind, for the seat to act or for that `seat`.
 
         One `mind` serves one game. The hash keeps the game's own seed, and with it the shuffles,
         from the bot.
         """
-        assert game.seat is not None
-        handle = game.handle(game.seat)
+        seat = game.seat if seat is None else seat
+        assert seat is not None
+        handle = game.handle(seat)
         if kind in self.own:
             with _blamed(f"the bot `{kind}`"):
-                return game.parse(str(self.own[kind].choose(handle)))
+                return game.parse(str(self.own[kind].choose(handle)), seat=seat)
         if len(moves := handle.moves()) == 1:
             return moves[0]
-        digest = hashlib.sha256(f"{game.seed} {game.seat} {moves_made}".encode()).digest()
+        digest = hashlib.sha256(f"{game.seed} {seat} {moves_made}".encode()).digest()
         made = _built_in(kind, Random(int.from_bytes(digest)), mind, at_table=self.at_table)
         if made is None:
             raise UsageError(self.unknown(kind))

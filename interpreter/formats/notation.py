@@ -27,8 +27,13 @@ UNPLAYABLE = "that card cannot be used for `{action}`"
 UNMET = "the rules require `{rule}`"
 INCOMPLETE = "`{text}` could be more than one move: {moves}"
 NO_OUTCOME = "`{text}` is not an outcome of chance here; they are: {moves}"
+OUTRANKED = "`{action}` must wait while you can make one of these moves: {actions}"
+TOO_FEW = "that is not enough: choose more"
+TOO_MANY = "that is too many: `{text}` is left over"
+NOT_ASKED = "{player} has nothing to decide now"
 REASONS = (
-    GAME_OVER, UNKNOWN, MISSPELT, NOT_NOW, NO_CHOICE, UNPLAYABLE, UNMET, INCOMPLETE, NO_OUTCOME
+    GAME_OVER, UNKNOWN, MISSPELT, NOT_NOW, NO_CHOICE, UNPLAYABLE, UNMET, INCOMPLETE, NO_OUTCOME,
+    OUTRANKED, TOO_FEW, TOO_MANY, NOT_ASKED,
 )  # fmt: skip
 
 _LENGTH_LIMIT = 1000
@@ -201,7 +206,8 @@ def _reason(moment: Moment, reading: Reading) -> Message | None:
     ]
     within = [(site, event) for site, event in said if site.depth <= len(reading.labels)]
     if not within:
-        return None
+        wants_more = reading.form.name == "done" and moment.decision and moment.decision.in_series
+        return Message(TOO_FEW) if wants_more else None
     site, event = max(reversed(within), key=lambda each: each[0].depth)
     if site.kind in _OPEN_ENDED and reading.whole and site.depth == len(reading.labels):
         site, event = next(
@@ -210,6 +216,9 @@ def _reason(moment: Moment, reading: Reading) -> Message | None:
     match site.kind:
         case "outside":
             return None
+        case "outranked":
+            actions = tuple(dict.fromkeys(move.action for move in moment.moves()))
+            return Message(OUTRANKED, {"action": site.name, "actions": actions})
         case "unplayable":
             return Message(UNPLAYABLE, {"action": site.name})
         case "unmet":

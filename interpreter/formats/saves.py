@@ -18,7 +18,7 @@ from .positions import is_position, is_save
 from .positions.reader import option_values, player_kind, short_text
 from .sources import SOURCE_LIMIT, SavedShelf
 
-# Format 2 adds `picks`, and is written only by games that have them.
+# Format 2 adds `picks` and `answers`, and is written only by games that have them.
 FORMAT = 2
 
 _MOST_MOVES = 200_000
@@ -28,6 +28,14 @@ _FILES_LIMIT = 8 * SOURCE_LIMIT
 def _player(field: Field) -> Player:
     found = field.members((), "name", "kind")
     return Player(short_text(found["name"]), player_kind(found["kind"]))
+
+
+@frozen
+class Sealed:
+    """An answer to a `together` that others have yet to answer."""
+
+    seat: int
+    move: str
 
 
 @frozen(kw_only=True)
@@ -47,9 +55,10 @@ class SaveFile:
     moves: Sequence[str]
     files: Mapping[str, str]
     picks: Sequence[Annotated[int, lambda it: it.number(0)]] = ()
+    answers: Sequence[Sealed] = ()
 
     def __attrs_post_init__(self) -> None:
-        if len(self.moves) > _MOST_MOVES:
+        if len(self.moves) + len(self.answers) > _MOST_MOVES:
             raise DataError(f"`moves`: a save has at most {_MOST_MOVES:,}")
         sizes = [len(text) for text in self.files.values()]
         if sum(sizes) > _FILES_LIMIT or max(sizes, default=0) > SOURCE_LIMIT:
@@ -72,7 +81,11 @@ class SaveFile:
 
     def to_text(self) -> str:
         """The JSON of the file."""
-        keys = {key: value for key, value in asdict(self).items() if key != "picks" or value}
+        keys = {
+            key: value
+            for key, value in asdict(self).items()
+            if key not in ("picks", "answers") or value
+        }
         text = json.dumps(keys, ensure_ascii=False, indent=1) + "\n"
         if len(text.encode(errors="backslashreplace")) > JSON_LIMIT:
             raise DataError(f"the save would be larger than the limit of {JSON_LIMIT:,} bytes")

@@ -16,11 +16,18 @@ from ..base.notices import Notice, at, hinted
 SOURCE_LIMIT = 250_000
 BUNDLED = Path(__file__).parents[2] / "rulesets"
 
+_LIBRARIES = BUNDLED / "libraries"
 _LANGUAGE = re.compile(r"[a-z]{2,3}(-[A-Za-z0-9]{2,8})*")
 
 
 def bundled_paths() -> dict[str, Path]:
-    return {path.stem: path for path in sorted(BUNDLED.rglob("*.rules"), key=lambda p: p.stem)}
+    """The games."""
+    paths = (path for path in BUNDLED.rglob("*.rules") if path.parent != _LIBRARIES)
+    return {path.stem: path for path in sorted(paths, key=lambda path: path.stem)}
+
+
+def _all_bundled() -> dict[str, Path]:
+    return {path.stem: path for path in BUNDLED.rglob("*.rules")}
 
 
 def locate(name: str | os.PathLike[str]) -> Path:
@@ -28,8 +35,8 @@ def locate(name: str | os.PathLike[str]) -> Path:
     path, known = checked_path(name), bundled_paths()
     if os.path.isfile(path) or path.name != os.fspath(name) or path.suffix:
         return path
-    if (plain := path.name.lower().replace("-", "_")) in known:
-        return known[plain]
+    if (plain := path.name.lower().replace("-", "_")) in _all_bundled():
+        return _all_bundled()[plain]
     if os.path.isdir(path):
         raise DataError(at(path, Notice.FOLDER_FOR_RULES()))
     listed = Notice.BUNDLED_ARE(names=tuple(known))
@@ -61,7 +68,7 @@ class Shelf:
     def find(self, extending: Source, name: str) -> Source | None:
         if name in self._sources:
             return self._sources[name]
-        path = self._beside(extending, f"{name}.rules") or bundled_paths().get(name)
+        path = self._beside(extending, f"{name}.rules") or _all_bundled().get(name)
         return None if path is None else self.open(path)
 
     def scenarios(self, source: Source) -> list[Source]:

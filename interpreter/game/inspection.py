@@ -45,8 +45,12 @@ def opening_of(game: Game) -> Opening:
     return game._opening.written()
 
 
+def without_past(game: Game) -> Game:
+    return Game(opening_of(game), game._moment, None, game._ballot)
+
+
 def moment_of(game: Game) -> Moment:
-    return game._moment
+    return game._asked()
 
 
 def fired(game: Game) -> list[Span]:

@@ -15,13 +15,15 @@ from ..base.options import Setting, seated, setting_of, settings
 from ..base.values import Message, Move, Player
 from ..formats.notation import spelled_out
 from ..formats.positions import is_save
-from ..formats.saves import SaveFile
+from ..formats.saves import SaveFile, Sealed
 from ..formats.sources import stem
 from .game import Game, Opening, play_stored, reopened
 from .ruleset import Chance, Ruleset, assemble, book_of, from_position, started
 
 
-def write(path: Path, opening: Opening, moves: Sequence[Move]) -> None:
+def write(
+    path: Path, opening: Opening, moves: Sequence[Move], answers: Sequence[tuple[int, Move]]
+) -> None:
     names, files = _shelved(opening.rules)
     with _within(str(path)):
         text = SaveFile(
@@ -31,7 +33,8 @@ def write(path: Path, opening: Opening, moves: Sequence[Move]) -> None:
             seed=opening.seed,
             chance="ask" if opening.first.asks else "seed",
             picks=opening.first.picks,
-            format=2 if opening.first.picks else 1,
+            format=2 if opening.first.picks or answers else 1,
+            answers=[Sealed(seat, spelled_out(move)) for seat, move in answers],
             position=opening.position,
             moves=[spelled_out(move) for move in moves],
             files=files,
@@ -103,7 +106,7 @@ def open_game(
         return game if players is None else _reseated(game, players)
     with _within(str(file)):
         game = _replayed(SaveFile.from_json(data))
-    bases = {stem(book_of(each).checked.sources[0]) for each in (rules, game.rules)}
+    bases = {book_of(each).base for each in (rules, game.rules)}
     if len(bases) > 1 and game.rules.title != rules.title:
         raise DataError(at(file, Notice.OTHER_GAME(saved=game.rules.title, title=rules.title)))
     if seed not in (None, game.seed) or any(
@@ -147,6 +150,9 @@ def _replayed(save: SaveFile, rules: Ruleset | None = None) -> Game:
     for number, text in enumerate(save.moves):
         with _within(Notice.UNPLAYABLE(key=f"moves[{number}]", move=text[:80])):
             play_stored(game, text)
+    for number, answer in enumerate(save.answers):
+        with _within(Notice.UNPLAYABLE(key=f"answers[{number}]", move=answer.move[:80])):
+            game.play(answer.move, seat=answer.seat)
     return game
 
 

@@ -14,6 +14,9 @@ def rollout(game: Game, seed: int, count: int) -> list[float]:
 
     Whole playouts start with an empty stack, so they share one way to the end of this turn.
     """
+    while game._held_back():
+        seed, index = rng.pick(seed, len(game.moves()))
+        game.play(game.moves()[index])
     moment = moment_of(game)
     engine, stride, halt = moment.engine, moment.engine.stride, moment.halt
     for _ in range(MOVE_LIMIT):

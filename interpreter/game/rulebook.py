@@ -98,6 +98,11 @@ class Rulebook:
     def name(self) -> str:
         return self.names[-1]
 
+    @property
+    def base(self) -> str:
+        """The name of the game that any expansions extend."""
+        return next(stem(it) for it in self.checked.sources if it not in self.checked.libraries)
+
     @cached_property
     def languages(self) -> tuple[str, ...]:
         found = {code for source in self.checked.sources for code in self.shelf.languages(source)}
@@ -126,7 +131,7 @@ class Rulebook:
         # An effect that only expansions use is not lowered, but its choices can be translated.
         nodes = (node for effect in checked.effects.values() for node in t.walk(effect))
         names = {
-            *(node.binder.name.text for node in nodes if isinstance(node, t.Chooses)),
+            *(node.binder.written.text for node in nodes if isinstance(node, t.Chooses)),
             *(each.name.text for each in declared),
             *(kind.name for kind in program.layout.kinds),
             *checked.actions,

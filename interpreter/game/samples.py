@@ -65,8 +65,9 @@ class Sampling:
         """If it is a later moment of the same game, what was found so far is built on. The samples
         then depend on the moments at which there were earlier ones too."""
         last = self._game
+        self._game = game.copy()
         if game._step is not last._step:
-            self._game, self._restarted = game.copy(), None
+            self._restarted = None
             if (
                 self._sampler
                 and last.seat is not None
@@ -101,12 +102,25 @@ class Sampling:
         exact = game.exact if world is None else world.exact
         opening = Opening(game.rules, game.players, game.options, seed, moment, exact=exact)
         if not exact:
-            return Game(opening, moment, Step.break_after(game._step, self.seat))
+            return self._answered(Game(opening, moment, Step.break_after(game._step, self.seat)))
         past = _Unwritten(game, opening, world)
         opening = Opening(
             game.rules, game.players, game.options, seed, moment, unwritten=past.start
         )
-        return Game(opening, moment, Step.later(past.step))
+        return self._answered(Game(opening, moment, Step.later(past.step)))
+
+    def _answered(self, world: Game) -> Game:
+        """With the seat's own answers to a `together`, and any for the others that are done."""
+        game, generator = self._game, rng.output(world.seed, -3)
+        for seat, move, _ in game._held_back():
+            if seat == self.seat and move in world.moves(seat=seat):
+                world.play(move, seat=seat)
+        for seat in world.seats:
+            while seat not in game.seats and seat in world.seats and len(world.seats) > 1:
+                moves = world.moves(seat=seat)
+                generator, index = rng.pick(generator, len(moves))
+                world.play(moves[index], seat=seat)
+        return world
 
 
 @frozen(slots=False)
@@ -157,6 +171,7 @@ def sample(game: Game, seat: int | None, seed: int) -> Game:
     kept = _KEPT.samplings
     sampling = next((it for it in kept if it.is_at(game, seat)), None) or Sampling(game, seat)
     kept[:] = [sampling, *(it for it in kept if it is not sampling)][:_SAMPLERS_KEPT]
+    sampling.follow(game)
     return sampling.draw(seed)
 
 
@@ -224,5 +239,5 @@ def _replayed(game: Game, opening: Opening, world: World | None) -> Game:
     position = begun.position and positions.write(first.engine, state, game.players, game.options)
     replay = Game(evolve(opening, first=first, position=position), first)
     for each in cues:
-        replay._advance(replay._moment.move_of(each), each)
+        replay._advance(replay._asked().move_of(each), each)
     return replay

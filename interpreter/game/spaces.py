@@ -39,9 +39,10 @@ class Spaces:
         numbers = [seat == who for who in (view.seat, view.turn, view.deciding) for seat in seats]
         numbers += [phase == view.phase for phase in self._phases]
         numbers += [window == view.window for window in self._windows]
-        found = [*numbers, view.clockwise, view.turns_played, len(view.pending)]
-        for pending in view.pending[:1] or [None], view.pending[-1:] or [None]:
-            found += self._pending(pending[0], seats)
+        actions = [action for action in view.pending if action.kind != "sealed"]
+        found = [*numbers, view.clockwise, view.turns_played, len(actions)]
+        for place in 0, -1:
+            found += self._pending(actions[place] if actions else None, seats)
         found += self._area(view)
         for player in view.players:
             found += [player.score, player.out, *self._area(player)]
@@ -96,3 +97,8 @@ class Spaces:
                 names = item.members if isinstance(item, Named) else self._events
                 return names.index(value) + 1 if value in names else 0
         return 0
+
+
+def has_payoff(game: Game) -> bool:
+    """Whether its rules, with its options, say what each seat gets."""
+    return moment_of(game).engine.program.checked.payoff is not None

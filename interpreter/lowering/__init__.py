@@ -5,6 +5,9 @@ machine/ and base/.
 """
 
 from collections.abc import Mapping, Sequence
+from functools import partial
+
+from attrs import evolve
 
 from ...dsl.diagnostics import RulesError
 from ...dsl.tree import nodes as t
@@ -17,8 +20,9 @@ from . import plan, queries
 from .emit.assembly import Refused
 from .emit.scope import entry, query, routine
 from .emit.unit import Unit
-from .expressions import constants, pending, visibility
-from .statements import flow
+from .expressions import boards, constants, pending, visibility
+from .library import trials
+from .statements import actions, flow
 
 
 def lower(
@@ -43,7 +47,9 @@ def _lower(unit: Unit, surplus: Sequence[int], probes: Sequence[Probe]) -> Progr
     checked, span = unit.checked, unit.checked.players.span
     sights = {"zone": visibility.zone_sight, "card": visibility.card_sight}
     unit.sight = lambda of: routine(unit, ("sight", of), span, 1, sights[of])
+    unit.attempt = partial(actions.attempt, unit)
     _check_requirements(unit)
+    unit.checked = checked = _for_options(unit)
     unit.planned = plan.plan(unit, surplus)
     pending.plan(unit)
     for name in "pass", "done":
@@ -57,9 +63,10 @@ def _lower(unit: Unit, surplus: Sequence[int], probes: Sequence[Probe]) -> Progr
     unit.write_waiting()
     probed = {probe: queries.probe(unit, probe) for probe in probes}
     unit.write_waiting()
-    held = unit.layout.memory.held
+    trials.write_copies(unit)
+    held, journal = unit.layout.memory.held, unit.layout.memory.journal
     code = linker.link(
-        unit.assembly.drafts, unit.assembly.constants, held.start, held.end, MOVE_LIMIT
+        unit.assembly.drafts, unit.assembly.constants, held.start, journal.end, MOVE_LIMIT
     )
     return Program(
         checked,
@@ -67,6 +74,7 @@ def _lower(unit: Unit, surplus: Sequence[int], probes: Sequence[Probe]) -> Progr
         code,
         tuple(unit.assembly.sites),
         tuple(unit.forms.values()),
+        tuple(unit.texts),
         unit.pending_fields,
         unit.assembly.widest_pick,
         unit.keeps_secrets,
@@ -78,6 +86,13 @@ def _lower(unit: Unit, surplus: Sequence[int], probes: Sequence[Probe]) -> Progr
         misfits.number,
         {probe: draft.number for probe, draft in probed.items()},
     )
+
+
+def _for_options(unit: Unit) -> Checked:
+    checked, payoff = boards.laid_out(unit), unit.checked.payoff
+    if payoff and payoff.condition and not constants.constant(unit, payoff.condition):
+        return evolve(checked, payoff=None)
+    return checked
 
 
 def _check_requirements(unit: Unit) -> None:

@@ -8,13 +8,14 @@ from attrs import evolve
 
 from ...dsl.tree import declarations as d
 from ...dsl.tree import nodes as t
-from ...dsl.types import Basic, Named
+from ...dsl.types import Basic, Many, Named
 from ..base.limits import CARD_LIMIT
 from ..base.text import folded
 from ..base.values import ZoneRef, to_text
 from ..machine.instructions import HEADER, HELD_TOP, LARGEST, SMALLEST
 from ..program.layout import (
     HELD,
+    JOURNAL,
     LIST_LIMIT,
     NONE,
     SPARE,
@@ -57,7 +58,7 @@ def plan(unit: Unit, surplus: Sequence[int]) -> Layout:
     variables = {
         variable: _plan_variable(unit, space, variable) for variable in unit.checked.variables
     }
-    memory = evolve(memory, held=space.take(HELD))
+    memory = evolve(memory, held=space.take(HELD), journal=space.take(JOURNAL * unit.tries))
     return Layout(
         unit.players,
         kinds,
@@ -98,6 +99,11 @@ def _describe_kinds(unit: Unit, made: Sequence[tuple[d.Card, Names]]) -> tuple[K
         name: [0 if of in (Basic.NUMBER, Basic.BOOLEAN) else NONE] * len(made)
         for name, of in unit.checked.traits.items()
     }
+    lists = {
+        name: [list[int]() for _ in made]
+        for name, of in unit.checked.traits.items()
+        if isinstance(of, Many)
+    }
     limit(unit.checked.players, len(traits) * len(made), STATE_LIMIT, "card attributes")
     kinds: list[Kind] = []
     spellings: dict[str, int] = {}
@@ -107,11 +113,17 @@ def _describe_kinds(unit: Unit, made: Sequence[tuple[d.Card, Names]]) -> tuple[K
             traits[card.name.text][number] = 1
         for word, value in names.items():
             traits[word.text][number] = value
-        for attribute in card.attributes:
-            value = 1 if attribute.value is None else constant(unit, attribute.value, names)
-            traits[attribute.name.text][number] = value
+        known = dict(names)
+        for attribute in sorted(card.attributes, key=lambda it: isinstance(it.value, t.Quote)):
+            name, e = attribute.name, attribute.value
+            if e is not None and name.text in lists:
+                lists[name.text][number] = listed(unit, e, names)
+            else:
+                traits[name.text][number] = known[name] = (
+                    1 if e is None else constant(unit, e, known)
+                )
         declared = (word.text for word in (*names, *(it.name for it in card.attributes)))
-        own = tuple((name, traits[name][number]) for name in declared)
+        own = tuple((name, traits[name][number]) for name in declared if name not in lists)
         kinds.append(kind := _describe_kind(unit, card, names, own))
         total += kind.copies
         limit(card.name, total, CARD_LIMIT, "cards")
@@ -121,6 +133,7 @@ def _describe_kinds(unit: Unit, made: Sequence[tuple[d.Card, Names]]) -> tuple[K
             if spellings.setdefault(folded(label), number) != number:
                 raise Refused(card.name.span, "bad-value", f'two kinds of card go by "{label}"')
     unit.traits.update(traits)
+    unit.lists.update(lists)
     return tuple(kinds)
 
 
@@ -171,24 +184,34 @@ def _describe_zones(
     start = 0
     for ref, declared in refs:
         zone = Zone(ref, None, False, start, cards, unit.everyone, frozenset(), frozenset())
-        if declared is not None and zones[-1].declaration is declared:
-            zone = evolve(zones[-1], ref=ref, start=start)
-        elif declared is not None:
-            zone = _describe_zone(unit, zone, declared)
         if declared is not None:
-            zone = evolve(zone, viewers=_fixed_viewers(unit, declared, ref.owner))
+            names = _index_names(unit, declared, ref)
+            if zones[-1].declaration is declared and not names:
+                zone = evolve(zones[-1], ref=ref, start=start)
+            else:
+                zone = _describe_zone(unit, zone, declared, names)
+            zone = evolve(zone, viewers=_fixed_viewers(unit, declared, ref.owner, names))
             limit(declared.name, start + zone.capacity, STATE_LIMIT, "places for cards")
         zones.append(zone)
         start += zone.capacity
     return tuple(zones)
 
 
-def _describe_zone(unit: Unit, plain: Zone, zone: d.Zone) -> Zone:
+def _index_names(unit: Unit, zone: d.Zone, ref: ZoneRef) -> Names:
+    indices = zip(zone.index_names, unit.groups[zone].dimensions, ref.index, strict=True)
+    return {
+        name: dimension.low + _index_values(dimension).index(value)
+        for name, dimension, value in indices
+        if name is not None
+    }
+
+
+def _describe_zone(unit: Unit, plain: Zone, zone: d.Zone, names: Names) -> Zone:
     def kinds(conditional: bool) -> frozenset[int]:
         rules = [never for never in zone.never if (never.unless is not None) == conditional]
-        return frozenset(kind for never in rules for kind in listed(unit, never.kinds))
+        return frozenset(kind for never in rules for kind in listed(unit, never.kinds, names))
 
-    holds = plain.capacity if zone.holds is None else at_least(unit, zone.holds, 1)
+    holds = plain.capacity if zone.holds is None else at_least(unit, zone.holds, 1, names)
     return evolve(
         plain,
         declaration=zone,
@@ -199,9 +222,9 @@ def _describe_zone(unit: Unit, plain: Zone, zone: d.Zone) -> Zone:
     )
 
 
-def _fixed_viewers(unit: Unit, zone: d.Zone, owner: int | None) -> int | None:
+def _fixed_viewers(unit: Unit, zone: d.Zone, owner: int | None, names: Names) -> int | None:
     me = NONE if owner is None else owner
-    return worked_out(unit, lambda s: visibility.granted(s, zone.sight).constant, me=me)
+    return worked_out(unit, lambda s: visibility.granted(s, zone.sight).constant, names, me)
 
 
 class _Space:
@@ -239,6 +262,8 @@ def _plan_memory(unit: Unit, space: _Space, zones: Sequence[Zone]) -> Memory:
         viewers=space.take(len(zones), 0, unit.everyone),
         slots=space.take(sum(zone.capacity for zone in zones), 0, cards - 1),
         tally=space.take(kinds, 0, max(cards, unit.everyone)),
+        trial=space.take(2 * unit.tries, 0, JOURNAL),
+        journal=space.take(0),
         held=space.take(0),
     )
 
@@ -259,7 +284,8 @@ def _plan_variable(unit: Unit, space: _Space, variable: d.Variable) -> Variable:
     if variable.scope == "card":
         default = _card_default(unit, variable, low, high, default)
     viewers = None if variable.sight is None else space.take(owners, 0, unit.everyone)
-    return Variable(variable, of, low, high, dimensions, capacity, cells, viewers, default)
+    shown = space.take(owners, 0, unit.everyone) if viewers and variable in unit.shown else None
+    return Variable(variable, of, low, high, dimensions, capacity, cells, viewers, shown, default)
 
 
 def _card_default(unit: Unit, variable: d.Variable, low: int, high: int, default: int) -> int:

@@ -1,12 +1,13 @@
 """Functions that the host calls while a game is halted."""
 
 from ...dsl.tree import nodes as t
+from ...dsl.types import Basic
 from ..machine.linker import Draft
 from ..program.layout import NONE
 from ..program.program import Probe, Question
 from .emit.scope import Scope, query
 from .emit.unit import Unit
-from .expressions import builtins, lists, scalars, visibility
+from .expressions import builtins, places, rows, scalars, visibility
 from .library import events, knowledge
 from .statements import blocks
 
@@ -39,11 +40,12 @@ def misfits(s: Scope) -> None:
             with b.at(never.span), b.count(len(group.numbers)) as index:
                 zone = index + group.first
                 inner = s.acting(scalars.owner_of(s, zone))
+                places.name_indices(s, declared, group.dimensions, index)
                 with (
                     b.if_(scalars.evaluate(inner, never.unless).negated()),
-                    lists.cards_of(s, zone).each() as card,
+                    rows.cards_of(s, zone).each() as card,
                 ):
-                    total.set(total + builtins.is_of(inner, card, True, never.kinds))
+                    total.set(total + builtins.is_of(inner, card, Basic.CARD, never.kinds))
     b.return_(total)
 
 
@@ -79,7 +81,7 @@ def refresh(s: Scope) -> None:
         zone = b.lookup(changing, index)
         seats = knowledge.viewers(unit, b, zone)
         b.store(memory.viewers, zone, seats)
-        with lists.cards_of(s, zone).each() as card:
+        with rows.cards_of(s, zone).each() as card:
             knowledge.learn(unit, b, card, seats)
     if knowledge.exposes_cards(unit):
         _mark_exposed(s)
@@ -87,11 +89,10 @@ def refresh(s: Scope) -> None:
         if variable.viewers is not None:
             with b.count(variable.viewers.size) as owner:
                 me = owner if variable.declaration.scope == "player" else b.load(memory.turn)
-                b.store(
-                    variable.viewers,
-                    owner,
-                    visibility.granted(s.acting(me), variable.declaration.sight),
-                )
+                seats = visibility.granted(s.acting(me), variable.declaration.sight)
+                if variable.shown is not None:
+                    seats |= b.load(variable.shown, owner)
+                b.store(variable.viewers, owner, seats)
 
 
 def _mark_exposed(s: Scope) -> None:

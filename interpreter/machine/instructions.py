@@ -82,6 +82,7 @@ class Mode(enum.IntFlag):
     ASKING = 2  # halt at each pick, instead of using the generator
     EXPLAINING = 4  # emit the reason for each move that is not listed
     PAUSING = 8  # halt at each GOTO
+    SEALED = 16  # finish once all the questions of a `together` are answered
 
 
 @frozen

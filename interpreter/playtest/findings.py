@@ -13,7 +13,7 @@ from ...dsl.tree import nodes as t
 from ..base.errors import RuleFault, StepsFault
 from ..base.values import Move
 from ..game.game import Game
-from ..game.inspection import moment_of, opening_of
+from ..game.inspection import moment_of, without_past
 from ..game.ruleset import Ruleset, book_of
 from ..scenarios.coverage import Coverage, rule_nodes
 from ..scenarios.runner import Outcome
@@ -76,7 +76,7 @@ def refusals(rules: Ruleset) -> frozenset[Span]:
 
 def forgetful(game: Game) -> Game:
     """The game without its past, which in traced rules is large, and counts against a limit."""
-    return Game(opening_of(game), moment_of(game))
+    return without_past(game)
 
 
 def fault_finding(fault: RuleFault, scripts: Sequence[Script], clock: Clock) -> Finding:

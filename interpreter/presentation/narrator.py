@@ -85,7 +85,11 @@ class Narrator:
             return ()
         subject = self._subject(event)
         # A roll with no seat is the table's own.
-        seat = self._turn if event.seat is None and event.kind != "rolled" else event.seat
+        seat = (
+            self._turn
+            if event.seat is None and event.kind not in ("rolled", "revealed")
+            else event.seat
+        )
         holes = {
             "player": self._player(seat),
             "name": line(self._phrasebook.name(event.name)) or None,

@@ -25,6 +25,7 @@ LIST_LIMIT = 4000
 # Held values from SPARE on serve the rules of sight, which any move of a card may run.
 SPARE = 25 * LIST_LIMIT
 HELD = 35 * LIST_LIMIT
+JOURNAL = 20_000
 
 BOX = 0
 # Holds the surplus copies of a position, once all cards have been gathered.
@@ -111,7 +112,8 @@ class Zone:
 class Variable:
     """Each owner (the game, a seat or a card) has `each` cells; a list's first is its length.
 
-    `viewers` holds a mask for each owner of a secret variable.
+    `viewers` holds a mask for each owner of a secret variable, and `shown` the seats that have
+    been shown its present value, if any rule shows it.
     """
 
     declaration: d.Variable
@@ -122,6 +124,7 @@ class Variable:
     capacity: int | None
     cells: Region
     viewers: Region | None
+    shown: Region | None
     default: int
 
     @property
@@ -162,6 +165,8 @@ class Memory:
     viewers: Region
     slots: Region
     tally: Region  # by kind, for use within one library function
+    trial: Region  # the length of the journal, and whether the move on trial has stopped
+    journal: Region  # what a move on trial has overwritten; it lies after the held values
     held: Region  # lists and pending records, stacked; each function is told where it is free
 
 

@@ -38,6 +38,7 @@ class Program:
     code: Code
     sites: tuple[Site, ...]
     forms: tuple[Form, ...]
+    texts: tuple[str, ...]
     pending_fields: Mapping[str, tuple[int, Type]]
     widest_pick: int
     keeps_secrets: bool

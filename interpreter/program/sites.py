@@ -74,6 +74,13 @@ class Ending:
 
 
 @frozen
+class SeriesEnd:
+    """The last of several things has been chosen."""
+
+    span: None = None
+
+
+@frozen
 class Mark:
     """A statement has begun, or a requirement has refused a move. Only traced rules have marks."""
 
@@ -82,11 +89,14 @@ class Mark:
 
 @frozen
 class Decision:
-    """`actions` are the names of the moves that it can offer."""
+    """`actions` are the names of the moves that it can offer. One `in_series` takes one of several
+    things."""
 
     span: Span
     actions: tuple[str, ...]
     window: str | None = None
+    together: bool = False
+    in_series: bool = False
 
 
 @frozen
@@ -98,7 +108,7 @@ class Pick:
     stored: bool
 
 
-Site = Check | Toll | EventSite | Item | Exhausted | Ending | Mark | Decision | Pick
+Site = Check | Toll | EventSite | Item | Exhausted | SeriesEnd | Ending | Mark | Decision | Pick
 
 
 @frozen

@@ -94,6 +94,9 @@ class Engine:
         self.layout = program.layout
         self.stride = program.code.stride
         self.plain_sight = program.refresh is None
+        decisions = {n: site for n, site in enumerate(program.sites) if isinstance(site, Decision)}
+        self.together = frozenset(number for number, site in decisions.items() if site.together)
+        self.has_series = any(site.in_series for site in decisions.values())
         self.moves = _Moves(self._move)
         self.executor = Executor(program.code, chosen_executor())
         self._eyes = threading.local()
@@ -195,10 +198,12 @@ class Engine:
 
     def value(self, of: Type, raw: int) -> Value:
         """Anything but a card, whose number means nothing without a state."""
-        if of not in (Basic.KIND, Basic.ZONE, Basic.EVENT):
+        if of not in (Basic.KIND, Basic.ZONE, Basic.EVENT, Basic.TEXT):
             return plain_value(of, raw)
         if raw == NONE:
             return None
+        if of is Basic.TEXT:
+            return self.program.texts[raw]
         if of is Basic.EVENT:
             return [*self.program.checked.actions, *self.program.checked.effects][raw]
         return self._cards[raw] if of is Basic.KIND else self.layout.zones[raw].ref

@@ -37,13 +37,13 @@ class StepRunner:
                 self._chance(step.move.text)
             case d.Play(seat=int(seat)):
                 self._reach(seat, step.move)
-                self._play(step.move.text)
+                self._play(step.move.text, seat)
             case d.ExpectMove():
                 self._reach(step.seat, step.move)
                 self._expect_move(step)
             case d.ExpectMoves():
                 self._reach_choice(step.seat, step.moves)
-                self._expect_moves(step.moves)
+                self._expect_moves(step.seat, step.moves)
             case d.ExpectAsked():
                 self._go_on(passing=lambda: False, picking=("shuffle", "pick", "roll"))
                 self._require_seat(step.seat)
@@ -72,7 +72,9 @@ class StepRunner:
         def elsewhere() -> bool:
             decision = moment_of(self.game).decision
             assert decision is not None
-            return self.game.seat != seat or bool(actions and actions.isdisjoint(decision.actions))
+            return seat not in self.game.seats or bool(
+                actions and actions.isdisjoint(decision.actions)
+            )
 
         self._go_on(passing=elsewhere, picking=("shuffle", "pick", "roll"))
         self._require_seat(seat)
@@ -88,12 +90,12 @@ class StepRunner:
         self._require_seat(seat)
 
     def _require_seat(self, seat: int) -> None:
-        if self.game.seat != seat:
+        if seat not in self.game.seats:
             now = "the game is over" if self.game.over else f"player {self.game.seat} is"
             raise Unmet(f"player {seat} is not asked here: {now}")
 
-    def _play(self, text: str) -> None:
-        self.game.play(self._parsed(text))
+    def _play(self, text: str, seat: int | None = None) -> None:
+        self.game.play(self._parsed(text, seat), seat=seat)
         self._coverage.add(self.game)
 
     def _pick(self, fixed: Move | None) -> None:
@@ -106,9 +108,9 @@ class StepRunner:
             self.game.play(fixed)
         self._coverage.add(self.game)
 
-    def _parsed(self, text: str) -> Move:
+    def _parsed(self, text: str, seat: int | None = None) -> Move:
         try:
-            return self.game.parse(text)
+            return self.game.parse(text, seat=seat)
         except IllegalMove as refusal:
             raise Unmet(f"`{text}` is refused: {refusal}") from None
 
@@ -120,7 +122,7 @@ class StepRunner:
 
     def _expect_move(self, step: d.ExpectMove) -> None:
         try:
-            self.game.parse(step.move.text)
+            self.game.parse(step.move.text, seat=step.seat)
         except AmbiguousMove:
             pass
         except IllegalMove as refusal:
@@ -132,9 +134,9 @@ class StepRunner:
         if not step.legal:
             raise Unmet(f"`{step.move.text}` is legal")
 
-    def _expect_moves(self, moves: Sequence[d.Phrase]) -> None:
-        expected = {self._parsed(move.text) for move in moves}
-        if others := [str(move) for move in self.game.moves() if move not in expected]:
+    def _expect_moves(self, seat: int, moves: Sequence[d.Phrase]) -> None:
+        expected = {self._parsed(move.text, seat) for move in moves}
+        if others := [str(move) for move in self.game.moves(seat=seat) if move not in expected]:
             raise Unmet(f"these are legal too: {', '.join(others[:20])}")
 
     def _expect(self, step: d.Step) -> None:

@@ -69,6 +69,8 @@ def _move(engine: Engine, move: d.Phrase, seats: int) -> Iterator[Diagnostic]:
     typed = words(move.text)[: notation.WORD_LIMIT]
     found = notation.named_readings(engine, typed)
     whole = [reading for reading in found if reading.whole]
+    if found and not whole and engine.has_series:
+        return  # the rest may be several things, which only a game can read
     if not whole:
         names = _card_names(engine) if found else [form.name for form in engine.program.forms]
         hints = (suggestion(word, names) for word in move.text.split()[bool(found) :])

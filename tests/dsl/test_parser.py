@@ -33,6 +33,13 @@ def in_effect(text):
     return "effect e:\n" + "".join(f"    {line}\n" for line in text.split("\n"))
 
 
+RARE = {"several", "result", "ranks", "afterwards", "of_library", "index_names", "board"}
+
+
+def _is_there(part):
+    return any(part) if isinstance(part, tuple) else bool(part)
+
+
 def shape(value):
     """A tree in brief: names and numbers bare, absent parts as `_`, and no spans."""
     match value:
@@ -43,7 +50,11 @@ def shape(value):
         case d.Phrase(text=text):
             return f"<{text}>"
         case s.Node():
-            parts = [shape(getattr(value, field.name)) for field in fields(type(value))[1:]]
+            parts = [
+                shape(part)
+                for field in fields(type(value))[1:]
+                if _is_there(part := getattr(value, field.name)) or field.name not in RARE
+            ]
             return f"{type(value).__name__}({' '.join(parts)})"
         case tuple():
             return f"[{' '.join(map(shape, value))}]"
@@ -256,11 +267,11 @@ def test_the_lexer_keeps_comments():
         ("card A: 2 copies, big rank = 6", "wrong-equals", "=", "`==`"),
         ("action big move: stop", "syntax", "move", "`big_move`"),
         (in_effect("draw 1 card from a to b"), "syntax", "draw", "`move 2 cards"),
-        (in_effect("swap a with b"), "syntax", "swap", "`let`"),
+        (in_effect("swap a with b"), "syntax", "with", "swap me.hand and"),
         (in_effect("for each p in ps: stop"), "syntax", "p", "leave out `each`"),
         (in_effect("if deck is empty: stop"), "syntax", "is", "`empty(zone)`"),
         (in_effect("if p has Wild: stop"), "syntax", "has", "`card in me.hand`"),
-        (in_effect("me chooses 2 cards in a: stop"), "syntax", "2", "2 times"),
+        (in_effect("me chooses 2 cards in a, 2 times: stop"), "repeated", "2 times", "one of them"),
         (in_effect("choose suit in Suit"), "syntax", "in", "`me chooses"),
         (in_effect("if a\n    stop\nelse: stop"), "missing-colon", "", "`:`"),
         (in_effect("deal(me)"), "missing-do", "deal", "`do`"),
@@ -288,16 +299,13 @@ def test_the_lexer_keeps_comments():
         ("phase p:\nshuffle deck\nmove a to b", "missing-block", ":", "indent"),
         ("phase p:\n    stop\n  cancel\n  stop", "bad-indentation", "cancel", "not level"),
         ("phase p:\n    stop\n\tcancel", "mixed-indentation", "cancel", "tabs and spaces"),
-        ("card A:\n    points 5", "misplaced", "points", "after the card's colon"),
-        ("card A:\n    points: 5", "misplaced", "points", "after the card's colon"),
-        ("card A:\n    cost 5, wild", "misplaced", "cost", "after the card's colon"),
-        ("card A:\n    2 copies", "misplaced", "2", "after the card's colon"),
+        ("card A:\n    points: 5", "syntax", ":", "leave it out"),
         ("card A:\n    play shuffle deck", "missing-colon", "", "colon"),
-        ('card A: 2 copies, text "Deal 2"', "syntax", '"Deal 2"', "cannot be text"),
         ("card A: cost red 1", "syntax", "1", "`cost` takes one value"),
         ("card A: points 2 rank 1", "syntax", "rank", "with commas between"),
-        ("phase p: move all [A, B] from box to z", "syntax", "[", "not a list"),
-        ("phase p: move 2 [A, B] from box to z", "syntax", "[", "not a list"),
+        ("phase p: move card from a to b", "syntax", "from", "move x to zone"),
+        ("phase p: roll some dice in 1..6", "syntax", "some", "roll 2 dice"),
+        ("define f:\n    let a = 1", "misplaced", "let a = 1", ""),
         ("option a: 1..5 = 9", "bad-option", "9", "not among"),
         ("option a: 0, 1 = true", "bad-option", "true", "not among"),
         ("option a: 1, b", "bad-option", "1, b", "only numbers"),

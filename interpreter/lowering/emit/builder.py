@@ -168,12 +168,17 @@ class Builder:
         self.arrive(branches.skip)
 
     @contextmanager
-    def loop(self, *, endless: bool = False) -> Iterator[Exit]:
-        """Repeats until it is left. Only a loop that may be `endless` is blamed for being so."""
+    def loop(self, *, endless: bool = False, most: int = 1) -> Iterator[Exit]:
+        """Repeats until it is left. Only a loop that may be `endless` is blamed for being so.
+
+        One that feeds a list must say how often it does so at `most`.
+        """
         if endless:
             self._add(Op.STEP, [0], y=True, site=self._assembly.site(Toll(self.span, True)))
+        outer, self.repetitions = self.repetitions, self.repetitions * most
         with self._repeat() as end, self._paid(self.val(1), endless=endless):
             yield end
+        self.repetitions = outer
 
     @contextmanager
     def count(self, times: Val | int) -> Iterator[Val]:

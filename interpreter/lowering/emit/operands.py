@@ -164,6 +164,9 @@ class Var(Val):
     def set(self, value: Val | int) -> None:
         self.b.assign(self, value)
 
+    def read(self) -> Val:
+        return self.b.keep(self)
+
 
 _OVERFLOW = "the result is too large a number"
 

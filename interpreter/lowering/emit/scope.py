@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 from attrs import define, evolve, field, frozen
@@ -15,7 +15,7 @@ from ...machine.instructions import LARGEST
 from ...machine.linker import Draft
 from ...program.layout import LIST_LIMIT, NONE, Memory
 from .builder import Builder, Exit
-from .operands import Val
+from .operands import Val, Var
 from .unit import Unit
 
 
@@ -44,7 +44,8 @@ class Scope:
     """`witnesses` holds, for a chosen or rolled name, who saw its value.
 
     `arguments` are those of the definition being written out, for `previous`. `replacing` is the
-    `instead of` being written.
+    `instead of` being written, and `result` what an effect gives. `left_out` has what a binder is
+    not to take again. `sealed` is true where a `together` asks. For `memo`, see invariants.py.
     """
 
     unit: Unit
@@ -57,6 +58,10 @@ class Scope:
     arguments: Sequence[Binding] = ()
     names: dict[t.Word, Binding] = field(factory=dict)
     witnesses: dict[t.Word, Val] = field(factory=dict)
+    result: Var | None = None
+    left_out: tuple[tuple[t.Binder, Held], ...] = ()
+    sealed: bool = False
+    memo: Mapping[t.Node, tuple[Var, Var]] | None = None
 
     @property
     def memory(self) -> Memory:
@@ -74,6 +79,9 @@ class Scope:
 
     def acting(self, me: Val) -> Scope:
         return evolve(self, me=me)
+
+    def leaving_out(self, binder: t.Binder, items: Held) -> Scope:
+        return evolve(self, left_out=(*self.left_out, (binder, items)))
 
     def present(self, value: Val, of: Type) -> Val:
         """`value`, after a fault if it is `none`."""

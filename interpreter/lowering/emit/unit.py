@@ -48,6 +48,10 @@ class Unit:
             isinstance(node, t.Assign) and getattr(node.target, "text", "") == "clockwise"
             for node in nodes
         )
+        self.shown = {
+            checked.meanings.get(node.cards) for node in nodes if isinstance(node, t.Show)
+        }
+        self.tries = any(isinstance(node, d.Require) and node.afterwards for node in nodes)
         parts = (node.part or "" for node in nodes if isinstance(node, t.Score))
         self.score_parts = tuple(dict.fromkeys(parts))
         self.events = {name: n for n, name in enumerate([*checked.actions, *checked.effects])}
@@ -68,12 +72,18 @@ class Unit:
         # Planning fills these in one after another, and constants may use what is there.
         self.kinds: Planned[d.Card, range] = Planned()
         self.traits: Planned[str, list[int]] = Planned()
+        self.lists: Planned[str, list[list[int]]] = Planned()
         self.groups: Planned[d.Zone, ZoneGroup] = Planned()
         self.totals: Planned[Basic, int] = Planned({Basic.PLAYER: players})
         self.planned: Layout | None = None
         # The library must know who sees what, which takes expressions: `lower` supplies them.
         self.sight: Callable[[Literal["zone", "card"]], Draft]
 
+        # Listing moves may have to try them, which takes statements.
+        self.attempt: Callable[[str, bool], Draft]
+        self.trials: dict[Draft, Draft] = {}
+
+        self.texts: dict[str, int] = {}
         self.forms: dict[Hashable, Form] = {}
         self.keeps_secrets = False
         self.definitions: dict[d.Define, int] = {}
@@ -103,6 +113,8 @@ class Unit:
                 return NONE, len(self.events) - 1
             case Basic.PLAYER | Basic.CARD | Basic.KIND | Basic.ZONE:
                 return NONE, self.totals[of] - 1
+            case Basic.TEXT:
+                return NONE, LARGEST
         return SMALLEST, LARGEST
 
     def form(

@@ -3,13 +3,16 @@
 from collections.abc import Sequence
 from functools import reduce
 
+from ....dsl.builtins import OF_BOARDS
 from ....dsl.tree import nodes as t
-from ....dsl.types import Basic, Many, item_type
+from ....dsl.types import Basic, Many, Type, item_type
 from ...program.layout import NONE
 from ..emit.operands import Val
 from ..emit.scope import Scope
 from ..library import piles
-from . import lists, scalars
+from . import boards, lists, order, scalars
+
+_OF_CARDS = Basic.CARD, Basic.KIND
 
 
 def apply(s: Scope, name: str, args: Sequence[t.Expr]) -> Val:
@@ -27,6 +30,10 @@ def apply(s: Scope, name: str, args: Sequence[t.Expr]) -> Val:
             return reduce(Val.least if name == "min" else Val.greatest, values)
         case "min" | "max" | "first" | "last":
             return _single_out(s, name, args[0])
+        case "position":
+            return order.position(s, *args)
+        case _ if name in OF_BOARDS:
+            return boards.value(s, name, args)
         case "next":
             return _next(s, scalars.needed(s, args[0]))
         case "abs":
@@ -42,7 +49,7 @@ def _count(s: Scope, e: t.Expr, kinds: t.Expr | None = None) -> Val:
     total, outer = b.variable(0), max(b.repetitions, 1)
     with lists.each(s, e) as item:
         most = b.repetitions // outer
-        counts = 1 if kinds is None else is_of(s, item, item_type(s.type(e)) is Basic.CARD, kinds)
+        counts = 1 if kinds is None else is_of(s, item, item_type(s.type(e)), kinds)
         total.set(total.within(0, most) + counts)
     return total.within(0, most)
 
@@ -60,10 +67,10 @@ def count_in_zone(s: Scope, zone: Val, kind: Val) -> Val:
     return s.b.select(kind.eq(NONE), lambda: 0, counted)
 
 
-def is_of(s: Scope, item: Val, is_card: bool, kinds: t.Expr) -> Val:
-    """Whether a card or kind is of that kind, or of one in that list."""
-    kind = piles.kind_of(s.unit, s.b, item) if is_card else item
-    if isinstance(s.type(kinds), Many) or s.type(kinds) is Basic.ZONE:
+def is_of(s: Scope, item: Val, of: Type | None, kinds: t.Expr) -> Val:
+    """Whether a card or kind is of that kind or of one in that list, or a value is that value."""
+    kind = scalars.coerced(s, item, of, Basic.KIND)
+    if isinstance(s.type(kinds), Many) or (s.type(kinds) is Basic.ZONE and of in _OF_CARDS):
         return lists.contains(s, kinds, kind, Basic.KIND)
     return kind.eq(scalars.evaluate(s, kinds, Basic.KIND))
 
@@ -98,15 +105,22 @@ def _sum(s: Scope, e: t.Expr) -> Val:
 def _single_out(s: Scope, name: str, e: t.Expr) -> Val:
     b = s.b
     best, found = b.variable(0), b.variable(False, 0, 1)
+    bounds: list[int] = []
+
+    def consider(item: Val) -> None:
+        better = {"min": lambda: item < best, "max": lambda: item > best}.get(name)
+        with b.if_(b.val(True) if better is None else b.select(found, better, lambda: True)):
+            best.set(item)
+        found.set(True)
+        bounds.extend((item.low, item.high))
+
     with b.block() as done:
-        with lists.each(s, e) as item:
-            better = {"min": lambda: item < best, "max": lambda: item > best}.get(name)
-            with b.if_(b.val(True) if better is None else b.select(found, better, lambda: True)):
-                best.set(item)
-            found.set(True)
-            done.leave_if(b.val(name == "first"))
+        for part in lists.parts(e):
+            with lists.each(s, part, item_type(s.type(e))) as item:
+                consider(item)
+                done.leave_if(b.val(name == "first"))
         b.fault_if(found.negated(), f"`{name}` of an empty list")
-    return best.within(item.low, item.high)
+    return best.within(min(bounds), max(bounds))
 
 
 def _next(s: Scope, seat: Val) -> Val:

@@ -7,15 +7,15 @@ from attrs import frozen
 
 from ....dsl.tree import declarations as d
 from ....dsl.tree import nodes as t
-from ....dsl.tree.checked import Builtin, Everything, Trait
+from ....dsl.tree.checked import Builtin
 from ....dsl.types import Basic, Type
 from ...program.layout import NONE
 from ...program.sites import Form, Pick, Slot
 from ..emit.assembly import Refused
 from ..emit.operands import Val
 from ..emit.scope import Scope
-from ..library import knowledge, zones
-from . import lists, scalars, visibility
+from ..library import events, knowledge, zones
+from . import lists, rows, scalars, visibility
 
 _RANGE_LIMIT = 20_000_000
 
@@ -49,7 +49,9 @@ def each(
     if of is not Basic.CARD:
         with lists.bound(s, binder) as value:
             slot = slot or _plain_slot(binder, of, value)
-            yield Candidate(slot, value - slot.low, value, _may_repeat(s, binder.domain))
+            yield Candidate(
+                slot, value - slot.low, value, not lists.has_no_repeats(s, binder.domain)
+            )
         return
     slot = slot or _card_slot(s, binder, chooser)
     unseen = b.variable(0, 0, slot.hidden)
@@ -81,6 +83,33 @@ def given(s: Scope, binder: t.Binder | None, slot: Slot, value: Val) -> Iterator
             yield Candidate(slot, label, value, True)
 
 
+def slot_of(s: Scope, binder: t.Binder, chooser: t.Expr | None) -> Slot:
+    """That of one of several things. It has a form of its own, whose key is the binder."""
+    if binder not in s.unit.forms:
+        with s.b.if_(s.b.val(False)), each(s, binder, chooser) as candidate:
+            s.unit.form(binder, binder.written, [candidate.slot], "choice")
+    return s.unit.forms[binder].slots[0]
+
+
+def stand_in(s: Scope, slot: Slot, answer: Val) -> Val:
+    """The value of an answer or, for a card that is yet to be picked at random, one like it."""
+    if slot.hidden:
+        card = answer.within(-1 - s.unit.layout.cards, s.unit.layout.cards)
+        answer = s.b.select(card < NONE, lambda: -2 - card, lambda: card)
+    return answer.within(*bounds(s, slot))
+
+
+def told(s: Scope, slot: Slot, answer: Val, audience: Val | None = None) -> events.Field:
+    """An answer as a part of an event. A card that only stands in shows to nobody."""
+    unit, b, value = s.unit, s.b, stand_in(s, slot, answer)
+    if slot.type is Basic.CARD:
+        seats = knowledge.recognising(unit, b, value)
+        if slot.hidden:
+            seats *= (answer >= 0) | zones.ordered(unit, b, b.load(s.memory.where, value))
+        audience = seats if audience is None else seats & audience
+    return events.Field(slot.name, slot.type, value, audience)
+
+
 def bounds(s: Scope, slot: Slot) -> tuple[int, int]:
     if slot.type is Basic.CARD:
         return 0, s.unit.layout.cards - 1
@@ -96,12 +125,6 @@ def _has_copies(s: Scope) -> bool:
     return bool(layout.surplus) or any(kind.copies > 1 for kind in layout.kinds)
 
 
-def _may_repeat(s: Scope, domain: t.Expr) -> bool:
-    meaning = s.meaning(domain)
-    distinct = isinstance(meaning, Builtin | Everything | Trait | d.Zone)
-    return not (distinct or isinstance(domain, t.Range))
-
-
 def _plain_slot(binder: t.Binder, of: Type, value: Val) -> Slot:
     if value.high - value.low >= _RANGE_LIMIT:
         raise Refused(
@@ -110,7 +133,7 @@ def _plain_slot(binder: t.Binder, of: Type, value: Val) -> Slot:
             f"a choice needs bounds that are known before play, at most {_RANGE_LIMIT:,} apart",
             "give the variable a range, or use `min` and `max`",
         )
-    return Slot(binder.name.text, of, value.low, value.high - value.low + 1)
+    return Slot(binder.written.text, of, value.low, value.high - value.low + 1)
 
 
 def _card_slot(s: Scope, binder: t.Binder, chooser: t.Expr | None) -> Slot:
@@ -118,7 +141,7 @@ def _card_slot(s: Scope, binder: t.Binder, chooser: t.Expr | None) -> Slot:
     spread = s.type(binder.domain) is not Basic.ZONE
     hidden = 0 if _in_plain_sight(s, binder.domain, chooser) else layout.cards
     size = len(layout.kinds) * (len(layout.zones) if spread else 1) + hidden
-    return Slot(binder.name.text, Basic.CARD, 0, max(size, 1), spread, hidden)
+    return Slot(binder.written.text, Basic.CARD, 0, max(size, 1), spread, hidden)
 
 
 def _in_plain_sight(s: Scope, domain: t.Expr, chooser: t.Expr | None) -> bool:
@@ -153,11 +176,11 @@ def taken(s: Scope, binder: t.Binder, chooser: t.Expr | None, slot: Slot, answer
     def unseen() -> Val:
         card = -2 - answer.within(-1 - s.unit.layout.cards, -2)
         zone = b.load(s.memory.where, card)
-        return b.select(zones.ordered(s.unit, b, zone), lambda: card, lambda: at_random(zone))
+        return b.select(zones.ordered(s.unit, b, zone), lambda: card, lambda: at_random(card, zone))
 
-    def at_random(zone: Val) -> Val:
+    def at_random(like: Val, zone: Val) -> Val:
         with s.temporaries():
-            eye, collector = _eye(s, chooser), lists.Collector(s)
+            eye, collector = _eye(s, chooser), rows.Collector(s)
             with lists.bound(s, binder) as card:
                 blind = (knowledge.seeing(s.unit, b, card) & eye).eq(0)
                 with b.if_(blind & b.load(s.memory.where, card).eq(zone)):
@@ -166,7 +189,10 @@ def taken(s: Scope, binder: t.Binder, chooser: t.Expr | None, slot: Slot, answer
             site = Pick("pick", Basic.CARD, True)
             s.keep_held()
             index = b.pick(site, held.length, held.start + s.memory.held.start)
-            return lists.of_held(s, held).item(index)
+            # Since a choice was made `together`, the zone may have been emptied.
+            return b.select(
+                held.length > 0, lambda: rows.of_held(s, held).item(index), lambda: like
+            )
 
     value = b.select(answer < NONE, unseen, lambda: answer) if slot.hidden else answer
     return value.within(*bounds(s, slot))

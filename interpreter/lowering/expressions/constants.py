@@ -1,10 +1,9 @@
 """Expressions whose value is known before play."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from typing import TypeVar
 
-from ....dsl.tree import declarations as d
 from ....dsl.tree import nodes as t
 from ....dsl.types import Basic, Many, Type
 from ...base.limits import CARD_LIMIT
@@ -18,8 +17,8 @@ from ..emit.assembly import Refused
 from ..emit.builder import Builder
 from ..emit.operands import Val
 from ..emit.scope import Frame, Scope
-from ..emit.unit import NotConstant, Unit
-from . import lists, scalars
+from ..emit.unit import NotConstant, Planned, Unit
+from . import definitions, lists, scalars
 
 T = TypeVar("T")
 Names = dict[t.Word, int]
@@ -31,7 +30,7 @@ def worked_out(
     """What `work` gives before play, or None. The code that it writes is thrown away."""
     draft = Draft(-1, "constant", 0, primitive=True)
     b = Builder(unit.assembly, draft)
-    scope = Scope(unit, b, Frame(b.val(0)), b.val(me))
+    scope = Scope(unit, b, Frame(b.val(0)), b.val(me), names=Planned())
     scope.names.update({word: b.val(value) for word, value in (names or {}).items()})
     planned, unit.planned = unit.planned, None
     try:
@@ -58,13 +57,31 @@ def _items(s: Scope, e: t.Expr) -> Iterator[Val]:
     if isinstance(e, t.Binary) and e.operator == "+":
         yield from _items(s, e.left)
         yield from _items(s, e.right)
-    elif isinstance(meaning := s.meaning(e), d.Define):
-        yield from _items(scalars.inside(s, e, meaning), meaning.value)
+    elif (body := definitions.body_of(s, e)) is not None:
+        yield from _items(definitions.inside(s, e), body)
+    elif isinstance(e, t.Comprehension):
+        yield from (scalars.evaluate(s, e.item) for _ in _bindings(s, e.binders))
+    elif isinstance(e, t.Conditional):
+        yield from _items(s, e.then if _known(scalars.evaluate(s, e.condition)) else e.otherwise)
     else:
         row = lists.direct(s, e)
         if row is None or row.length.constant is None:
             raise NotConstant
         yield from (row.item(s.b.val(index)) for index in range(row.length.constant))
+
+
+def _known(value: Val) -> int:
+    if value.constant is None:
+        raise NotConstant
+    return value.constant
+
+
+def _bindings(s: Scope, binders: Sequence[t.Binder]) -> Iterator[None]:
+    for item in _items(s, binders[0].domain):
+        s.names[binders[0].name] = item
+        s.unit.assembly.charge(binders[0].span)
+        if binders[0].where is None or _known(scalars.evaluate(s, binders[0].where)):
+            yield from _bindings(s, binders[1:]) if binders[1:] else [None]
 
 
 def listed(unit: Unit, e: t.Expr, names: Names | None = None) -> list[int]:
@@ -113,4 +130,6 @@ def shown(unit: Unit, node: t.Node, raw: int) -> Value:
     of = unit.checked.types[node]
     if of is Basic.KIND:
         return next((card.name.text for card, kinds in unit.kinds.items() if raw in kinds), None)
+    if of is Basic.TEXT:
+        return None if raw == NONE else list(unit.texts)[raw]
     return raw if of is Basic.ZONE else plain_value(of, raw)

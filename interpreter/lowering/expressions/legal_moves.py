@@ -6,6 +6,7 @@ the machine is explaining, telling why each candidate fell out.
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from itertools import takewhile
 
 from attrs import evolve, frozen
 
@@ -17,10 +18,10 @@ from ...machine.instructions import Mode
 from ...machine.linker import Draft
 from ...program.sites import Form, Slot
 from ..emit.operands import Val, Var
-from ..emit.scope import Scope, routine
+from ..emit.scope import Binding, Scope, routine
 from ..emit.unit import Unit
-from ..library import events
-from . import candidates, scalars
+from ..library import events, trials
+from . import candidates, invariants, scalars, selections
 from .candidates import Candidate
 
 
@@ -41,6 +42,10 @@ class Verb:
     def width(self) -> int:
         return self.own + max((len(block.parameters) for _, block in self.blocks), default=0)
 
+    @property
+    def several(self) -> t.Binder | None:
+        return None if self.action is None else self.action.several
+
     def key(self, block: d.Action | None = None) -> object:
         """Blocks with no parameters of their own share one form."""
         return self.name, self.action, block if block and block.parameters else None
@@ -52,7 +57,7 @@ def verb_of(unit: Unit, name: str, *, of_card: bool = False) -> Verb:
         return Verb(blocks[0][1].name, None, blocks)
     action = unit.checked.actions[name]
     completed = action.parameters and unit.checked.types[action.parameters[0].name] is Basic.CARD
-    return Verb(action.name, action, blocks if completed else ())
+    return Verb(action.name, action, blocks if completed and not action.several else ())
 
 
 Entry = tuple[Verb, list[Val]]
@@ -107,6 +112,9 @@ def _function(unit: Unit, verb: Verb, given: int, probing: bool) -> Draft:
     def write(s: Scope, words: list[Val]) -> None:
         s = s.acting(s.me.within(0, unit.players - 1))
         found = s.b.variable(False, 0, 1)
+        actions = filter(None, [verb.action, *(block for _, block in verb.blocks)])
+        demands = (it for action in actions for it in (*action.parameters, *action.requires))
+        s = invariants.remembering(s, demands)
         _Lister(verb, probing, words[0], words[1].within(0, 2**62), words[2:], found).write(s)
         s.b.return_(found)
 
@@ -127,7 +135,7 @@ class _Lister:
         with self._first_part(s) as chosen:
             form = self._form(s, None, chosen)
             if not verb.blocks:
-                self._offer(s, form, chosen)
+                self._complete(s, form, chosen, [verb.action])
                 return
             card = self._card(s)
             kind = s.b.load(s.memory.kind, card)
@@ -137,7 +145,8 @@ class _Lister:
                     with s.b.if_(kind.between(kinds.start, kinds.stop - 1)):
                         inner = evolve(s, this=card)
                         with self._parameters(inner, block, chosen, block) as complete:
-                            self._offer(s, self._form(s, block, complete), complete)
+                            form = self._form(s, block, complete)
+                            self._complete(inner, form, complete, [verb.action, block])
                         matched.leave()
                 self._refuse(s, "unplayable", chosen, None)
 
@@ -169,15 +178,12 @@ class _Lister:
         """Loops over the parameters, testing each requirement as soon as it can be."""
         chosen = list(earlier)
         known = s.unit.forms.get(self.verb.key(block))
-        rank = 0 if block is None else _prefers(self.verb.action)
-        waiting = list(action.requires)
+        waiting = _early(s, action)
         with ExitStack() as nest:
             for index in range(len(action.parameters) + 1):
                 unbound = {binder.name for binder in action.parameters[index:]}
-                while waiting and not _mentions(s, waiting[0], unbound):
-                    require = waiting.pop(0)
-                    nest.enter_context(self._required(s, require, rank, list(chosen)))
-                    rank += require.prefer
+                while waiting and not mentions(s, waiting[0], unbound):
+                    nest.enter_context(self._required(s, action, waiting.pop(0), list(chosen)))
                 if not unbound:
                     break
                 binder, place = action.parameters[index], len(chosen)
@@ -191,16 +197,53 @@ class _Lister:
                 chosen.append(nest.enter_context(loop))
             yield chosen
 
+    def _complete(
+        self, s: Scope, form: Form, chosen: Sequence[Candidate], actions: list[d.Action | None]
+    ) -> None:
+        """Tests what needs the whole move."""
+        with ExitStack() as nest:
+            for action in filter(None, actions):
+                if action.several is not None:
+                    nest.enter_context(self._selected(s, action, chosen))
+                    continue
+                for require in action.requires[len(_early(s, action)) :]:
+                    nest.enter_context(self._required(s, action, require, chosen))
+            self._offer(s, form, chosen)
+
+    @contextmanager
+    def _selected(self, s: Scope, action: d.Action, chosen: Sequence[Candidate]) -> Iterator[None]:
+        selection, labels = selections.Selection(s, action), [it.label for it in chosen]
+        with s.temporaries():
+            exists = selection.exists()
+        with s.b.if_(exists) as branches:
+            yield
+            branches.otherwise()
+            if not self.probing and action.several is not None:
+                with s.b.if_(s.b.mode(Mode.EXPLAINING)), s.temporaries():
+                    refuse(s, "outside", action.name.text, labels, action.several.refusal)
+                    if selection.demands:
+                        with s.b.if_((things := selection.example()).length > 0):
+                            selection.explain(things, action.name.text, labels)
+
     @contextmanager
     def _required(
-        self, s: Scope, require: d.Require, rank: int, chosen: Sequence[Candidate]
+        self, s: Scope, action: d.Action, require: d.Require, chosen: Sequence[Candidate]
     ) -> Iterator[None]:
-        holds = s.b.select(
-            (self.preferred & 1 << rank).eq(0) if require.prefer else s.b.val(False),
-            lambda: True,
-            lambda: scalars.evaluate(s, require.condition),
+        earlier = action.requires[: action.requires.index(require)]
+        rank = sum(it.prefer for it in earlier) + _prefers(self.verb.action) * (
+            action is not self.verb.action
         )
-        with s.b.if_(holds) as branches:
+
+        def evaluated() -> Val:
+            args = [
+                candidates.stand_in(s, it.slot, it.answer) for it in chosen if require.afterwards
+            ]
+            return holds(
+                s, self.verb, require, [*args, *[s.b.val(0)] * (self.verb.width - len(args))]
+            )
+
+        waived = (self.preferred & 1 << rank).eq(0) if require.prefer else s.b.val(False)
+        with s.b.if_(s.b.select(waived, lambda: True, evaluated)) as branches:
             yield
             branches.otherwise()
             s.mark(require)
@@ -214,19 +257,8 @@ class _Lister:
         text: t.Text | None,
         rule: str | None = None,
     ) -> None:
-        if self.probing:
-            return
-        with s.b.if_(s.b.mode(Mode.EXPLAINING)), s.temporaries():
-            labels = [events.Field(f"#{n}", Basic.NUMBER, it.label) for n, it in enumerate(chosen)]
-            events.emit(
-                s.unit,
-                s.b,
-                why if text is None else "refused" if why == "unmet" else "missing",
-                self.verb.name.text,
-                fields=[*labels, *scalars.holes(s, text)],
-                template=rule if text is None else text.template,
-                depth=len(labels),
-            )
+        if not self.probing:
+            refuse(s, why, self.verb.name.text, [it.label for it in chosen], text, rule)
 
     def _offer(self, s: Scope, form: Form, chosen: Sequence[Candidate]) -> None:
         if self.probing:
@@ -241,6 +273,43 @@ class _Lister:
         self.found.set(True)
 
 
-def _mentions(s: Scope, node: t.Node, names: set[t.Word]) -> bool:
+def _early(s: Scope, action: d.Action) -> list[d.Require]:
+    """The requirements that can be tested before the move is whole."""
+    if action.several is not None:
+        return [it for it in action.requires if it not in selections.demands(s, action)]
+    return list(takewhile(lambda it: not it.afterwards, action.requires))
+
+
+def holds(s: Scope, verb: Verb, require: d.Require, args: Sequence[Binding]) -> Val:
+    """`args` are those of the whole move, in case it is to be tried."""
+    if not require.afterwards:
+        return scalars.evaluate(s, require.condition)
+    with trials.after(s, s.unit.attempt(verb.name.text, verb.action is None), [*args]):
+        return s.b.keep(scalars.evaluate(evolve(s, memo=None), require.condition))
+
+
+def refuse(
+    s: Scope,
+    why: str,
+    name: str,
+    labels: Sequence[Val],
+    text: t.Text | None,
+    rule: str | None = None,
+) -> None:
+    """When the machine is explaining, tells why the moves that start so are not listed."""
+    with s.b.if_(s.b.mode(Mode.EXPLAINING)), s.temporaries():
+        fields = [events.Field(f"#{n}", Basic.NUMBER, label) for n, label in enumerate(labels)]
+        events.emit(
+            s.unit,
+            s.b,
+            why if text is None else "refused" if why == "unmet" else "missing",
+            name,
+            fields=[*fields, *scalars.holes(s, text)],
+            template=rule if text is None else text.template,
+            depth=len(labels),
+        )
+
+
+def mentions(s: Scope, node: t.Node, names: set[t.Word]) -> bool:
     meanings = map(s.meaning, t.walk(node))
     return any(isinstance(meaning, Local) and meaning.word in names for meaning in meanings)

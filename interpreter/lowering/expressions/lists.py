@@ -6,64 +6,21 @@ when it must be indexed, named, or kept from the statements that walk it.
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager
+from itertools import accumulate
 
-from attrs import frozen
+from attrs import evolve
 
+from ....dsl.builtins import OF_BOARDS
 from ....dsl.tree import declarations as d
 from ....dsl.tree import nodes as t
 from ....dsl.tree.checked import Builtin, Everything, Local, Trait
-from ....dsl.types import Basic, Type, item_type
-from ...program.layout import LIST_LIMIT, NONE, SPARE
+from ....dsl.types import PLAYERS, Basic, Type, is_nested, item_type
+from ...program.layout import NONE
 from ..emit.operands import Val
-from ..emit.scope import Held, Scope
-from ..library import piles, zones
-from . import builtins, places, scalars
-
-_TOO_LONG = f"this list would have more than {LIST_LIMIT:,} items"
-_TOO_MANY = "too many long lists are in use here at once"
-
-
-@frozen
-class Row:
-    """A list whose items can be had by index. No statement can change a `stable` one."""
-
-    length: Val
-    item: Callable[[Val], Val]
-    stable: bool = True
-
-    @contextmanager
-    def each(self) -> Iterator[Val]:
-        with self.length.b.count(self.length) as index:
-            yield self.item(index)
-
-
-def _run(s: Scope, first: Val | int, length: Val | int) -> Row:
-    return Row(s.b.val(length), lambda index: index + first)
-
-
-def _constants(s: Scope, values: Sequence[int]) -> Row:
-    return Row(s.b.val(len(values)), lambda index: s.b.lookup(values, index))
-
-
-def of_held(s: Scope, held: Held) -> Row:
-    def item(index: Val) -> Val:
-        return s.b.load(s.memory.held, held.start + index).within(held.low, held.high)
-
-    return Row(held.length, item)
-
-
-def cards_of(s: Scope, zone: Val, most: Val | None = None) -> Row:
-    """A zone's cards in its own order or, if `most` is given, that many from the top."""
-    b = s.b
-    first, count = zones.start(s.unit, b, zone), zones.size(s.unit, b, zone)
-    from_top = zones.ordered(s.unit, b, zone) if most is None else b.val(True)
-    origin = b.select(from_top, lambda: first + count - 1, lambda: first)
-
-    def item(index: Val) -> Val:
-        address = b.select(from_top, lambda: origin - index, lambda: origin + index)
-        return b.load(s.memory.slots, address)
-
-    return Row(count if most is None else count.least(most).greatest(0), item, stable=False)
+from ..emit.scope import Binding, Held, Scope
+from ..library import piles
+from . import boards, builtins, definitions, nested, order, places, rows, scalars
+from .rows import Collector, Remaining, Row, cards_of, of_held
 
 
 def direct(s: Scope, e: t.Expr) -> Row | None:
@@ -71,10 +28,20 @@ def direct(s: Scope, e: t.Expr) -> Row | None:
     if s.type(e) is Basic.ZONE:
         return cards_of(s, scalars.needed(s, e))
     match e:
+        case _ if is_nested(s.type(e)):
+            return None
         case t.Range():
             low, high = scalars.evaluate(s, e.low), scalars.evaluate(s, e.high)
-            items = _run(s, low, (high - low + 1).greatest(0))
-            return Row(items.length, lambda i: items.item(i).within(low.low, high.high))
+            items = rows.run(s, low, (high - low + 1).greatest(0))
+            return evolve(items, item=lambda i: items.item(i).within(low.low, high.high))
+        case t.Binary(operator="after" | "before" | "starting with") if s.type(e) != PLAYERS:
+            return order.turned(s, e)
+        case t.Ranked():
+            held = order.ranked(s, e)
+            assert isinstance(held, Held)
+            return of_held(s, held)
+        case t.Index():
+            return of_held(s, nested.one_of(s, e.owner, scalars.evaluate(s, e.indices[0])))
         case t.ListOf():
             return _written(s, e)
         case t.Name() | t.Member() | t.Call():
@@ -85,8 +52,8 @@ def direct(s: Scope, e: t.Expr) -> Row | None:
 def _written(s: Scope, e: t.ListOf) -> Row:
     values = [scalars.evaluate(s, item, item_type(s.type(e))) for item in e.items]
     if all(value.constant is not None for value in values):
-        return _constants(s, [value.low for value in values])
-    start = reserve(s, len(values))
+        return rows.fixed(s, [value.low for value in values])
+    start = rows.reserve(s, len(values))
     for index, value in enumerate(values):
         s.b.store(s.memory.held, start + index, value)
     low, high = min(value.low for value in values), max(value.high for value in values)
@@ -100,28 +67,55 @@ def _named(s: Scope, e: t.Name | t.Member | t.Call) -> Row | None:
             held = s.names[word]
             assert isinstance(held, Held)
             return of_held(s, held)
-        case Everything(count):
-            return _run(s, 0, count)
+        case Everything():
+            return rows.run(s, 0, unit.bounds(item_type(s.type(e)) or Basic.NUMBER)[1] + 1)
+        case Trait(name) if isinstance(e, t.Member):
+            return _of_attribute(s, unit.lists[name], scalars.needed(s, e.owner, Basic.KIND))
         case Trait(name):
-            return _constants(s, [kind for kind, tagged in enumerate(unit.traits[name]) if tagged])
+            return rows.fixed(s, [kind for kind, tagged in enumerate(unit.traits[name]) if tagged])
         case d.Zone():
             group = unit.groups[meaning]
-            return _run(s, places.owner(s, e) * group.each + group.first, group.each)
+            return rows.run(s, places.owner(s, e) * group.each + group.first, group.each)
         case d.Variable():
             return _of_variable(s, e)
-        case d.Define() if not isinstance(meaning.value, t.Comprehension):
-            return direct(scalars.inside(s, e, meaning), meaning.value)
+        case d.Define() if meaning in unit.checked.recursive:
+            return of_held(s, definitions.items(s, e, meaning))
+        case d.Define() if not isinstance(meaning.value, t.Comprehension | t.With):
+            return direct(definitions.inside(s, e), meaning.value)
         case Builtin("top") if isinstance(e, t.Call):
             return cards_of(s, scalars.needed(s, e.args[0]), scalars.evaluate(s, e.args[1]))
         case Builtin("seats"):
-            return _run(s, 0, unit.players)
+            return rows.run(s, 0, unit.players)
         case Builtin("players") if not unit.eliminates:
-            return _run(s, 0, unit.players)
+            return rows.run(s, 0, unit.players)
         case Builtin("kinds"):
-            return _run(s, 0, unit.totals[Basic.KIND])
+            return rows.run(s, 0, unit.totals[Basic.KIND])
         case Builtin("cards"):
-            return _run(s, 0, unit.totals[Basic.CARD])
+            return rows.run(s, 0, unit.totals[Basic.CARD])
+        case Builtin(name) if isinstance(e, t.Call):
+            single = nested.of_function(s, name, e)
+            return order.of_function(s, name, e) if single is None else of_held(s, single)
+        case Builtin(name) if name in boards.DIRECTIONS:
+            return rows.fixed(s, boards.DIRECTIONS[name])
     return None
+
+
+def _of_attribute(s: Scope, by_kind: Sequence[Sequence[int]], kind: Val) -> Row:
+    flat, lengths = [item for items in by_kind for item in items], [*map(len, by_kind)]
+    first = s.b.lookup([0, *accumulate(lengths)], kind)
+    return Row(s.b.lookup(lengths, kind), lambda index: s.b.lookup(flat, first + index))
+
+
+def has_no_repeats(s: Scope, e: t.Expr) -> bool:
+    """Whether it plainly has no item twice."""
+    meaning = s.meaning(e)
+    is_whole = isinstance(e, t.Name) and isinstance(meaning, Builtin | Everything | Trait)
+    is_of_cells = isinstance(meaning, Builtin) and meaning.name in (
+        "neighbours",
+        "ray",
+        "reachable",
+    )
+    return is_whole or is_of_cells or isinstance(meaning, d.Zone) or isinstance(e, t.Range)
 
 
 def _of_variable(s: Scope, e: t.Expr) -> Row:
@@ -138,13 +132,28 @@ def _of_variable(s: Scope, e: t.Expr) -> Row:
     return Row(length, item, stable=False)
 
 
-def row(s: Scope, e: t.Expr) -> Row:
-    return direct(s, e) or of_held(s, hold(s, e))
+def row(s: Scope, e: t.Expr, wanted: Type | None = None) -> Row:
+    """The list by index. Lists that are joined are not copied for that."""
+    of = item_type(s.type(e))
+    if (body := definitions.body_of(s, e)) is not None:
+        items = row(definitions.inside(s, e), body, of)
+    elif isinstance(e, t.Binary) and e.operator == "+":
+        items = order.joined(s, row(s, e.left, of), row(s, e.right, of))
+    else:
+        items = direct(s, e) or of_held(s, hold(s, e))
+    if of is not Basic.CARD or wanted is not Basic.KIND:
+        return items
+    return Row(items.length, lambda n: scalars.coerced(s, items.item(n), of, wanted), items.stable)
 
 
 @contextmanager
 def each(s: Scope, e: t.Expr, wanted: Type | None = None) -> Iterator[Val]:
-    """Runs for each item. The code within must leave the list as it is."""
+    """Runs for each item, or with the length of each inner list. The code within must leave the
+    list as it is."""
+    if is_nested(s.type(e)):
+        with nested.each(s, e) as inner:
+            yield inner.length
+        return
     with s.temporaries(), ExitStack() as loops:
         with s.b.at(e.span):
             item = loops.enter_context(_each(s, e))
@@ -153,13 +162,15 @@ def each(s: Scope, e: t.Expr, wanted: Type | None = None) -> Iterator[Val]:
 
 def _each(s: Scope, e: t.Expr) -> AbstractContextManager[Val]:
     meaning = s.meaning(e)
-    if isinstance(meaning, d.Define) and s.type(e) is not Basic.ZONE:
-        return each(scalars.inside(s, e, meaning), meaning.value, item_type(s.type(e)))
+    if s.type(e) is not Basic.ZONE and (body := definitions.body_of(s, e)) is not None:
+        return each(definitions.inside(s, e), body, item_type(s.type(e)))
+    if isinstance(e, t.Call) and isinstance(meaning, Builtin) and meaning.name in OF_BOARDS:
+        return boards.each(s, meaning.name, e.args)
     if (items := direct(s, e)) is not None:
         return items.each()
     if isinstance(e, t.Comprehension):
         return _comprehended(s, e)
-    if isinstance(e, t.Binary) and e.operator != "+":
+    if isinstance(e, t.Binary) and e.operator not in ("+", "-"):
         return _round_the_table(s, e)
     if meaning in (Builtin("players"), Builtin("others")):
         return _seats_in(s, e)
@@ -169,11 +180,21 @@ def _each(s: Scope, e: t.Expr) -> AbstractContextManager[Val]:
 @contextmanager
 def bound(s: Scope, binder: t.Binder) -> Iterator[Val]:
     """Runs for each item that passes the binder's `where`, with its name bound."""
-    with each(s, binder.domain) as item:
+    domain = binder.domain
+    with s.temporaries(), ExitStack() as nest:
+        taken = [Remaining(s, of_held(s, held)) for it, held in s.left_out if it is binder]
+        item: Binding
+        if is_nested(s.type(domain)):
+            item = nest.enter_context(nested.each(s, domain))
+        else:
+            item = nest.enter_context(each(s, domain))
         s.names[binder.name] = item
+        for remaining in taken:
+            assert isinstance(item, Val)
+            nest.enter_context(s.b.if_(remaining.strike(item).negated()))
         passes = s.b.val(True) if binder.where is None else scalars.evaluate(s, binder.where)
         with s.b.if_(passes):
-            yield item
+            yield item if isinstance(item, Val) else item.length
 
 
 @contextmanager
@@ -208,59 +229,6 @@ def _round_the_table(s: Scope, e: t.Binary) -> Iterator[Val]:
             yield seat
 
 
-def reserve(s: Scope, words: Val | int) -> Val:
-    """Takes that many held values, and gives where they start."""
-    start, size = s.frame.free, s.memory.held.size
-    end = start + words
-    s.b.fault_if(end > _ceiling(s), _TOO_MANY)
-    s.frame.free = end.within(0, size)
-    return start
-
-
-def _ceiling(s: Scope) -> Val:
-    """The game's own lists must stay clear of the spare ones."""
-    return s.b.select(s.frame.free < SPARE, lambda: SPARE - 1, lambda: s.memory.held.size)
-
-
-class Collector:
-    """Builds a held list. The loops that feed it hold their own values beyond its room."""
-
-    def __init__(self, s: Scope) -> None:
-        self._s = s
-        self._start = s.frame.free
-        self._length = s.b.variable(0, 0, LIST_LIMIT)
-        self._ceiling = _ceiling(s)
-        self._outer = max(s.b.repetitions, 1)
-        self._most = 0
-        self._bounds: list[int] = []
-        room, self._give_room = s.b.later()
-        s.frame.free = (self._start + room.within(0, LIST_LIMIT)).least(self._ceiling - 1)
-
-    def so_far(self) -> Held:
-        length = self._length.within(0, self._most or LIST_LIMIT)
-        return Held(self._start, length, min(self._bounds or [0]), max(self._bounds or [0]))
-
-    def add(self, item: Val, *, once: bool = False) -> None:
-        b = self._s.b
-        self._most += b.repetitions // self._outer
-        self._bounds += [item.low, item.high]
-        with b.block() as skip:
-            if once:
-                with of_held(self._s, self.so_far()).each() as earlier:
-                    skip.leave_if(earlier.eq(item))
-            address = self._start + self._length
-            b.fault_if(self._length.eq(LIST_LIMIT), _TOO_LONG)
-            b.fault_if(address >= self._ceiling, _TOO_MANY)
-            b.store(self._s.memory.held, address, item)
-            self._length.set(self._length + 1)
-
-    def finish(self) -> Held:
-        self._give_room(min(self._most, LIST_LIMIT))
-        held = self.so_far()
-        self._s.frame.free = (self._start + held.length).within(0, self._s.memory.held.size)
-        return held
-
-
 def hold(s: Scope, e: t.Expr, wanted: Type | None = None) -> Held:
     """A copy of the list, or a list of the one value. It lasts until the temporaries end."""
     collector = Collector(s)
@@ -275,11 +243,18 @@ def _collect(s: Scope, e: t.Expr, wanted: Type | None, collector: Collector) -> 
         case t.Binary(operator="+"):
             _collect(s, e.left, wanted, collector)
             _collect(s, e.right, wanted, collector)
+        case t.Binary(operator="-"):
+            _collect_all_but(s, e, wanted, collector)
+        case t.With():
+            with s.temporaries():
+                _collect(definitions.inside(s, e), e.rest, wanted, collector)
         case t.Conditional():
             with s.b.if_(scalars.evaluate(s, e.condition)) as branches:
                 _collect(s, e.then, wanted, collector)
                 branches.otherwise()
                 _collect(s, e.otherwise, wanted, collector)
+        case _ if is_nested(s.type(e)):
+            nested.collect(s, e, collector)
         case t.Call() if s.meaning(e) == Builtin("distinct"):
             with each(s, e.args[0], item_type(s.type(e))) as item:
                 collector.add(item, once=True)
@@ -288,10 +263,29 @@ def _collect(s: Scope, e: t.Expr, wanted: Type | None, collector: Collector) -> 
                 collector.add(item)
 
 
+def _collect_all_but(s: Scope, e: t.Binary, wanted: Type | None, collector: Collector) -> None:
+    of, struck = item_type(s.type(e.left)), item_type(s.type(e.right))
+    with s.temporaries():
+        remaining = Remaining(s, row(s, e.right, of))
+        with each(s, e.left) as item:
+            was_there = remaining.strike(scalars.coerced(s, item, of, struck))
+            with s.b.if_(was_there.negated()):
+                collector.add(scalars.coerced(s, item, of, wanted))
+
+
+def parts(e: t.Expr) -> list[t.Expr]:
+    """The lists that `+` joins."""
+    is_join = isinstance(e, t.Binary) and e.operator == "+"
+    return [*parts(e.left), *parts(e.right)] if isinstance(e, t.Binary) and is_join else [e]
+
+
 def hold_bound(s: Scope, binder: t.Binder) -> Held:
     collector = Collector(s)
     with bound(s, binder) as item:
-        collector.add(item)
+        if isinstance(inner := s.names[binder.name], Held):
+            nested.add(s, collector, inner)
+        else:
+            collector.add(item)
     return collector.finish()
 
 
@@ -312,14 +306,30 @@ def contains(s: Scope, e: t.Expr, value: Val, of: Type) -> Val:
             for item in written:
                 found |= value.eq(scalars.evaluate(s, item, of))
             return found
-        case _, d.Define() as define:
+        case _ if (body := definitions.body_of(s, e)) is not None:
             with s.temporaries():
-                return contains(scalars.inside(s, e, define), define.value, value, of)
+                return contains(definitions.inside(s, e), body, value, of)
+        case t.Comprehension(item=item, binders=[binder]), _ if (
+            s.meaning(item) == Local(binder.name) and items == of
+        ):
+            return b.select(
+                contains(s, binder.domain, value, of),
+                lambda: _meets(s, binder, value),
+                lambda: False,
+            )
+        case t.Conditional(condition=condition, then=then, otherwise=otherwise), _:
+            return b.select(
+                scalars.evaluate(s, condition),
+                lambda: contains(s, then, value, of),
+                lambda: contains(s, otherwise, value, of),
+            )
+        case _, Everything():
+            return value.ne(NONE)
         case _, d.Zone() as declared:
             group = s.unit.groups[declared]
             first = places.owner(s, e) * group.each + group.first
             return value.between(first, first + (group.each - 1))
-        case _, Trait(name):
+        case t.Name(), Trait(name):
             return _unless_none(value, lambda kind: b.lookup(s.unit.traits[name], kind))
         case _, Builtin("seats"):
             return value.ne(NONE)
@@ -331,6 +341,11 @@ def contains(s: Scope, e: t.Expr, value: Val, of: Type) -> Val:
         result.set(True)
         done.leave()
     return result
+
+
+def _meets(s: Scope, binder: t.Binder, item: Val) -> Val:
+    s.names[binder.name] = item
+    return s.b.val(True) if binder.where is None else scalars.evaluate(s, binder.where)
 
 
 def _unless_none(value: Val, test: Callable[[Val], Val]) -> Val:

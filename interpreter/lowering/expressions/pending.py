@@ -14,20 +14,21 @@ from ...program.layout import (
     PENDING_FORM,
     PENDING_PARENT,
     PENDING_PLAYER,
+    Region,
 )
 from ...program.sites import Form
 from ..emit.assembly import Refused
 from ..emit.operands import Val
 from ..emit.scope import Binding, Scope
 from ..emit.unit import Unit
-from . import legal_moves, lists
+from . import legal_moves, rows
 
 Cases = Sequence[tuple[Val, Form]]
 
 
 def parameters_of(unit: Unit, event: str) -> list[t.Word]:
     declared = unit.checked.actions.get(event) or unit.checked.effects[event]
-    return [parameter.name for parameter in declared.parameters]
+    return d.parameter_names(declared)
 
 
 def types_of(unit: Unit, event: str) -> list[Type]:
@@ -67,7 +68,9 @@ def argument(s: Scope, e: t.Expr, name: str) -> Val:
 
 
 def cancel(s: Scope) -> None:
-    s.b.store(s.memory.held, record_of(s) + PENDING_CANCELLED, True)
+    # In a region of its own, this is no passing value: a move on trial must take it back.
+    flags = Region(s.memory.held.start + PENDING_CANCELLED, s.memory.held.size - PENDING_CANCELLED)
+    s.b.store(flags, record_of(s), True)
 
 
 @contextmanager
@@ -75,7 +78,7 @@ def made_pending(s: Scope, event: str, cases: Cases, args: Sequence[Binding]) ->
     """Makes the event pending, and gives where its record says whether it is cancelled."""
     b, held, fields = s.b, s.memory.held, s.unit.pending_fields
     with s.temporaries():
-        record, parent = lists.reserve(s, PENDING_ARGUMENTS + len(fields)), b.load(s.memory.pending)
+        record, parent = rows.reserve(s, PENDING_ARGUMENTS + len(fields)), b.load(s.memory.pending)
         b.store(held, record + PENDING_PARENT, parent)
         b.store(held, record + PENDING_EVENT, s.unit.events[event])
         b.store(held, record + PENDING_PLAYER, s.me)

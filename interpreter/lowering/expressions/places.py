@@ -1,12 +1,13 @@
 """Finds an indexed zone, or the cell of a variable."""
 
 from collections.abc import Sequence
+from math import prod
 
 from attrs import frozen
 
 from ....dsl.tree import declarations as d
 from ....dsl.tree import nodes as t
-from ....dsl.types import Basic
+from ....dsl.types import Basic, Cells
 from ...program.layout import Dimension, Variable
 from ..emit.operands import Val
 from ..emit.scope import Scope
@@ -57,7 +58,23 @@ def cell(s: Scope, e: t.Expr) -> Cell | None:
     if not isinstance(declared, d.Variable):
         return None
     variable = s.unit.layout.variables[declared]
-    return Cell(variable, owner(s, e) * variable.each)
+    return Cell(variable, owner(s, e) * (1 if is_of_cell(s, e) else variable.each))
+
+
+def is_of_cell(s: Scope, e: t.Expr) -> bool:
+    """Whether it is `cell.name`, which stands for `name[cell]`."""
+    return isinstance(e, t.Member) and isinstance(s.type(e.owner), Cells)
+
+
+def name_indices(
+    s: Scope, stored: d.Zone | d.Variable, dimensions: Sequence[Dimension], place: Val
+) -> None:
+    """Gives the indices that have names their values at a place among an owner's cells."""
+    stride = prod(dimension.size for dimension in dimensions)
+    for name, dimension in zip(stored.index_names, dimensions, strict=True):
+        stride //= dimension.size
+        if name is not None:
+            s.names[name] = place // stride % dimension.size + dimension.low
 
 
 def length(s: Scope, place: Cell) -> Val:

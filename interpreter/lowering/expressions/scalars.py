@@ -1,27 +1,46 @@
 """Expressions that give one value."""
 
 from collections.abc import Sequence
+from functools import reduce
 from typing import assert_never
-
-from attrs import evolve
 
 from ....dsl.tree import declarations as d
 from ....dsl.tree import nodes as t
-from ....dsl.tree.checked import Builtin, Constant, Local, PendingArgument, Trait
-from ....dsl.types import Basic, Many, Type
+from ....dsl.tree.checked import (
+    Builtin,
+    Constant,
+    Everything,
+    Local,
+    OnBoard,
+    PendingArgument,
+    Square,
+    Trait,
+)
+from ....dsl.types import Basic, Cells, Many, Type, item_type
+from ...base.values import Message
 from ...program.layout import BOX, NONE
+from ..emit.assembly import Refused
 from ..emit.operands import Val, Var
-from ..emit.scope import Binding, Scope, routine, width
+from ..emit.scope import Binding, Scope
 from ..library import events, piles, zones
-from . import builtins, constants, legal_moves, lists, pending, places
-
-# A definition with more parts than this is called, not written out at each use.
-_INLINE_LIMIT = 40
+from . import (
+    boards,
+    builtins,
+    constants,
+    definitions,
+    invariants,
+    legal_moves,
+    lists,
+    order,
+    pending,
+    places,
+    rows,
+)
 
 
 def evaluate(s: Scope, e: t.Expr, wanted: Type | None = None) -> Val:
     with s.b.at(e.span), s.temporaries():
-        return coerced(s, _evaluate(s, e), s.type(e), wanted)
+        return coerced(s, invariants.remembered(s, e, lambda: _evaluate(s, e)), s.type(e), wanted)
 
 
 def coerced(s: Scope, value: Val, of: Type | None, wanted: Type | None) -> Val:
@@ -75,6 +94,14 @@ def _evaluate(s: Scope, e: t.Expr) -> Val:
             )
         case t.Can():
             return legal_moves.possible(s, e.what)
+        case t.Quote():
+            return _quoted(s, e.text)
+        case t.With():
+            return evaluate(definitions.inside(s, e), e.rest)
+        case t.Ranked():
+            best = order.ranked(s, e)
+            assert isinstance(best, Val)
+            return best
         case t.Range() | t.ListOf() | t.Comprehension():
             raise AssertionError(f"{e.span} is a list")
         case _:
@@ -92,6 +119,14 @@ def _named(s: Scope, e: t.Name | t.Member | t.Call) -> Val:
             return b.val(index)
         case d.Option():
             return b.val(unit.options[meaning.name.text])
+        case Square():
+            return boards.named(s, e, meaning)
+        case OnBoard() if isinstance(e, t.Member):
+            owner = needed(s, e.owner)
+            zone = b.load(s.memory.where, owner) if s.type(e.owner) is Basic.CARD else owner
+            return boards.of_zone(s, boards.of(s, e), zone)
+        case d.Card() if isinstance(e, t.Call):
+            return _kind_made(s, meaning, e.args)
         case d.Card():
             return b.val(unit.kinds[meaning].start)
         case d.Action() | d.Effect():
@@ -103,7 +138,7 @@ def _named(s: Scope, e: t.Name | t.Member | t.Call) -> Val:
             assert place is not None
             return b.load(place.variable.cells, place.index)
         case d.Define():
-            return _defined(s, e, meaning)
+            return definitions.value(s, e, meaning)
         case PendingArgument(name):
             return pending.argument(s, e, name)
         case Trait(name) if isinstance(e, t.Member):
@@ -136,6 +171,8 @@ def _member(s: Scope, owner: t.Expr, name: str) -> Val:
     if s.type(owner) is Basic.PENDING:
         return pending.member(s, name)
     value = needed(s, owner)
+    if isinstance(board := s.type(owner), Cells):
+        return boards.coordinate(board, value, name)
     match name:
         case "seat":
             return value
@@ -184,6 +221,8 @@ def _indexed(s: Scope, e: t.Index) -> Val:
         group = s.unit.groups[declared]
         first = places.owner(s, e.owner) * group.each + group.first
         return first + places.offset(s, group.dimensions, e.indices)
+    if declared == Everything() and e.indices[1:]:
+        return boards.at(boards.of(s, e), *(evaluate(s, index) for index in e.indices))
     if (place := places.cell(s, e)) is not None:
         return s.b.load(place.variable.cells, place.index)
     items, index = lists.row(s, e.owner), evaluate(s, e.indices[0])
@@ -205,11 +244,15 @@ def _binary(s: Scope, e: t.Binary) -> Val:
         case "in" | "not in":
             found = lists.contains(s, e.right, evaluate(s, e.left), s.type(e.left))
             return found if e.operator == "in" else found.negated()
+    if isinstance(s.type(e.left), Many):
+        sides = (e.left, e.right), (e.right, e.left)
+        one, other = (lists.row(s, it, item_type(s.type(beside))) for it, beside in sides)
+        return OPERATORS[e.operator](order.compared(s, one, other), 0)
     left, right = evaluate(s, e.left, s.type(e.right)), evaluate(s, e.right, s.type(e.left))
-    return _OPERATORS[e.operator](left, right)
+    return OPERATORS[e.operator](left, right)
 
 
-_OPERATORS = {
+OPERATORS = {
     "+": Val.__add__,
     "-": Val.__sub__,
     "*": Val.__mul__,
@@ -224,65 +267,35 @@ _OPERATORS = {
 }
 
 
-def arguments(s: Scope, parameters: Sequence[d.Parameter], args: Sequence[t.Expr]) -> list[Binding]:
-    """The arguments of a definition or an effect, each checked against its range."""
-    bound = []
-    for parameter, e in zip(parameters, args, strict=True):
-        value = bind(s, e, s.type(parameter.name))
-        if isinstance(parameter.type, t.Range) and isinstance(value, Val):
-            low, high = constants.range_of(s.unit, Basic.NUMBER, parameter.type)
-            with s.b.at(e.span):
-                value = places.in_range(s, value, low, high, f"`{parameter.name.text}`")
-        bound.append(value)
-    return bound
+def _quoted(s: Scope, text: t.Text) -> Val:
+    values = {}
+    for key, e in text.holes:
+        raw = None if isinstance(s.type(e), Many) else evaluate(s, e).constant
+        if raw is None or s.type(e) is Basic.CARD:
+            hint = "what changes in play can be told by `say` or a `note`"
+            raise Refused(e.span, "not-constant", "this must be known before play starts", hint)
+        values[key] = constants.shown(s.unit, e, raw)
+    texts = s.unit.texts
+    return s.b.val(texts.setdefault(str(Message(text.template, values)), len(texts)))
 
 
-def received(s: Scope, parameters: Sequence[d.Parameter], words: Sequence[Val]) -> list[Binding]:
-    """The other side of `arguments`."""
-    bound = s.received([s.type(parameter.name) for parameter in parameters], words)
-    return [
-        value.within(*constants.range_of(s.unit, Basic.NUMBER, parameter.type))
-        if isinstance(parameter.type, t.Range) and isinstance(value, Val)
-        else value
-        for parameter, value in zip(parameters, bound, strict=True)
-    ]
+def _kind_made(s: Scope, card: d.Card, args: Sequence[t.Expr]) -> Val:
+    """`Family(values)`"""
+    b, kinds = s.b, s.unit.kinds[card]
+    names = [binder.name for binder in card.generators]
+    given = [evaluate(s, e, s.type(name)) for e, name in zip(args, names, strict=True)]
+    columns = [s.unit.traits[name.text] for name in names]
 
+    def fits(kind: Val) -> Val:
+        same = (b.lookup(column, kind).eq(it) for column, it in zip(columns, given, strict=True))
+        return reduce(Val.__and__, same)
 
-def _arguments_of(s: Scope, use: t.Expr, define: d.Define) -> Sequence[Binding]:
-    if isinstance(use, t.Call):
-        return arguments(s, define.parameters, use.args)
-    return s.arguments if define.parameters else ()
-
-
-def _with_arguments(s: Scope, define: d.Define, args: Sequence[Binding]) -> Scope:
-    names = {parameter.name: arg for parameter, arg in zip(define.parameters, args, strict=True)}
-    return evolve(s, names=names, arguments=args)
-
-
-def inside(s: Scope, use: t.Expr, define: d.Define) -> Scope:
-    """The scope in which to write out a definition at one use."""
-    return _with_arguments(s, define, _arguments_of(s, use, define))
-
-
-def _written_size(s: Scope, define: d.Define) -> int:
-    sizes = s.unit.definitions
-    if define not in sizes:
-        parts = (s.meaning(node) for node in t.walk(define.value))
-        sizes[define] = sum(_written_size(s, p) if isinstance(p, d.Define) else 1 for p in parts)
-    return sizes[define]
-
-
-def _defined(s: Scope, use: t.Expr, define: d.Define) -> Val:
-    if s.unit.planned is None or _written_size(s, define) <= _INLINE_LIMIT:
-        return evaluate(inside(s, use, define), define.value, s.type(define))
-
-    def write(inner: Scope, words: list[Val]) -> None:
-        inner = _with_arguments(inner, define, received(inner, define.parameters, words))
-        result = evaluate(inner, define.value, s.type(define))
-        s.unit.results[define] = result.low, result.high
-        inner.b.return_(result)
-
-    words = width([s.type(parameter.name) for parameter in define.parameters])
-    function = routine(s.unit, define, define.span, words, write, at_once=True)
-    result = s.call(function, _arguments_of(s, use, define), shown=True)
-    return result.within(*s.unit.results[define])
+    if all(value.constant is not None for value in given):
+        found = b.val(next((kind for kind in kinds if fits(b.val(kind)).constant), NONE))
+    else:
+        place = rows.Row(b.val(len(kinds)), lambda n: fits(n + kinds.start)).find(b.val(True))
+        found = b.select(place.eq(NONE), lambda: NONE, lambda: place + kinds.start)
+    holes = ", ".join(["{}"] * len(given))
+    message = f"there is no card {card.name.text}({holes})"
+    b.fault_if(found.eq(NONE), message, *zip(given, map(s.type, names), strict=True))
+    return found.within(kinds.start, kinds.stop - 1)

@@ -8,7 +8,7 @@ from ....dsl.tree.checked import Builtin
 from ....dsl.types import Basic
 from ..emit.operands import Val
 from ..emit.scope import Scope
-from . import lists, scalars
+from . import lists, places, scalars
 
 
 def bit(s: Scope, seat: Val) -> Val:
@@ -48,7 +48,9 @@ def zone_sight(s: Scope, args: list[Val]) -> None:
     for declared, group in s.unit.groups.items():
         if any(s.unit.layout.zones[number].viewers is None for number in group.numbers):
             with s.b.if_(args[0].between(group.first, group.numbers[-1])):
-                owner = scalars.owner_of(s, args[0].within(group.first, group.numbers[-1]))
+                zone = args[0].within(group.first, group.numbers[-1])
+                owner = scalars.owner_of(s, zone)
+                places.name_indices(s, declared, group.dimensions, zone - group.first)
                 s.b.return_(granted(s.acting(owner), declared.sight))
 
 

@@ -42,6 +42,26 @@ def move_slot(unit: Unit, b: Builder, zone: Val, slot: Val, to: Val) -> None:
     with b.count(left - slot) as step:
         b.store(memory.slots, address + step, b.load(memory.slots, address + step + 1))
     b.store(memory.count, zone, left)
+    _arrive(unit, b, card, to)
+
+
+@primitive
+def lift(unit: Unit, b: Builder, zone: Val, to: Val) -> None:
+    """Takes the top card off, on its way `to` a zone where `lay` must put it, and gives it."""
+    left = size(unit, b, zone) - 1
+    card = b.load(unit.layout.memory.slots, start(unit, b, zone) + left)
+    with b.if_(b.mode(Mode.WATCHED)):
+        _witness(unit, b, card, zone, to)
+    b.store(unit.layout.memory.count, zone, left)
+    b.return_(card)
+
+
+@primitive
+def lay(unit: Unit, b: Builder, card: Val, to: Val) -> None:
+    _arrive(unit, b, card, to)
+
+
+def _arrive(unit: Unit, b: Builder, card: Val, to: Val) -> None:
     _place(unit, b, card, to)
     for variable in unit.layout.variables.values():
         if variable.declaration.until_moved:

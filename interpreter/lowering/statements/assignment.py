@@ -3,12 +3,13 @@
 from ....dsl.tree import nodes as t
 from ....dsl.tree.checked import Builtin, Local
 from ....dsl.types import Basic, Many
-from ...program.layout import Variable
+from ...program.layout import NONE, Variable
 from ..emit.assembly import Refused
 from ..emit.operands import Val, Var
 from ..emit.scope import Scope
-from ..expressions import lists, scalars
-from ..expressions.places import Cell, cell, in_range, length, owner
+from ..expressions import lists, rows, scalars, visibility
+from ..expressions.places import Cell, cell, in_range, length, name_indices, owner
+from ..library import events
 
 
 def _fitted(s: Scope, variable: Variable, value: Val) -> Val:
@@ -24,10 +25,46 @@ def _write(s: Scope, place: Cell, e: t.Expr) -> None:
         s.b.store(variable.cells, place.index, value)
         return
     with s.temporaries():
-        items = lists.of_held(s, lists.hold(s, e, variable.type.item))
+        items = rows.of_held(s, lists.hold(s, e, variable.type.item))
         s.b.store(variable.cells, place.index, 0)
         with items.each() as item:
             _append(s, place, item)
+
+
+def _fill(s: Scope, first: Cell, e: t.Expr) -> None:
+    """All the cells of an indexed variable, with one value or from a list."""
+    b, variable = s.b, first.variable
+    with s.temporaries():
+        if isinstance(s.type(e), Many):
+            items = rows.of_held(s, lists.hold(s, e, variable.type))
+            message = f"`{variable.name}` has {variable.each} values, but this list has {{}}"
+            b.fault_if(items.length.ne(variable.each), message, (items.length, Basic.NUMBER))
+        else:
+            value = scalars.evaluate(s, e, variable.type)
+            items = rows.Row(b.val(variable.each), lambda _: value)
+        with b.count(variable.each) as index:
+            b.store(variable.cells, first.index + index, _fitted(s, variable, items.at(index)))
+
+
+def _to_change(s: Scope, target: t.Expr) -> Cell | None:
+    """Those who were shown a secret variable do not see its next value."""
+    place = cell(s, target)
+    if place is not None and place.variable.shown is not None:
+        s.b.store(place.variable.shown, place.index // place.variable.each, 0)
+    return place
+
+
+def show(s: Scope, statement: t.Show) -> None:
+    """`reveal` or `show` of a secret variable."""
+    b, place = s.b, cell(s, statement.cards)
+    assert place is not None and place.variable.shown is not None
+    variable, seats = place.variable, visibility.audience(s, statement.audience)
+    seat = place.index // variable.each
+    b.store(place.variable.shown, seat, b.load(place.variable.shown, seat) | seats)
+    of = s.type(statement.cards)
+    field = events.Field("value", of, scalars.bind(s, statement.cards, of))
+    whose = seat if variable.declaration.scope == "player" else NONE
+    events.emit(s.unit, b, "revealed", variable.name, fields=[field], seat=whose, audience=seats)
 
 
 def _append(s: Scope, place: Cell, item: Val) -> None:
@@ -39,7 +76,7 @@ def _append(s: Scope, place: Cell, item: Val) -> None:
 
 
 def edit_list(s: Scope, edit: t.ListEdit) -> None:
-    place = cell(s, edit.target)
+    place = _to_change(s, edit.target)
     assert place is not None and isinstance(place.variable.type, Many)
     item = scalars.evaluate(s, edit.item, place.variable.type.item)
     if edit.verb == "add":
@@ -57,14 +94,21 @@ def edit_list(s: Scope, edit: t.ListEdit) -> None:
 
 
 def assign(s: Scope, statement: t.Assign) -> None:
-    place = cell(s, statement.target)
+    place = _to_change(s, statement.target)
+    if (
+        place is not None
+        and place.variable.dimensions
+        and isinstance(s.type(statement.target), Many)
+    ):
+        _fill(s, place, statement.value)
+        return
     if place is not None and statement.operator == "=":
         _write(s, place, statement.value)
         return
     value = scalars.evaluate(s, statement.value, s.type(statement.target))
     if statement.operator != "=":
         old = scalars.evaluate(s, statement.target)
-        value = old + value if statement.operator == "+=" else old - value
+        value = scalars.OPERATORS[statement.operator[0]](old, value)
     meaning = s.meaning(statement.target)
     if place is not None:
         s.b.store(place.variable.cells, place.index, _fitted(s, place.variable, value))
@@ -106,8 +150,15 @@ def reset(s: Scope, variable: Variable) -> None:
     with b.at(declared.span), b.count(variable.cells.size // variable.each) as seat:
         inner = s.acting(seat) if declared.scope == "player" else s
         is_list = variable.capacity is not None
+        if variable.shown is not None:
+            b.store(variable.shown, seat, 0)
+        if variable.dimensions and declared.initial and isinstance(s.type(declared.initial), Many):
+            name_indices(s, declared, variable.dimensions, b.val(0))
+            _fill(inner, Cell(variable, seat * variable.each), declared.initial)
+            return
         with b.count(1 if is_list else variable.each) as index:
             place = Cell(variable, seat * variable.each + index)
+            name_indices(s, declared, variable.dimensions, index)
             if declared.initial is None:
                 b.store(variable.cells, place.index, 0 if is_list else variable.default)
             else:

@@ -1,17 +1,19 @@
 """Blocks and their statements."""
 
+from contextlib import AbstractContextManager
 from typing import assert_never
 
 from attrs import evolve
 
 from ....dsl.tree import nodes as t
+from ....dsl.tree.checked import Builtin
 from ....dsl.types import Basic, Many
 from ..emit.operands import Val
-from ..emit.scope import Scope
-from ..expressions import lists, pending, scalars
+from ..emit.scope import Binding, Held, Scope
+from ..expressions import lists, nested, pending, rows, scalars
 from ..expressions.visibility import audience
 from ..library import events
-from . import actions, assignment, cards, choices, flow, triggers
+from . import actions, assignment, cards, choices, flow, together, triggers
 
 
 def body(s: Scope, statements: t.Block) -> None:
@@ -23,22 +25,27 @@ def body(s: Scope, statements: t.Block) -> None:
 def block(s: Scope, statements: t.Block) -> None:
     with s.temporaries():
         for statement in statements:
-            with s.b.at(statement.span):
-                s.mark(statement)
-                if isinstance(statement, t.Let):
-                    _let(s, statement)
-                    continue
-                with s.temporaries():
-                    _statement(s, statement)
+            line(s, statement)
 
 
-def _let(s: Scope, let: t.Let) -> None:
-    of = s.type(let.name)
-    value = scalars.bind(s, let.value, of)
-    if let.name in s.unit.checked.reassigned:
-        assert isinstance(value, Val) and not isinstance(of, Many)
-        value = s.b.variable(value, *s.unit.bounds(of))
-    s.names[let.name] = value
+def line(s: Scope, statement: t.Statement) -> None:
+    """A list that it names stays held to the end of its block."""
+    with s.b.at(statement.span):
+        s.mark(statement)
+        if isinstance(statement, t.Let):
+            _let(s, statement.name, scalars.bind(s, statement.value, s.type(statement.name)))
+        elif isinstance(statement, t.Chooses | t.Chance) and statement.body is None:
+            _statement(s, statement)
+        else:
+            with s.temporaries():
+                _statement(s, statement)
+
+
+def _let(s: Scope, name: t.Word, value: Binding) -> None:
+    if name in s.unit.checked.reassigned:
+        assert isinstance(value, Val)
+        value = s.b.variable(value, *s.unit.bounds(s.type(name)))
+    s.names[name] = value
 
 
 def _statement(s: Scope, statement: t.Statement) -> None:
@@ -58,9 +65,19 @@ def _statement(s: Scope, statement: t.Statement) -> None:
             _loop(s, statement)
         case t.As():
             block(s.acting(scalars.needed(s, statement.player)), statement.body)
-        case t.Do(what=what):
-            (triggers.do_effect if what.card is None else actions.do_block)(s, what)
-        case t.Move() | t.Deal() | t.Gather() | t.Shuffle() | t.Show():
+        case t.Together():
+            together.together(s, statement)
+        case t.Do(what=what) if what.card is not None:
+            actions.do_block(s, what)
+        case t.Do(result=name):
+            value = triggers.do_effect(s, statement.what)
+            if name is not None:
+                _let(s, name, value.within(*s.unit.bounds(s.type(name))))
+        case t.Give():
+            assert s.result is not None and s.stop is not None
+            s.result.set(scalars.evaluate(s, statement.value, s.type(statement)))
+            s.stop.leave()
+        case t.Move() | t.Deal() | t.Gather() | t.Shuffle() | t.Show() | t.Swap() | t.Pass():
             cards.handle(s, statement)
         case t.Say(text=text):
             fields, seats = scalars.holes(s, text), audience(s, statement.audience)
@@ -103,10 +120,14 @@ def _simple(s: Scope, statement: t.Simple) -> None:
 
 def _loop(s: Scope, loop: t.For | t.While | t.Repeat) -> None:
     match loop:
+        case t.For(binder=binder) if isinstance(of := s.type(binder.name), Many):
+            with _inner_lists(s, binder, of) as inner:
+                s.names[binder.name] = inner
+                block(s, loop.body)
         case t.For(binder=binder):
             items = None if binder.where else lists.direct(s, binder.domain)
             if items is None or not items.stable:
-                items = lists.of_held(s, lists.hold_bound(s, binder))
+                items = rows.of_held(s, lists.hold_bound(s, binder))
             with items.each() as item:
                 s.names[binder.name] = item
                 block(s, loop.body)
@@ -120,6 +141,13 @@ def _loop(s: Scope, loop: t.For | t.While | t.Repeat) -> None:
                 block(s, loop.body)
         case _:
             assert_never(loop)
+
+
+def _inner_lists(s: Scope, binder: t.Binder, of: Many) -> AbstractContextManager[Held]:
+    """Subsets may be too many to hold. With no `where`, nothing can change them."""
+    if binder.where is None and s.meaning(binder.domain) == Builtin("subsets"):
+        return nested.each(s, binder.domain)
+    return nested.of_flat(s, lists.hold_bound(s, binder), of.item)
 
 
 def _score(s: Scope, score: t.Score) -> None:

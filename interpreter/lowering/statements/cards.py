@@ -5,16 +5,19 @@ from typing import assert_never
 
 from ....dsl.tree import nodes as t
 from ....dsl.tree.checked import Local
-from ....dsl.types import Basic, Many, Type
+from ....dsl.types import Basic, Many, Type, item_type
 from ...machine.instructions import Mode
 from ...program.sites import Pick
 from ..emit.operands import Val
-from ..emit.scope import Scope
-from ..expressions import builtins, lists, scalars, visibility
+from ..emit.scope import Held, Scope
+from ..expressions import builtins, lists, rows, scalars, visibility
 from ..library import events, knowledge, piles, zones
+from . import assignment
 
 
-def handle(s: Scope, statement: t.Move | t.Deal | t.Gather | t.Shuffle | t.Show) -> None:
+def handle(
+    s: Scope, statement: t.Move | t.Deal | t.Gather | t.Shuffle | t.Show | t.Swap | t.Pass
+) -> None:
     match statement:
         case t.Move():
             _move(s, statement.cards, _Target(s, statement.to))
@@ -27,10 +30,41 @@ def handle(s: Scope, statement: t.Move | t.Deal | t.Gather | t.Shuffle | t.Show)
         case t.Shuffle():
             s.keep_held()
             piles.shuffle(s.unit, s.b, scalars.needed(s, statement.zone))
-        case t.Show():
+        case t.Show() if item_type(of := s.type(statement.cards)) is Basic.CARD or of is Basic.CARD:
             _show(s, statement)
+        case t.Show():
+            assignment.show(s, statement)
+        case t.Swap():
+            one, other = scalars.needed(s, statement.one), scalars.needed(s, statement.other)
+            routes = rows.Collector(s)
+            for zone in one, other, other, one:
+                routes.add(zone)
+            _at_once(s, routes.finish())
+        case t.Pass():
+            routes = rows.Collector(s)
+            with s.b.count(s.unit.players) as seat, s.b.if_(scalars.is_out(s, seat).negated()):
+                for e in statement.zone, statement.to:
+                    routes.add(scalars.needed(s.acting(seat), e))
+            _at_once(s, routes.finish())
         case _:
             assert_never(statement)
+
+
+def _at_once(s: Scope, routes: Held) -> None:
+    """Empties each zone into the one after it. No card arrives before all have left."""
+    unit, b, pairs = s.unit, s.b, rows.of_held(s, routes)
+    start, lifted = rows.reserve(s, 2 * unit.layout.cards), b.variable(0, 0, 2 * unit.layout.cards)
+    with b.count(pairs.length // 2) as index:
+        zone, to = pairs.at(index * 2), pairs.at(index * 2 + 1)
+        with b.if_(zones.ordered(unit, b, zone).negated()):
+            piles.sort(unit, b, zone, s.frame.free)
+        with b.count(zones.size(unit, b, zone)):
+            b.store(s.memory.held, start + lifted, piles.lift(unit, b, zone, to))
+            b.store(s.memory.held, start + lifted + 1, to)
+            lifted.set(lifted + 2)
+    with b.count(lifted // 2):
+        lifted.set(lifted - 2)
+        piles.lay(unit, b, *(b.load(s.memory.held, start + lifted + n) for n in (0, 1)))
 
 
 class _Target:
@@ -85,7 +119,7 @@ def _move(s: Scope, e: t.Expr, target: _Target) -> None:
         with b.count(zones.size(unit, b, zone)):
             target.take_slot(zone, zones.size(unit, b, zone) - 1)
     elif isinstance(s.type(e), Many):
-        with lists.of_held(s, lists.hold(s, e)).each() as card:
+        with rows.of_held(s, lists.hold(s, e)).each() as card:
             target.take(s.present(card, Basic.CARD))
     else:
         target.take(scalars.needed(s, e))
@@ -102,13 +136,13 @@ def _deal(s: Scope, deal: t.Deal, target: _Target) -> None:
             )
             target.take_slot(zone, slot)
         return
-    collector = lists.Collector(s)
+    collector = rows.Collector(s)
     with (
-        lists.cards_of(s, zone).each() as card,
-        b.if_(builtins.is_of(s, card, True, deal.kind)),
+        rows.cards_of(s, zone).each() as card,
+        b.if_(builtins.is_of(s, card, Basic.CARD, deal.kind)),
     ):
         collector.add(card)
-    matches = lists.of_held(s, collector.finish())
+    matches = rows.of_held(s, collector.finish())
     with b.count(_amount(s, deal, zone, matches.length)) as index:
         target.take(matches.item(index))
 
@@ -139,7 +173,7 @@ def _show(s: Scope, show: t.Show) -> None:
     passes: list[Callable[..., object]] = [knowledge.prepare_showing, knowledge.learn]
     with b.if_(b.mode(Mode.WATCHED) & (held.length > 0)):
         for showing in passes:
-            with lists.of_held(s, held).each() as card:
+            with rows.of_held(s, held).each() as card:
                 showing(unit, b, s.present(card, Basic.CARD), seats)
         if s.type(show.cards) is Basic.CARD:
             b.store(s.memory.shown, 0, b.load(s.memory.held, held.start))

@@ -7,6 +7,7 @@ from attrs import evolve
 
 from ....dsl.tree import declarations as d
 from ....dsl.tree import nodes as t
+from ....dsl.types import Many
 from ...machine.instructions import Mode
 from ...machine.linker import Draft
 from ...program.layout import NONE
@@ -15,7 +16,7 @@ from ..emit.builder import Exit
 from ..emit.operands import Val
 from ..emit.scope import Scope, entry
 from ..emit.unit import Unit
-from ..expressions import lists, scalars, visibility
+from ..expressions import lists, order, rows, scalars, visibility
 from ..library import events
 from . import assignment, blocks
 
@@ -161,7 +162,7 @@ def _finish(s: Scope) -> None:
     b, memory, checked, players = s.b, s.memory, s.unit.checked, s.unit.players
     _close_turn(s)
     criteria = checked.winner.criteria
-    keys = [lists.reserve(s, players) for _ in range(len(criteria) + 1)]
+    keys = [rows.reserve(s, players) for _ in range(len(criteria) + 1)]
     with b.count(players) as seat:
         for start, key in zip(keys, _keys(s.acting(seat), criteria), strict=True):
             b.store(memory.held, start + seat, key)
@@ -180,11 +181,23 @@ def _finish(s: Scope) -> None:
     b.finish()
 
 
+def _standing(s: Scope, e: t.Expr) -> Val:
+    """A list stands as high as there are seats whose list is lower."""
+    if not isinstance(s.type(e), Many):
+        return scalars.evaluate(s, e)
+    lower = s.b.variable(0, 0, s.unit.players)
+    with s.temporaries():
+        own = rows.of_held(s, lists.hold(s, e))
+        with s.b.count(s.unit.players) as seat, s.temporaries():
+            lower.set(lower + (order.compared(s, own, lists.row(s.acting(seat), e)) > 0))
+    return lower
+
+
 def _keys(s: Scope, criteria: Sequence[d.Criterion]) -> list[Val]:
     """What ranks a seat, the weightiest first and higher being better."""
     out = s.b.load(s.memory.out, s.me)
     lasted = s.b.select(out.eq(0), lambda: s.unit.players + 1, lambda: out)
-    values = [scalars.evaluate(s, criterion.value) for criterion in criteria]
+    values = [_standing(s, criterion.value) for criterion in criteria]
     if criteria[0].order is None:
         return [*values, s.b.select(values[0], lambda: 0, lambda: lasted)]
     signed = zip(values, criteria, strict=True)

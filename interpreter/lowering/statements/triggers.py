@@ -11,13 +11,14 @@ from ....dsl.tree.checked import Hook
 from ....dsl.types import Basic, Type
 from ...machine.linker import Draft
 from ...program.layout import (
+    NONE,
     PENDING_CANCELLED,
 )
 from ...program.sites import Slot
 from ..emit.operands import Val
 from ..emit.scope import Binding, Scope, routine, width
 from ..emit.unit import Unit
-from ..expressions import lists, pending, scalars
+from ..expressions import definitions, lists, pending, rows, scalars
 from ..library import events
 from . import actions, blocks
 
@@ -76,12 +77,12 @@ def _trigger(
                 nest.enter_context(b.if_(is_this(value, of)))
                 s = evolve(s, this=value)
         if rule.lying_in is not None:
-            collector = lists.Collector(s)
+            collector = rows.Collector(s)
             with lists.each(s, rule.lying_in) as lying:
                 meant = is_this(lying, Basic.CARD) if s.this is None else s.this.eq(lying)
                 with b.if_(meant):
                     collector.add(lying)
-            s = evolve(s, this=nest.enter_context(lists.of_held(s, collector.finish()).each()))
+            s = evolve(s, this=nest.enter_context(rows.of_held(s, collector.finish()).each()))
         if rule.condition is not None:
             nest.enter_context(b.if_(scalars.evaluate(s, rule.condition)))
         blocks.body(s, rule.body)
@@ -95,7 +96,7 @@ def _window(s: Scope, window: d.Window) -> None:
     with b.block() as closed:
         if window.condition is not None:
             closed.leave_unless(scalars.evaluate(s, window.condition))
-        asked = lists.of_held(s, lists.hold(s, window.asked))
+        asked = rows.of_held(s, lists.hold(s, window.asked))
         events.emit(s.unit, b, "window", name, seat=s.me)
         with asked.each() as seat:
             seat = s.present(seat, Basic.PLAYER)
@@ -110,12 +111,12 @@ def _window(s: Scope, window: d.Window) -> None:
                 closed.leave_if(b.load(s.memory.held, cancelled))
 
 
-def do_effect(s: Scope, what: t.Invocation) -> None:
+def do_effect(s: Scope, what: t.Invocation) -> Val:
     effect = s.unit.checked.effects[what.name.text]
     replacements = s.unit.hooks.get(("instead", what.name.text), [])
     first = replacements.index(s.replacing) + 1 if s.replacing in replacements else 0
-    args = scalars.arguments(s, effect.parameters, what.args)
-    s.call(_effect(s.unit, effect, replacements[first:]), args, shown=True)
+    args = definitions.arguments(s, effect.parameters, what.args)
+    return s.call(_effect(s.unit, effect, replacements[first:]), args, shown=True)
 
 
 def _effect(unit: Unit, effect: d.Effect, replacements: Sequence[Hook]) -> Draft:
@@ -123,17 +124,21 @@ def _effect(unit: Unit, effect: d.Effect, replacements: Sequence[Hook]) -> Draft
     types = pending.types_of(unit, name)
 
     def write(s: Scope, words: list[Val]) -> None:
-        args = scalars.received(s, effect.parameters, words)
+        args = definitions.received(s, effect.parameters, words)
+        of = unit.checked.types.get(effect, Basic.NUMBER)
+        default = 0 if of in (Basic.NUMBER, Basic.BOOLEAN) else NONE
         if replacements:
             for hook in replacements:
                 with s.b.if_(_fire(s, hook, args)):
-                    s.b.return_(0)
-            s.call(_effect(unit, effect, ()), args)
+                    s.b.return_(default)
+            s.b.return_(s.call(_effect(unit, effect, ()), args))
             return
         names = pending.parameters_of(unit, name)
         s.names.update(zip(names, args, strict=True))
         slots = [Slot(word.text, of, 0, 1) for word, of in zip(names, types, strict=True)]
         cases = [(s.b.val(True), unit.form(effect, effect.name, slots, "effect"))]
-        happen(s, name, cases, args, lambda: blocks.body(s, effect.body))
+        result = s.b.variable(default) if effect in unit.checked.types else None
+        happen(s, name, cases, args, lambda: blocks.body(evolve(s, result=result), effect.body))
+        s.b.return_(default if result is None else result)
 
     return routine(unit, (effect, len(replacements)), effect.span, width(types), write)

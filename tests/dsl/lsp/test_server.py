@@ -264,7 +264,7 @@ def test_other_errors(editor, name, text, said):
     [
         (at("to 𠮷‸山"), ["# Face down.\nzone 𠮷山: ordered", "# the stock", "is a zone"]),
         (at("🂡 {count(‸𠮷山)}"), ["zone 𠮷山"]),
-        (at("🂡 {cou‸nt"), ["count(cards, kind)", "How many"]),
+        (at("🂡 {cou‸nt"), ["count(xs, value)", "How many"]),
         (at("me: gain‸"), ["let gain = worth(carta)", "is a number"]),
         (at("card.va‸lor"), ["cards Naipe", "is a number"]),
         (at("var tr‸ump"), ["a value of `Suit`"]),

@@ -317,9 +317,9 @@ def slow_machine(monkeypatch):
     """Time passes only as moves are made, a tenth of a second for each. It gives the time."""
     now, play = [0.0], croupier.Game.play
 
-    def slowly(game, move):
+    def slowly(game, move, **seat):
         now[0] += 0.1
-        play(game, move)
+        play(game, move, **seat)
 
     monkeypatch.setattr(croupier.Game, "play", slowly)
     for name in "monotonic", "process_time":
