@@ -14,7 +14,7 @@ def latest_events(game: Game, seat: int | None) -> list[Event]:
     return [event for _, event in history.witnessed(moment.engine, moment.halt.events, seat)]
 
 
-def open_window(game: Game) -> str | None:
+def window_of(game: Game) -> str | None:
     """The `window` of any view, without the cost of one."""
     decision = moment_of(game).decision
     return None if decision is None else decision.window

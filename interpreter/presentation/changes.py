@@ -8,6 +8,7 @@ from attrs import frozen
 from ..base.values import Area, Hidden, SeatRef, Value, View, ZoneRef, to_text
 from ..game.ruleset import book_of
 from .lines import Line, line
+from .outline import outline_of
 from .phrasebook import Phrasebook
 from .wording import dice_of
 
@@ -60,6 +61,11 @@ def changes(phrasebook: Phrasebook, before: View, after: View) -> Iterator[Chang
             for (place, first), (_, second) in zip(*cells, strict=True):
                 if first != second:
                     yield Change(place, first, second)
+
+
+def repeats(phrasebook: Phrasebook, change: Change, action: str) -> bool:
+    """Whether the variable only notes down the move, as a bid and its bidder do."""
+    return change.place.name in outline_of(phrasebook.rules).noted(action).values()
 
 
 def told_change(phrasebook: Phrasebook, change: Change, turn: int) -> Line:

@@ -4,14 +4,13 @@ It is given that seat's views and events and nothing else, so it cannot leak.
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
 
-from attrs import define, evolve, frozen
+from attrs import define, frozen
 
 from ...dsl.tree import declarations as d
 from ...dsl.tree import nodes as t
-from ..base.values import Card, Event, Hidden, Value, View, ZoneRef
-from .changes import Change, changes, told_change
+from ..base.values import Card, Event, Value, View, ZoneRef
+from .changes import Change, changes, repeats, told_change
 from .lines import Line, plain
 from .outline import outline_of
 from .phrasebook import Phrasebook
@@ -72,9 +71,7 @@ class Chronicle:
     def add(self, events: Sequence[Event], view: View) -> list[Entry]:
         """The entries for the events that led from the previous view to this one."""
         before, self._view = self._view, view
-        told = self._narrator.told(
-            [*_thrown_together(events)], [player.score for player in view.players]
-        )
+        told = self._narrator.told(events, [player.score for player in view.players])
         entries = [Entry(sentence, event) for event, sentence in told]
         self._note(entries)
         if before is not None:
@@ -98,9 +95,10 @@ class Chronicle:
                 self.headline = text or self.headline
 
     def _effects(self, events: Sequence[Event], before: View, view: View) -> Iterator[Line]:
-        afresh = any(event.kind == "phase" for event in events)
+        afresh = any(event.kind == "phase" for event in events) and not view.over
+        action = next((event.name for event in events if event.kind == "move"), "")
         for change in self.changes:
-            if change.new or not afresh:
+            if (change.new or not afresh) and not repeats(self._phrasebook, change, action):
                 yield told_change(self._phrasebook, change, view.turn)
         if before.clockwise != view.clockwise:
             yield self._phrasebook.phrase("log_reversed")
@@ -181,17 +179,6 @@ class Chronicle:
                 ):
                     return False
         return bool(blocks)
-
-
-def _thrown_together(events: Sequence[Event]) -> Iterator[Event]:
-    """A seat's rolls in a row are one throw of several dice."""
-    for (kind, _), grouped in groupby(events, lambda it: (it.kind, it.seat)):
-        run = list(grouped)
-        if kind != "rolled":
-            yield from run
-            continue
-        seen = tuple(it.values["value"] for it in run if it.values["value"] != Hidden())
-        yield evolve(run[0], values={"value": seen or Hidden()})
 
 
 def _first(items: Sequence[Entry] | Sequence[Event], kinds: Sequence[str]) -> int:

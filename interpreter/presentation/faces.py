@@ -93,9 +93,7 @@ def faces_of(phrasebook: Phrasebook) -> dict[str, Face]:
     """By the name of the kind, in the order in which a hand is sorted."""
     components, layout = phrasebook.components, phrasebook.components.layout
     types = book_of(phrasebook.rules).checked.traits
-    # Where all lies in the open on numbered places, nothing needs a back or a name.
-    numbered = any(isinstance(at, int) for zone in layout.zones for at in zone.ref.index)
-    on_board = numbered and all(zone.viewers == layout.everyone for zone in layout.zones)
+    on_board = phrasebook.has_pieces
     helps: dict[d.Card, str] = {}
     faces, groups, orders = {}, dict[object, int](), {}
     for number, kind in enumerate(layout.kinds):

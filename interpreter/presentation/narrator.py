@@ -102,7 +102,7 @@ class Narrator:
             return sentence
         if not sentence:
             self._announced = None
-        elif self._templates(event.kind, words) == self._phrasebook.engine["told"][event.kind]:
+        elif self._is_untold(event.kind, words):
             return self._untranslated(event, holes) or sentence
         return sentence
 
@@ -172,6 +172,10 @@ class Narrator:
     def _templates(self, kind: str, words: list[str]) -> tuple[str, ...]:
         keys = (" ".join([kind, *words[:length]]) for length in range(len(words), -1, -1))
         return self._phrasebook.texts("told", *keys)
+
+    def _is_untold(self, kind: str, words: list[str]) -> bool:
+        """Whether the game has no sentence of its own for it."""
+        return self._templates(kind, words) == self._phrasebook.engine["told"][kind]
 
     def _told(self, kind: str, words: list[str], holes: Holes) -> Line:
         templates = self._templates(kind, words)

@@ -87,7 +87,31 @@ class Outline:
         stores = [(it.target, it.value) for it in self.every(t.Assign) if it.operator == "="]
         stores += [(it.target, it.item) for it in self.every(t.ListEdit) if it.verb == "add"]
         variables = (self.variable_of(target) for target, value in stores if is_rolled(value))
-        return frozenset(variable.name.text for variable in variables if variable)
+        found = [variable for variable in variables if variable]
+        # Beside a turn's own dice, those of the table only remember an earlier roll.
+        stale = "game" if any(it.scope == "turn" for it in found) else ""
+        return frozenset(it.name.text for it in found if it.scope != stale)
+
+    @cached_property
+    def scratch(self) -> frozenset[str]:
+        """The grids of true and false that a move wipes and fills again, to work something out."""
+        found = set[str]()
+        for action in self.checked.actions.values():
+            marked: dict[bool, set[str]] = {True: set(), False: set()}
+            for it in self.reach(action):
+                if (
+                    isinstance(it, t.Assign)
+                    and isinstance(it.target, t.Index)
+                    and isinstance(it.value, t.Boolean)
+                ):
+                    loops = [around for around, _ in self.around(it) if isinstance(around, t.For)]
+                    wipes = len(loops) >= len(it.target.indices) and not any(
+                        loop.binder.where for loop in loops
+                    )
+                    if (variable := self.variable_of(it.target)) and (it.value.value or wipes):
+                        marked[it.value.value].add(variable.name.text)
+            found |= marked[True] & marked[False]
+        return frozenset(found)
 
     def spent(self, action: str, dice: frozenset[str]) -> list[str | int]:
         """The dice that an action uses: parameters by their names, or else fixed numbers."""
@@ -101,6 +125,20 @@ class Outline:
         edits = (it for it in t.walk(declared) if isinstance(it, t.ListEdit))
         removed = [it.item for it in edits if it.verb == "remove" and has_dice(it.target)]
         return [*taken, *(item.value for item in removed if isinstance(item, t.Number))]
+
+    def noted(self, action: str) -> dict[str, str]:
+        """The variables that an action sets to a parameter or to `me`, by that one's name."""
+        if (declared := self.checked.actions.get(action)) is None:
+            return {}
+        given = {"me", *(it.name.text for it in declared.parameters)}
+        return {
+            it.value.text: it.target.text
+            for it in declared.body
+            if isinstance(it, t.Assign) and it.operator == "="
+            if isinstance(it.target, t.Name)
+            and isinstance(it.value, t.Name)
+            and it.value.text in given
+        }
 
     @cached_property
     def depths(self) -> dict[str, bool]:

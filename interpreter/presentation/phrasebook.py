@@ -1,5 +1,6 @@
 """Names, values and phrases in one language."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 
@@ -14,6 +15,7 @@ from ..game.ruleset import Ruleset, book_of
 from .lines import Holes, Line, fill, joined, line, listed, plain
 from .look import Look, Style
 from .look_file import read_look
+from .outline import outline_of
 from .translation import (
     SECTIONS,
     Translation,
@@ -45,7 +47,8 @@ def translated(
 class Phrasebook:
     """The engine's words overlaid with a ruleset's, and its look. `warnings` are about both.
 
-    `engine` holds the engine's words alone.
+    `engine` holds the engine's words alone. Words that need not be `typed` back are for reading:
+    `square 2,3` for `the square 2 3`, a name for `player 0`, and no scratch work of the rules.
     """
 
     rules: Ruleset
@@ -56,6 +59,7 @@ class Phrasebook:
     engine: Translation
     players: tuple[Player, ...] = ()
     options: Mapping[str, Setting] | None = None
+    typed: bool = True
 
     def seated(
         self, players: Iterable[Player], options: Mapping[str, Setting] | None = None
@@ -68,8 +72,17 @@ class Phrasebook:
         options = settings(self.rules.options, self.options)
         return book_of(self.rules).components(len(self.players), options)
 
+    @property
+    def has_pieces(self) -> bool:
+        """Whether all lies in the open, on numbered places: then nothing needs a back or a name."""
+        layout = self.components.layout
+        numbered = any(isinstance(at, int) for zone in layout.zones for at in zone.ref.index)
+        return numbered and all(zone.viewers == layout.everyone for zone in layout.zones)
+
     def hides(self, name: str) -> bool:
         """Whether the look or the translation keeps a zone or variable off the table."""
+        if not self.typed and name in outline_of(self.rules).scratch - self.look.show.keys():
+            return True
         return self.look.show.get(name) == "hidden" or name in self.texts("table", "hide")
 
     def axes(self, variable: str) -> list[list[Value]]:
@@ -129,7 +142,7 @@ class Phrasebook:
 
     def zone_name(self, zone: ZoneRef) -> str:
         index = [self.name(at) if isinstance(at, str) else str(at) for at in zone.index]
-        return " ".join([self.name(zone.name), *index])
+        return f"{self.name(zone.name)} {(' ' if self.typed else ',').join(index)}".rstrip()
 
     def message(self, message: Message) -> Line:
         holes = {name: self.value(value) for name, value in message.values.items()}
@@ -144,6 +157,8 @@ class Phrasebook:
             case ZoneRef(owner=int(owner)):
                 zone = self.zone_name(value)
                 return self.phrase("owned_zone", player=self.player(owner), zone=zone)
+            case ZoneRef() if value.index and not self.typed:
+                return line(self.zone_name(value))
             case ZoneRef():
                 return self.phrase("zone", zone=self.zone_name(value))
             case Card():
@@ -170,7 +185,10 @@ class Phrasebook:
 
     def _card(self, card: Card) -> Line:
         colour = self.look.cards.get(card.name, Style()).colour
-        shown = line(next(iter(self.texts("names", card.name)), card.label), "card", colour)
+        label = next(iter(self.texts("names", card.name)), card.label)
+        for seat, player in enumerate(() if self.typed else self.players):
+            label = re.sub(rf"\b{SeatRef(seat)}\b", player.name.replace("\\", r"\\"), label)
+        shown = line(label, "card", colour)
         shown += self.marks(card)
         if card.zone is None:
             return shown

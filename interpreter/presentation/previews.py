@@ -5,7 +5,7 @@ has witnessed. A preview is what they all agree on, up to the first roll, shuffl
 seat has yet to see: past that point, samples could agree by luck.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import takewhile
 
 from attrs import evolve, frozen
@@ -14,7 +14,7 @@ from ...dsl.diagnostics import CroupierError
 from ...dsl.tree import nodes as t
 from ..base.values import PASS, Event, Hidden, Move, View, ZoneRef
 from ..game.game import Game
-from ..game.latest import latest_events, open_window
+from ..game.latest import latest_events, window_of
 from .changes import Change, areas_of, changes
 from .outline import outline_of
 from .phrasebook import Phrasebook
@@ -75,30 +75,31 @@ class Foresight:
         (first, sight), previews = trials[0], [preview for preview, _ in trials]
         columns = zip(*(it.events for it in previews), strict=False)
         events = tuple(it[0] for it in takewhile(lambda it: it.count(it[0]) == len(it), columns))
+        agreed = [it for it in first.changes if all(it in each.changes for each in previews)]
         if any(it.events != events or it.unseen != first.unseen for it in previews):
-            return Preview(events, contestable=first.contestable, turn=self.view.turn)
-        agreed = tuple(it for it in first.changes if all(it in each.changes for each in previews))
+            return Preview(events, _aimed_at(move, agreed), contestable=first.contestable)
         goes_on = all(it.goes_on and seen == sight for it, seen in trials)
-        return evolve(first, changes=agreed, goes_on=goes_on)
+        return evolve(first, changes=tuple(agreed), goes_on=goes_on)
 
     def _try(self, world: Game, move: Move) -> tuple[Preview, tuple[View, list[Move]]]:
+        """The preview in one sample, and all that the seat then has before it."""
         events, view = self._played_out(world, move), world.view(self._seat)
-        contestable = self.view.window is not None or any(it.kind == "window" for it in events)
-        own = list(takewhile(lambda it: it.kind not in _OPENINGS, events))
-        sure = list(takewhile(self._is_foreseen, own))
-        preview = Preview(tuple(sure), contestable=contestable, turn=self.view.turn)
         moves = world.moves() if world.seat == self._seat else []
+        own = list(takewhile(lambda it: it.kind not in _OPENINGS, events))
+        sure = tuple(takewhile(self._is_foreseen, own))
+        changed, unseen = tuple(changes(self._phrasebook, self.view, view)), None
         if len(sure) < len(own):
-            source = own[len(sure)].values.get("from")
-            return evolve(preview, unseen=source if isinstance(source, ZoneRef) else None), (
-                view,
-                moves,
-            )
-        if not any(it.kind == "phase" for it in events) or world.over:
-            found = tuple(changes(self._phrasebook, self.view, view))
-            preview = evolve(preview, changes=found, turn=view.turn)
+            changed, unseen = _aimed_at(move, changed), own[len(sure)].values.get("from")
+        elif any(it.kind == "phase" for it in events) and not world.over:
+            changed = _aimed_at(move, changed)
+        elif own != events:
+            # What the next turn clears is none of this move's doing.
+            changed = tuple(it for it in changed if it.new or it.place.owner != view.turn)
+        contestable = self.view.window is not None or any(it.kind == "window" for it in events)
         chooses = bool(moves) and is_choice(self._phrasebook, moves[0])
-        return evolve(preview, goes_on=chooses and own == events and not contestable), (view, moves)
+        goes_on = chooses and len(sure) == len(events) and not contestable
+        source = unseen if isinstance(unseen, ZoneRef) else None
+        return Preview(sure, changed, source, contestable, goes_on, view.turn), (view, moves)
 
     def _played_out(self, world: Game, move: Move) -> list[Event]:
         """Makes the move, and has everybody pass in the windows that it opens."""
@@ -106,7 +107,7 @@ class Foresight:
         for _ in range(_MOST_PASSES):
             world.play(move)
             events += latest_events(world, self._seat)
-            if open_window(world) is None or any(it.kind in _OPENINGS for it in events):
+            if window_of(world) is None or any(it.kind in _OPENINGS for it in events):
                 break
             move = next(it for it in world.moves() if it.action == PASS)
         return events
@@ -117,3 +118,8 @@ class Foresight:
         # What is said may be the answer to a guess.
         guessed = event.kind == "said" and self._phrasebook.components.has_secrets
         return not (event.kind in _CHANCE or guessed or zone in self._veiled)
+
+
+def _aimed_at(move: Move, changed: Iterable[Change]) -> tuple[Change, ...]:
+    """Those of the very cell that the move names, which stand whatever else comes of it."""
+    return tuple(it for it in changed if it.place.index and it.place.index == move.args)

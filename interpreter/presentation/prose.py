@@ -114,7 +114,9 @@ class Prose:
                 return self.known[word]
             case Local(word):
                 noun = self.noun(word)
-                return noun if len(noun) <= 2 else self.say("the", thing=noun)
+                if self.checked.types.get(word) in _NOUNS and len(noun) > 2:
+                    return self.say("the", thing=noun)
+                return self.say("quoted", name=noun)
             case Builtin("me"):
                 return self.me or self.say("you")
             case Builtin("players" | "seats"):
@@ -145,7 +147,9 @@ class Prose:
         built_in = isinstance(self.checked.meanings.get(e), Builtin)
         match name if built_in else "", args:
             case "count", [things] if self.checked.types[e.args[0]] is Basic.ZONE:
-                return self.say("cards_in", zone=things)
+                return self.say(
+                    "pieces_in" if self.phrasebook.has_pieces else "cards_in", zone=things
+                )
             case "count", [things]:
                 return self.say("count", things=things)
             case "count", [zone, kind]:
@@ -212,6 +216,9 @@ class Prose:
                 return inner._is(e.owner, self.say("still_in" if denied else "out"), False)
             case t.Member():
                 return inner._is(e.owner, self.phrasebook.name(e.name.text), denied)
+            case t.Name() if isinstance(meaning, Local) and meaning.word not in self.known:
+                answer = plain(self.phrasebook.phrase("button_no" if denied else "button_yes"))
+                return self.say("answered", name=self.noun(meaning.word), answer=answer)
             case t.Can():
                 move = self.phrasebook.name(e.what.name.text)
                 return self.say("cannot" if denied else "can", move=move)
@@ -235,7 +242,14 @@ class Prose:
             return self.say("unset" if relation == "equal" else "set", name=self.value(e.left))
         if (e.left.span.text, relation, e.right.span.text) == ("count(players)", "equal", "1"):
             return self.say("one_left")
-        return self._is(e.left, self.say(relation, b=self.value(e.right)), False)
+        what, meaning = self.say(relation, b=self.value(e.right)), self.checked.meanings.get(e.left)
+        if (
+            isinstance(meaning, d.Variable)
+            and meaning.name.text.endswith("s")
+            and self.checked.types[e.left] is Basic.NUMBER
+        ):
+            return self.say("is", subject=self.say("count", things=self.value(e.left)), what=what)
+        return self._is(e.left, what, False)
 
     def _quantified(self, over: t.Comprehension, every: bool, denied: bool) -> str:
         key, (binder, *more) = "every" if every else "some", over.binders

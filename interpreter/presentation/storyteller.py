@@ -1,6 +1,11 @@
 """A narrator for a reader who has no commands to learn, and is told moves as sentences."""
 
-from ..base.values import Event
+from collections.abc import Sequence
+from itertools import groupby, pairwise
+
+from attrs import evolve
+
+from ..base.values import Card, Event, Hidden, Value, ZoneRef
 from .lines import Holes, Line, line
 from .narrator import Narrator
 from .wording import complement, spelled
@@ -24,7 +29,82 @@ def _third_person(name: str) -> str:
     return verb + ("es" if verb.endswith(("s", "sh", "ch", "o")) else "s") + space + rest
 
 
+def _hands_over(event: Event, following: Event) -> bool:
+    is_card = any(isinstance(it, Card | Hidden) for it in event.values.values())
+    return (event.kind, following.kind) == ("choice", "moved") and is_card
+
+
+def _sort(event: Event) -> tuple[object, ...]:
+    source = event.values.get("from")
+    return (
+        event.kind,
+        event.seat,
+        event.values.get("to"),
+        isinstance(source, ZoneRef) and source.name,
+    )
+
+
 class Storyteller(Narrator):
+    _move = Event("")
+    _handled: Sequence[Event] = ()
+
+    def told(self, events: Sequence[Event], scores: Sequence[int]) -> list[tuple[Event, Line]]:
+        runs = (list(run) for _, run in groupby(events, _sort))
+        events = [event for run in runs for event in self._together(run)]
+        self._handled = [it for it, following in pairwise(events) if _hands_over(it, following)]
+        return super().told(events, scores)
+
+    def _event(self, event: Event) -> Line:
+        """A card that is chosen and at once moved is told by its movement alone."""
+        sentence = super()._event(event)
+        if any(event is it for it in self._handled) and self._is_untold("choice", [event.name]):
+            self._announced = None
+            return ()
+        return sentence
+
+    def _together(self, run: list[Event]) -> list[Event]:
+        """Rolls in a row are one throw, and a card from each player is one sweep of the table."""
+        first, sources = run[0], {it.values.get("from") for it in run}
+        if first.kind == "rolled":
+            seen = tuple(it.values["value"] for it in run if it.values["value"] != Hidden())
+            return [evolve(first, values={"value": seen or Hidden()})]
+        match first.values:
+            case {"from": ZoneRef(owner=int()) as source, "to": ZoneRef() as target} if (
+                first.kind == "moved"
+                and len(sources) > 1
+                and self._is_untold("moved", [source.name, target.name])
+            ):
+                return [
+                    evolve(it, values={**it.values, "from": ZoneRef(source.name)}) for it in run
+                ]
+        return run
+
+    def _follow(self, event: Event) -> None:
+        super()._follow(event)
+        if event.kind in ("move", "choice", "turn", "phase"):
+            self._move = event
+
+    def _movement(self, source: ZoneRef, target: ZoneRef, cards: list[Value]) -> Line:
+        phrasebook, named, announced = self._phrasebook, self._move.values.values(), self._announced
+        sentence = super()._movement(source, target, cards)
+        words = [source.name, target.name, *(it.name for it in cards[:1] if isinstance(it, Card))]
+        if not sentence or not self._is_untold("moved", words):
+            return sentence
+        laid_down = (
+            announced
+            and self._move.kind == "move"
+            and target.owner == self._move.seat == source.owner
+        )
+        if (laid_down and len(cards) == 1 and not target.index) or (
+            source in named and target in named
+        ):
+            return ()
+        if not source.index:
+            return sentence
+        holes = {"cards": phrasebook.cards(cards), "from": phrasebook.value(source)}
+        key = "log_removed" if target.name == "box" else "log_goes"
+        return phrasebook.phrase(key, to=phrasebook.value(target), **holes)
+
     def _untranslated(self, event: Event, holes: Holes) -> Line:
         phrasebook, player = self._phrasebook, holes["player"] or ()
         name = phrasebook.name(event.name)

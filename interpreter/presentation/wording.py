@@ -38,12 +38,15 @@ def spelled(phrasebook: Phrasebook, value: Value) -> Line:
 def complement(phrasebook: Phrasebook, action: str, values: Mapping[str, Value]) -> Line:
     """What follows the verb: `Spell on Ben`, `from square 3 to square 7`, `row 1, column 2`."""
     spent = outline_of(phrasebook.rules).spent(action, dice_of(phrasebook))
+    noted = outline_of(phrasebook.rules).noted(action)
     zones = [name for name, value in values.items() if isinstance(value, ZoneRef)]
     has_card = any(isinstance(value, Card | Hidden) for value in values.values())
     said: Line = ()
     for name, value in sorted(
         values.items(), key=lambda it: 2 if it[0] in spent else isinstance(it[1], SeatRef)
     ):
+        # The variable that keeps a parameter such as `n` says better what it is.
+        name = noted.get(name, name) if len(name) == 1 and name not in (*spent, *zones) else name
         word, label, gap = spelled(phrasebook, value), phrasebook.name(name), " "
         if name in _PREPOSITIONS:
             word = line(f"{label} ") + word

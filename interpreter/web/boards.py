@@ -15,6 +15,7 @@ from ..presentation.wording import dice_of
 _WIDEST_GRID = 26
 _LONGEST_ROW = 12
 _SMALLEST_SQUARE = 25
+_TALL = 5
 _MOST_SQUARES = 1100
 
 
@@ -24,7 +25,7 @@ class Boards:
     def __init__(self, phrasebook: Phrasebook, view: View, faces: Mapping[str, Face]) -> None:
         self._phrasebook = phrasebook
         self._pieces = any(face.piece for face in faces.values())
-        self._zones = {zone.ref.name for zone in phrasebook.components.layout.zones}
+        self._zones = {zone.ref.name: zone.capacity for zone in phrasebook.components.layout.zones}
         self.placed: set[ZoneRef] = set()
         self.drawn: list[Json] = []
         # Zones that have a box each, and no track, are better laid out by the browser.
@@ -68,11 +69,14 @@ class Boards:
         else:
             columns = ceil(count / ceil(count / _LONGEST_ROW))
         style = self._phrasebook.look.zones.get(places[0].name, Style())
+        # Where many pieces share the squares of a short track, they stand in a line.
+        roomy = winding and places[0].owner is None and count <= 2 * _LONGEST_ROW
+        height = _TALL if roomy and self._zones.get(places[0].name, 0) > _TALL else 1
         spots = []
         for number, place in enumerate(places if columns <= _WIDEST_GRID else ()):
             row, column = divmod(number, columns)
             column = columns - 1 - column if winding and row % 2 else column
-            box = Box(range(row, row + 1), range(column, column + 1))
+            box = Box(range(row * height, (row + 1) * height), range(column, column + 1))
             spots.append(Spot(box, place, style, None, None, vacant=False))
         return spots
 

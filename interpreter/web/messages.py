@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
+from attrs import evolve
+
 from ..base.values import Json, Value
 from ..game.game import Game
 from ..presentation.guide import guide_of
@@ -22,9 +24,9 @@ class SeatMessages:
     def __init__(self, table: Table, seat: int | None) -> None:
         self._table = table
         self._seat = seat
-        self._phrasebook = table.phrasebook
-        self._follower = Follower(table.phrasebook, seat)
-        self._scene = Scene(table.phrasebook, table.game.view(seat))
+        self._phrasebook = evolve(table.phrasebook, typed=False)
+        self._follower = Follower(self._phrasebook, seat)
+        self._scene = Scene(self._phrasebook, table.game.view(seat))
         self._rehearsal = lru_cache(1)(self._rehearse)
 
     def welcome(self) -> Json:

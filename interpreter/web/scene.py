@@ -55,6 +55,11 @@ class Scene:
         self._order = {name: number for number, name in enumerate(self.faces)}
         layout = phrasebook.components.layout
         self._open = {zone.ref for zone in layout.zones if zone.viewers == layout.everyone}
+        self._single = {
+            it.ref
+            for it in layout.zones
+            if it.capacity == 1 and it.ref in self._open and not it.ref.index
+        }
         enums = (
             it for it in book_of(phrasebook.rules).checked.types.values() if isinstance(it, Named)
         )
@@ -160,6 +165,7 @@ class Scene:
             "label": self._phrasebook.zone_name(ref),
             "ordered": zone.ordered,
             "open": ref in self._open,
+            "single": ref in self._single,
             "placed": ref in self.boards.placed,
             "quiet": not cards and not colour and not ref.index,
             "colour": colour,
@@ -168,14 +174,12 @@ class Scene:
 
     def _card(self, card: Card | Hidden, zone: ZoneRef, place: int) -> Json:
         marks: list[Json] = [plain(self._phrasebook.variable(*it)) for it in card.state]
-        unseen = card_thing(zone, Hidden(place))
+        brief = ", ".join(
+            self._phrasebook.name(name) if it is True else plain(self._phrasebook.value(it))
+            for name, it in card.state
+        )
+        common: dict[str, Json] = {"place": place, "marks": marks, "brief": brief}
         if isinstance(card, Hidden):
-            return {"thing": unseen, "place": place, "marks": marks}
+            return {**common, "thing": card_thing(zone, Hidden(place))}
         said = str(evolve(card, zone=zone))
-        return {
-            "thing": card_thing(zone, card),
-            "place": place,
-            "marks": marks,
-            "kind": card.name,
-            "said": said,
-        }
+        return {**common, "thing": card_thing(zone, card), "kind": card.name, "said": said}

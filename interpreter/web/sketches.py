@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ..base.values import Card, Hidden, Json, Move, Value, ZoneRef
 from ..game.origins import origins
-from ..presentation.changes import told_change
+from ..presentation.changes import repeats, told_change
 from ..presentation.lines import Line, plain
 from ..presentation.phrasebook import Phrasebook
 from ..presentation.previews import Foresight, Preview
@@ -46,7 +46,7 @@ class Sketches:
         lands = main is not None and (main.target in placed or self._is_piece(main.card))
         hits = [it for it in movements if it is not main and it.source in placed and lands]
         cells = [it.place for it in preview.changes if it.place in placed]
-        lines = self._told(preview, main if lands else None, hits)
+        lines = self._told(move, preview, main if lands else None, hits)
         return {
             "handles": [zone_thing(it) for it in self._handles(move, preview, main)],
             "lands": [zone_thing(it) for it in ([main.target] if main and lands else cells)],
@@ -90,7 +90,7 @@ class Sketches:
         return (named or touched) if values else []
 
     def _told(
-        self, preview: Preview, landing: _Movement | None, hits: Sequence[_Movement]
+        self, move: Move, preview: Preview, landing: _Movement | None, hits: Sequence[_Movement]
     ) -> Iterator[Line]:
         phrasebook, value = self._phrasebook, self._phrasebook.value
         if landing is not None:
@@ -112,7 +112,11 @@ class Sketches:
                     phrasebook.engine["told"]["eliminated"],
                     {"player": phrasebook.player(event.seat)},
                 )
-        yield from (told_change(phrasebook, change, preview.turn) for change in preview.changes)
+        yield from (
+            told_change(phrasebook, change, preview.turn)
+            for change in preview.changes
+            if not repeats(phrasebook, change, move.action)
+        )
         if preview.unseen is not None:
             yield phrasebook.phrase("preview_unseen", zone=value(preview.unseen))
 

@@ -48,7 +48,9 @@ const handlers = {
     showEndings(message);
   },
   previews(message) {
-    if (message.ticket === page.state?.ticket) page.decision.learn(message);
+    if (message.ticket !== page.state?.ticket) return;
+    page.decision.learn(message);
+    if (!page.decision.choice.begun) revealChoices();
   },
   confirmed(message) {
     if (message.ticket === page.state.ticket) page.decision.close();

@@ -10,6 +10,7 @@ import { slider } from "./slider.js";
 import { drawnThings } from "./things.js";
 
 const MANY_NUMBERS = 14;
+const SHORT_HELP = 80;
 const WITH_NOTES = 3;
 
 export const notify = (text) => fill(byId("notice"), text);
@@ -75,7 +76,7 @@ function entry({ label, moves, direct }, withNote) {
   const [move] = moves;
   const act = direct ? () => decision.make(move) : () => decision.narrow(moves);
   const button = offer(label, act, direct ? "direct" : "opener");
-  const note = moves.length === 1 ? noteOn(move) : move.help;
+  const note = moves.length === 1 ? noteOn(move) : move.written && move.help;
   if (direct) button.dataset.move = move.id;
   if (note) button.append(el("small", { flags: { spare: !(withNote && direct) } }, note));
   return button;
@@ -88,7 +89,8 @@ function noteOn(move) {
   const isRead = page.reading?.kind && move.parts.length > 1;
   if (move.parts.length === 1 && move.written) return move.help;
   if (outcome) return preview.contestable ? `${say("web_unless")} ${outcome}` : outcome;
-  return (isRead && !move.written) || move.choice ? "" : move.help;
+  const isWanted = move.written || (!isRead && move.help.length <= SHORT_HELP);
+  return isWanted && !move.choice ? move.help : "";
 }
 
 function offer(label, onclick, manner) {

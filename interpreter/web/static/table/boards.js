@@ -21,6 +21,7 @@ export function board(it, zones, cells) {
   node.addEventListener("click", snap, true);
   // One stop of the Tab key serves a board with many choices, as the arrows go everywhere.
   const stops = [...node.querySelectorAll('.lit[tabindex="0"]:not(.picked, .lands)')];
+  node.classList.toggle("wide-open", stops.length > FINE);
   for (const stop of stops.length > FINE / 2 ? stops.slice(1) : []) stop.tabIndex = -1;
   const zoom = () => {
     if (!zoomed.delete(key)) zoomed.add(key);
@@ -40,6 +41,7 @@ export function board(it, zones, cells) {
 function square(it, whole, held, cell) {
   const thing = `zone:${it.zone}`;
   const roomy = it.width > 1 && it.height > 1;
+  const tall = it.width === 1 && it.height > 1;
   const small = whole.columns > FINE / 2 + 2;
   const label = [it.label, cell?.label].filter(Boolean).join(": ");
   const said = it.said;
@@ -51,13 +53,13 @@ function square(it, whole, held, cell) {
     `.square${it.colour ? `.tinted.ink-${it.colour}` : ""}`,
     {
       style: { "grid-area": `${it.row} / ${it.column} / span ${it.height} / span ${it.width}` },
-      flags: { roomy, odd: (it.row + it.column) % 2, hit: marks.hits.has(thing), trail: page.trail.has(it.zone) },
+      flags: { roomy, tall, odd: (it.row + it.column) % 2, hit: marks.hits.has(thing), trail: page.trail.has(it.zone) },
       "data-zone": it.zone,
       onclick: (event) => it.zone && !event.target.closest("button") && touch(target),
     },
     el("span.number", { "aria-hidden": "true" }, caption(it, whole)),
     isTarget && tappable(".target", target, { flags: { lands } }),
-    held && standing(held, SIDE_BY_SIDE[roomy ? "roomy" : "small"], small),
+    held && standing(held, tall ? it.height : SIDE_BY_SIDE[roomy ? "roomy" : "small"], small),
     cell && counter(cell, label),
   );
 }

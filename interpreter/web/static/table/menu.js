@@ -39,7 +39,8 @@ function byAction(groups, direct) {
 function byValue(groups, depth) {
   const values = groups.map((moves) => ({ label: moves[0].parts[depth]?.text ?? moves[0].label, moves }));
   const [first] = groups[0];
-  const heading = first.choice ? "" : `${labelOf(groups.flat())} ${first.parts[depth]?.name ?? ""}`;
+  const [start, name] = [labelOf(groups.flat()), first.parts[depth]?.name ?? ""];
+  const heading = first.choice ? "" : `${start} ${name.length > 2 && !start.includes(name) ? `(${name})` : ""}`;
   return { heading, values, entries: [] };
 }
 

@@ -2,21 +2,29 @@
 
 import { el } from "../dom.js";
 import { face } from "./cards.js";
+import { hold } from "./guard.js";
 import { spoken } from "./log.js";
 import { faceOf, page, say } from "./page.js";
 import { interrupt, showSheet } from "./sheet.js";
 
+const LAST_MOVE = 700;
 const DISMISSED = `dismissed ${location.pathname}`;
 
 let summarised = Number(sessionStorage.getItem(DISMISSED));
 let concluded = false;
 
-export function showEndings({ summary, result }) {
+// The last move is given a moment to be seen.
+export function showEndings({ summary, result, motions, changed }) {
+  const soon = (show) => {
+    const delay = motions.length + changed.length ? LAST_MOVE : 0;
+    hold(delay);
+    setTimeout(() => interrupt(show), delay);
+  };
   if (summary && summary.number > summarised) {
     summarised = summary.number;
-    interrupt(() => showSummary(summary));
+    soon(() => showSummary(summary));
   }
-  if (result && !concluded) interrupt(showResult);
+  if (result && !concluded) soon(showResult);
   concluded = Boolean(result);
 }
 

@@ -8,7 +8,7 @@ import { markAnew, marks, tappable } from "./things.js";
 import { isShown, zone } from "./zones.js";
 
 // Another player's hand stands beside their name, if no more of its cards than these are known.
-const IN_A_PLATE = 2;
+const IN_A_PLATE = 3;
 
 export function drawScene() {
   const { table, players } = page.decision.scene;
@@ -23,10 +23,10 @@ export function drawScene() {
   const held = own === null ? [] : players[own].zones.filter((it) => !it.open && isShown(it));
   const others = own === null ? seats : [...seats.slice(own + 1), ...seats.slice(0, own)];
   // A seat with nothing on the table before it needs no place of its own.
-  const isBare = !seats[own]?.querySelector(":scope > :is(.zones, .frame, .dice)");
+  const isBare = !seats[own]?.querySelector(":scope > :is(.zones, .boards, .dice)");
   const place = !isBare ? "own" : held.length ? "hand" : "seats";
   fill(byId("seats"), order(), others, place === "seats" && seats[own]);
-  fill(byId("middle"), boards, el(".shared", {}, zonesOf(table.zones), facts(table)));
+  fill(byId("middle"), boards, el(".shared", {}, zonesOf([...table.zones, ...laidDown(players)]), facts(table)));
   fill(byId("own"), place === "own" && seats[own]);
   fill(byId("hand"), held.map((it) => zone(it, { owned: true, hand: true })), place === "hand" && seats[own]);
   byId("table").tabIndex = 0;
@@ -42,8 +42,9 @@ function seat(player, number, boards) {
   const name = { things: [player.thing], said: player.said, label: player.label };
   const isHeld = (it) => !it.open && isShown(it) && !it.cards.some((c) => c.marks.length || marks.lit.has(c.thing) || marks.picked.has(c.thing));
   const held = own ? [] : player.zones.filter((it) => isHeld(it) && it.cards.filter((c) => c.kind).length <= IN_A_PLATE);
-  const zones = player.zones.filter((it) => (it.open || !own) && !held.includes(it));
-  const busy = zones.filter(isShown).length > 2 || boards.length > 0;
+  const zones = player.zones.filter((it) => (it.open || !own) && !it.single && !held.includes(it));
+  const shown = zones.filter(isShown);
+  const busy = shown.length > 2 || boards.length > 0;
   return el(
     `.seat.ink-${player.colour}`,
     { flags: { own, turn, busy, out: player.out }, "data-seat": number, role: "group", "aria-label": player.label, "aria-current": turn && "true" },
@@ -57,10 +58,18 @@ function seat(player, number, boards) {
       !player.dice.length && rollOf(number),
     ),
     zonesOf(zones, { owned: true }),
-    boards,
+    boards.length > 0 && el(".boards", {}, boards),
     player.dice.map((it) => dice(it, own)),
     facts(player),
   );
+}
+
+// A player's place for one open card is their part of a trick, so it lies in the middle.
+function laidDown(players) {
+  return players.flatMap(({ zones, label }) => {
+    const singles = zones.filter((it) => it.single);
+    return singles.map((it) => ({ ...it, label: singles.length > 1 ? `${label}: ${it.label}` : label }));
+  });
 }
 
 function zonesOf(zones, manner) {

@@ -25,7 +25,7 @@ export function zone(it, { owned = false, hand = false } = {}) {
   const isPartlyKnown = stacked && it.ordered && known.length > 0 && it.cards.some((each) => !each.kind);
   return el(
     `.zone${it.colour ? `.tinted.ink-${it.colour}` : ""}`,
-    { flags: { stacked, thick: stacked && it.cards.length > 1 }, "data-zone": it.key, role: "group", "aria-label": it.label },
+    { flags: { stacked, open: it.open, thick: stacked && it.cards.length > 1 }, "data-zone": it.key, role: "group", "aria-label": it.label },
     el(
       ".cards",
       {},
@@ -33,7 +33,7 @@ export function zone(it, { owned = false, hand = false } = {}) {
       !it.cards.length && el("span.hollow"),
       isTarget && tappable(".target", target, { flags: { lands } }),
     ),
-    el("p.caption", {}, el("span", {}, it.label), " ", el("b", {}, it.cards.length)),
+    el("p.caption", {}, el("span", {}, it.label), !it.single && [" ", el("b", {}, it.cards.length)]),
     isPartlyKnown && el("p.known", {}, known.map((each) => `${each.place}. ${faceOf(each.kind).title}`).join(", ")),
   );
 }
