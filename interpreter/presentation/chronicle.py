@@ -7,7 +7,6 @@ from collections.abc import Iterator, Sequence
 
 from attrs import define, frozen
 
-from ...dsl.tree import declarations as d
 from ...dsl.tree import nodes as t
 from ..base.values import Card, Event, Value, View, ZoneRef
 from .changes import Change, changes, repeats, told_change
@@ -114,7 +113,7 @@ class Chronicle:
             elif underway is None:
                 continue
             elif event.kind == "move":
-                underway.contested |= self._may_stop(before.window)
+                underway.contested |= self._outline.may_stop(before.window)
                 underway.effects += 1
             elif (event.kind, event.seat, event.name) == (
                 "cancelled",
@@ -133,7 +132,7 @@ class Chronicle:
         if (
             underway.contested
             and not underway.cleared
-            and not (held_up and (view.window is None or self._may_stop(view.window)))
+            and not (held_up and (view.window is None or self._outline.may_stop(view.window)))
         ):
             underway.cleared = True
             kinds = [it.event.kind if it.event else "" for it in entries]
@@ -148,10 +147,6 @@ class Chronicle:
                 entries.insert(
                     _first(entries, _OPENINGS), Entry(self._about("log_no_effect", underway.move))
                 )
-
-    def _may_stop(self, window: str | None) -> bool:
-        windows = self._outline.every(d.Window)
-        return any(it.name.text == window and it.timing == "before" for it in windows)
 
     def _about(self, key: str, move: Event) -> Line:
         phrasebook, card = self._phrasebook, _card_of(move)

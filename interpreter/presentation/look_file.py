@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import suppress
 from functools import lru_cache, partial
 from itertools import islice
 from math import prod
@@ -10,11 +11,12 @@ from typing import TypeVar
 
 from attrs import evolve
 
-from ...dsl.diagnostics import Diagnostic
+from ...dsl.diagnostics import CroupierError, Diagnostic
 from ...dsl.tree import declarations as d
 from ...dsl.tree import nodes as t
-from ...dsl.types import Named
+from ...dsl.types import Basic, Named
 from ..base.document import Field
+from ..base.options import settings
 from ..game.ruleset import Ruleset, book_of
 from .look import COLOURS, MANNERS, Box, Cell, Look, Mark, Place, Style
 from .toml_file import Entries, Mistake, TomlReader, known, section
@@ -53,7 +55,7 @@ class _Reader(TomlReader):
 
     def look(self) -> Look:
         top, checked = self._keys(self.entries, _SECTIONS), self._book.checked
-        kinds = {kind.name for kind in self._book.usual.layout.kinds}
+        kinds = self._kinds()
         enums = (of for of in checked.types.values() if isinstance(of, Named))
         members = {member for of in enums for member in of.members}
         sides = self.each(
@@ -91,6 +93,16 @@ class _Reader(TomlReader):
             hint = f"`[seating]` needs a key {most}, with a list of as many sides"
             self.report(top["sides"], Mistake("value", f"{most} players have no sides", hint))
         return look
+
+    def _kinds(self) -> set[str]:
+        """A card for each seat makes more kinds where there are more players."""
+        book = self._book
+        layouts = [book.usual.layout]
+        if Basic.PLAYER in book.checked.traits.values():
+            with suppress(CroupierError):
+                options = settings(book.options, None)
+                layouts.append(book.components(book.player_counts[-1], options).layout)
+        return {kind.name for layout in layouts for kind in layout.kinds}
 
     def _section(self, entry: Field | None, read: Callable[[str, Field], _T]) -> dict[str, _T]:
         return self.each(self.read(entry, section) or {}, read)

@@ -68,6 +68,14 @@ class Outline:
         meaning = None if node is None else self.checked.meanings.get(node)
         return isinstance(meaning, Local) and meaning.word in names
 
+    def may_stop(self, window: str | None) -> bool:
+        """Whether that window opens before its action takes effect."""
+        rules = (hook.rule for hook in self.checked.hooks)
+        return any(
+            isinstance(it, d.Window) and it.name.text == window and it.timing == "before"
+            for it in rules
+        )
+
     @cached_property
     def keeps_score(self) -> bool:
         return bool(self.every(t.Score))

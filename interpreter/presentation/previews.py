@@ -49,6 +49,7 @@ class Foresight:
         self._phrasebook = phrasebook
         self._worlds = worlds
         self._seat = seat
+        self._outline = outline_of(phrasebook.rules)
         self.game = worlds[0]
         self.view = self.game.view(seat)
         zones = (zone for _, area in areas_of(self.view) for zone in area.zones.values())
@@ -95,19 +96,22 @@ class Foresight:
         elif own != events:
             # What the next turn clears is none of this move's doing.
             changed = tuple(it for it in changed if it.new or it.place.owner != view.turn)
-        contestable = self.view.window is not None or any(it.kind == "window" for it in events)
+        windows = [self.view.window, *(it.name for it in events if it.kind == "window")]
+        contestable = any(map(self._outline.may_stop, windows[1:]))
         chooses = bool(moves) and is_choice(self._phrasebook, moves[0])
-        goes_on = chooses and len(sure) == len(events) and not contestable
+        goes_on = chooses and len(sure) == len(events) and not any(windows)
         source = unseen if isinstance(unseen, ZoneRef) else None
         return Preview(sure, changed, source, contestable, goes_on, view.turn), (view, moves)
 
     def _played_out(self, world: Game, move: Move) -> list[Event]:
-        """Makes the move, and has everybody pass in the windows that it opens."""
+        """Makes the move, and has everybody pass in the windows that could stop it."""
         events: list[Event] = []
         for _ in range(_MOST_PASSES):
             world.play(move)
             events += latest_events(world, self._seat)
-            if window_of(world) is None or any(it.kind in _OPENINGS for it in events):
+            if not self._outline.may_stop(window_of(world)) or any(
+                it.kind in _OPENINGS for it in events
+            ):
                 break
             move = next(it for it in world.moves() if it.action == PASS)
         return events

@@ -80,9 +80,14 @@ class Rounds:
             match event and event.kind, event and event.values:
                 case "shown", {"zone": ZoneRef(owner=owner), "cards": tuple(cards), "to": None}:
                     shown[owner] = tuple(card for card in cards if isinstance(card, Card))
+        # A long count is better read from the table of scores.
+        counted = sum(bool(_points(event)) for event, _ in self._closing) > len(seats) + 1
+        told = (
+            said for event, said in self._closing if not (view.over and counted and _points(event))
+        )
         return Summary(
             self._number,
-            tuple(said for _, said in self._closing if said)[-_MOST_LINES:],
+            tuple(filter(None, told))[-_MOST_LINES:],
             tuple(shown.get(seat, ()) for seat in seats),
             tuple(self._gains[seat] for seat in seats),
             tuple(totals),

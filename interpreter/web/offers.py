@@ -30,6 +30,7 @@ def offers(phrasebook: Phrasebook, game: Game, view: View, moves: Sequence[Move]
             "label": button(phrasebook, move, moves),
             "choice": is_choice(phrasebook, move),
             "help": helps[move.action],
+            "card": next((it.name for it in move.values.values() if isinstance(it, Card)), None),
             "written": bool(phrasebook.help(move.action)),
             "parts": _parts(phrasebook, game, view, move, spent[move.action]),
         }

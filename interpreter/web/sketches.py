@@ -98,6 +98,15 @@ class Sketches:
         for hit in hits:
             yield phrasebook.phrase("preview_hits", card=value(hit.card), zone=value(hit.source))
         others = (it for it in _movements(preview) if it != landing and it not in hits)
+        # That a card is played onto a pile goes without saying.
+        played = [it.name for it in move.values.values() if isinstance(it, Card)]
+        others = (
+            it
+            for it in others
+            if it.target.owner is not None
+            or it.target.index
+            or not (isinstance(it.card, Card) and it.card.name in played)
+        )
         for target, run in groupby(others, lambda it: it.target):
             cards = phrasebook.cards([it.card for it in run])
             yield phrasebook.phrase("preview_moves", cards=cards, zone=value(target))
@@ -117,7 +126,7 @@ class Sketches:
             for change in preview.changes
             if not repeats(phrasebook, change, move.action)
         )
-        if preview.unseen is not None:
+        if preview.unseen is not None and not preview.events[1:]:
             yield phrasebook.phrase("preview_unseen", zone=value(preview.unseen))
 
 

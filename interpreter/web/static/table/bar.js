@@ -4,7 +4,7 @@ import { byId, el, fill } from "../dom.js";
 import { explained } from "./cards.js";
 import { diceInPlay } from "./dice.js";
 import { labelOf, menuOf } from "./menu.js";
-import { page, say } from "./page.js";
+import { faceOf, page, say } from "./page.js";
 import { showResult } from "./results.js";
 import { slider } from "./slider.js";
 import { drawnThings } from "./things.js";
@@ -89,6 +89,7 @@ function noteOn(move) {
   const isRead = page.reading?.kind && move.parts.length > 1;
   if (move.parts.length === 1 && move.written) return move.help;
   if (outcome) return preview.contestable ? `${say("web_unless")} ${outcome}` : outcome;
+  if (move.card && !isRead && !move.choice && faceOf(move.card).help) return faceOf(move.card).help;
   const isWanted = move.written || (!isRead && move.help.length <= SHORT_HELP);
   return isWanted && !move.choice ? move.help : "";
 }

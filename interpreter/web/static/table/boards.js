@@ -52,7 +52,7 @@ function square(it, whole, held, cell) {
   return el(
     `.square${it.colour ? `.tinted.ink-${it.colour}` : ""}`,
     {
-      style: { "grid-area": `${it.row} / ${it.column} / span ${it.height} / span ${it.width}` },
+      style: { "grid-area": `${it.row} / ${it.column} / span ${it.height} / span ${it.width}`, "--span": Math.min(it.width, it.height) },
       flags: { roomy, tall, odd: (it.row + it.column) % 2, hit: marks.hits.has(thing), trail: page.trail.has(it.zone) },
       "data-zone": it.zone,
       onclick: (event) => it.zone && !event.target.closest("button") && touch(target),

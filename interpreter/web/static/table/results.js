@@ -42,18 +42,17 @@ function table(rows, columns) {
   const cellOf = (row, [key, cell]) => el(key === "web_player" ? "th" : "td", { scope: key === "web_player" && "row" }, cell(row));
   const heading = ([key]) => el("th", { scope: "col" }, page.welcome.phrases[key] ?? key);
   const line = (row) => el("tr", { flags: { won: row.won } }, filled.map((column) => cellOf(row, column)));
-  return filled.length > 1 && el("table", {}, el("thead", {}, el("tr", {}, filled.map(heading))), el("tbody", {}, rows.map(line)));
+  return (filled.length > 1 || rows.some((row) => row.cards?.length)) && el("table", {}, el("thead", {}, el("tr", {}, filled.map(heading))), el("tbody", {}, rows.map(line)));
 }
 
 function shown({ cards }) {
-  const label = cards.map((kind) => faceOf(kind).title).join(", ");
+  const label = `${say("web_shown")}: ${cards.map((kind) => faceOf(kind).title).join(", ")}`;
   return cards.length ? el("span.cards", { role: "img", "aria-label": label }, cards.map(face)) : null;
 }
 
 const standings = ({ rows }) =>
   table(rows, [
-    ["web_player", (row) => row.name],
-    ["web_shown", shown],
+    ["web_player", (row) => [row.name, shown(row)]],
     ["web_gain", ({ gain }) => (gain > 0 ? `+${gain}` : gain)],
     ["web_score", (row) => row.score],
   ]);
