@@ -1,6 +1,7 @@
 """The whole state of a game, for game/ itself and a designer's tools. Tables and bots may not."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from attrs import evolve
 
@@ -10,7 +11,7 @@ from ...dsl.parser import parse
 from ...dsl.source import Source, Span
 from ...dsl.tree import declarations as d
 from ...dsl.tree import nodes as t
-from ...dsl.types import Basic, Many, Type
+from ...dsl.types import Basic, Many, Type, is_nested
 from ..base.errors import RuleFault
 from ..base.options import encoded
 from ..base.values import Card, Move, Value, to_text
@@ -125,14 +126,23 @@ def _answer(game: Game, e: t.Expr) -> str:
     # A probe is lowered last, so it changes nothing of the layout.
     state = moment.state
     events = engine.run(state, engine.program.probes[question]).events
-    of, told = checked.types[e], list(history.sited(engine, events))
+    of, told = engine.program.checked.types[e], list(history.sited(engine, events))
     raws = [args[0] for site, args in told if isinstance(site, Item)]
     raws = raws if isinstance(of, Many) else [told[-1][1][2]]
     if of is Basic.ZONE and raws != [NONE]:
         return f"{engine.layout.zones[raws[0]].ref}: {_zone(engine, state, raws[0])}"
+    if isinstance(of, Many) and is_nested(of):
+        inner = (_values(engine, state, of.item, items) for items in _inner_lists(raws))
+        return f"[{', '.join(inner)}]"
     if of in (Basic.CARD, Many(Basic.CARD)):
         raws = [raw if raw == NONE else layout.unpack(raw)[0] for raw in raws]
     return _values(engine, state, of, raws)
+
+
+def _inner_lists(flat: Sequence[int]) -> Iterator[list[int]]:
+    """A list of lists has the length of each, and then its items."""
+    rest = iter(flat)
+    return (list(islice(rest, length)) for length in rest)
 
 
 def _zone(engine: Engine, state: State, zone: int) -> str:

@@ -16,7 +16,8 @@ BIDS = "each player:\n    var bid: 0..3, seen by me\n"
 
 
 def codes(text):
-    return [warning.code for warning in croupier.loads(GAME + text).warnings]
+    game = GAME.partition("winner:")[0] if "winner:" in text else GAME
+    return [warning.code for warning in croupier.loads(game + text).warnings]
 
 
 def codes_together(folder, *texts, base=""):

@@ -57,7 +57,7 @@ def tiny_save(tmp_path_factory):
     return json.loads(path.read_text())
 
 
-# The samples are files of format 1, which must open like this for ever. Never write them anew.
+# The samples are files that must open like this for ever. Never write them anew.
 
 
 def test_the_llama_sample():
@@ -86,6 +86,14 @@ def test_the_sample_that_starts_from_a_position():
     assert [player.score for player in game.view(None).players] == [12 + 1 + 10, 7]
     assert (game.seat, "".join(sorted(hand(game, 1)))) == (1, "12445L")
     assert game.rewind(0).position() == json.loads((SAMPLES / "llama.position.json").read_bytes())
+
+
+def test_the_sample_with_a_library_and_an_answer_held_back():
+    game = croupier.resume(SAMPLES / "sealed_answers.save.json")
+    assert (game.seats, texts(game.moves(seat=1))) == ((0, 1), ["bid 0", "bid 1"])
+    game.play("bid 1", seat=1)
+    game.play("bid 2")
+    assert game.result.scores == (0, 1, 1)
 
 
 class Dice:
