@@ -11,7 +11,7 @@ from ..diagnostics import Diagnostic
 from ..parser import parse
 from ..source import Source, Span
 from ..tree import declarations as d
-from ..tree.checked import Hook
+from ..tree.checked import TRIAL_GAME, Hook
 from ..tree.nodes import Broken, Expr, Name, Node, Number, Word, content, walk
 from .findings import Findings
 
@@ -20,7 +20,7 @@ MOST_CHANGES = 100
 _STEM = re.compile(r"\w[\w\- ]{0,99}")
 
 _ESCAPES = str.maketrans({'"': '\\"', "\\": "\\\\", "{": "{{", "}": "}}"})
-_TRIAL_GAME = """game "{}"
+_TRIAL_TEXT = """game "{}"
 players 2..8
 phase playing:
     turns until turns_played == 100:
@@ -93,9 +93,9 @@ def _trial_game(libraries: Sequence[File]) -> File:
     lines = (line for file in libraries for line in file.declarations)
     actions = ", ".join(line.name.text for line in lines if isinstance(line, d.Action))
     turn = f"choose {actions}\n        else: " * bool(actions) + "me chooses wait in [true]"
-    text = _TRIAL_GAME.format(libraries[-1].title.translate(_ESCAPES), turn)
+    text = _TRIAL_TEXT.format(libraries[-1].title.translate(_ESCAPES), turn)
     ancestors = frozenset(file.source for file in libraries)
-    return evolve(read(Source("a game to try the library in", text)), ancestors=ancestors)
+    return evolve(read(Source(TRIAL_GAME, text)), ancestors=ancestors)
 
 
 @define

@@ -113,6 +113,9 @@ class _Scanner:
         last = self.line.tokens[-1].text
         if self.brackets or last in (",", "="):
             return True
+        ends_in_label = self.line.tokens[0].text == "cards" and last.startswith('"')
+        if ends_in_label and content.startswith("for "):
+            return True
         return last != ":" and _GOES_ON.match(content) is not None
 
     def scan(self, number: int, position: int, end: int) -> None:

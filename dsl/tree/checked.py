@@ -70,6 +70,9 @@ Meaning = (
 )  # fmt: skip
 
 
+TRIAL_GAME = "a game to try the library in"
+
+
 @frozen(eq=False)
 class Hook:
     """A trigger or a window, and the card in whose block it stands."""
@@ -119,3 +122,8 @@ class Checked:
     recursive: frozenset[d.Define]
     libraries: frozenset[Source]
     warnings: tuple[Diagnostic, ...]
+
+    @property
+    def is_library(self) -> bool:
+        """Whether it is only libraries, in a game that was made up to try them in."""
+        return self.sources[-1].name == TRIAL_GAME

@@ -22,7 +22,7 @@ _FILE_NAME = re.compile(r".+\.(csv|tsv|xlsx?|ods|json|txt)\s*", re.IGNORECASE)
 
 def warnings(graph: CallGraph) -> Iterator[Diagnostic]:
     checked = graph.checked
-    dealt = _Stock(graph).dealt()
+    dealt = _ALL if checked.is_library else _Stock(graph).dealt()
     completed = [
         name
         for name, action in checked.actions.items()

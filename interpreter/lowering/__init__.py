@@ -61,6 +61,7 @@ def _lower(unit: Unit, surplus: Sequence[int], probes: Sequence[Probe]) -> Progr
     notes = query(unit, "notes", span, queries.notes) if checked.notes else None
     misfits = query(unit, "misfits", span, queries.misfits)
     unit.write_waiting()
+    openings = {p.name.text: flow.opening(unit, n).number for n, p in enumerate(checked.phases)}
     probed = {probe: queries.probe(unit, probe) for probe in probes}
     unit.write_waiting()
     trials.write_copies(unit)
@@ -81,6 +82,7 @@ def _lower(unit: Unit, surplus: Sequence[int], probes: Sequence[Probe]) -> Progr
         begin.number,
         initialise.number,
         {name: draft.number for name, draft in turns.items()},
+        openings,
         None if refresh is None else refresh.number,
         None if notes is None else notes.number,
         misfits.number,

@@ -29,6 +29,7 @@ Probe = t.Expr | t.Assign | Question
 class Program:
     """The numbers here are of functions.
 
+    By phase, `turns` start its next turn and `openings` its first line.
     `refresh` must run before a view is read, `notes` emits the notes, and `misfits` counts the
     cards that lie against a `never ... unless`. `probes` evaluate the parts of scenarios.
     """
@@ -45,6 +46,7 @@ class Program:
     begin: int
     initialise: int
     turns: Mapping[str, int]
+    openings: Mapping[str, int]
     refresh: int | None
     notes: int | None
     misfits: int

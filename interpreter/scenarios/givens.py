@@ -103,8 +103,8 @@ def stage(rules: Ruleset, scenario: d.Scenario, engine: Engine) -> Game:
 def _arrange(engine: Engine, state: State, scenario: d.Scenario) -> int:
     program, memory = engine.program, engine.layout.memory
     phase = scenario.phase.text if scenario.phase else next(iter(program.turns), None)
-    if phase is None or phase not in program.turns:
-        raise Unmet("a scenario can only start in a phase that has turns", scenario.span)
+    if phase is None:
+        raise Unmet("no phase has turns, so say where to start with `given phase`", scenario.span)
     state[memory.phase.start] = [each.name.text for each in program.checked.phases].index(phase)
     assigns = [given for given in scenario.givens if isinstance(given, t.Assign)]
     # First values may depend on whose turn it is.
@@ -121,7 +121,7 @@ def _arrange(engine: Engine, state: State, scenario: d.Scenario) -> int:
             raise Unmet("a variable of `each turn` cannot be given: the turn sets it", assign.span)
         if assign not in builtin:
             engine.apply(state, program.probes[assign])
-    return program.turns[phase]
+    return program.turns.get(phase, program.openings[phase])
 
 
 def _lay_out(engine: Engine, state: State, givens: list[d.Contents]) -> None:

@@ -84,6 +84,7 @@ class Unit:
         self.trials: dict[Draft, Draft] = {}
 
         self.texts: dict[str, int] = {}
+        self.holes: dict[Hashable, int] = {}
         self.forms: dict[Hashable, Form] = {}
         self.keeps_secrets = False
         self.definitions: dict[d.Define, int] = {}

@@ -122,8 +122,17 @@ def range_of(unit: Unit, of: Type, written: t.TypeExpr | None) -> tuple[int, int
 
 def told(unit: Unit, text: t.Text, names: Names | None = None) -> Message:
     """A text whose holes are constants."""
-    holes = {key: shown(unit, e, constant(unit, e, names)) for key, e in text.holes}
+    holes = {key: shown(unit, e, _hole(unit, e, names or {})) for key, e in text.holes}
     return Message(text.template, holes)
+
+
+def _hole(unit: Unit, e: t.Expr, names: Names) -> int:
+    """The labels of a pack ask for each rank once in every suit, and so it is kept."""
+    used = {node.text for node in t.walk(e) if isinstance(node, t.Name)}
+    key = e, *(value for word, value in names.items() if word.text in used)
+    if key not in unit.holes:
+        unit.holes[key] = constant(unit, e, names)
+    return unit.holes[key]
 
 
 def shown(unit: Unit, node: t.Node, raw: int) -> Value:

@@ -32,7 +32,7 @@ def initialise(s: Scope) -> None:
 def begin(unit: Unit) -> Draft:
     def write(s: Scope) -> None:
         initialise(s)
-        s.b.go_to(_phase(unit, 0))
+        s.b.go_to(opening(unit, 0))
 
     return entry(unit, "begin", unit.checked.players.span, write)
 
@@ -46,7 +46,8 @@ def _close_turn(s: Scope) -> None:
     b.store(memory.held_top, 0, 0)
 
 
-def _phase(unit: Unit, number: int) -> Draft:
+def opening(unit: Unit, number: int) -> Draft:
+    """A phase from its first line, or after the last phase, the end of the game."""
     if number == len(unit.checked.phases):
         return entry(unit, "finish", unit.checked.winner.span, _finish)
     phase = unit.checked.phases[number]
@@ -63,7 +64,7 @@ def _phase(unit: Unit, number: int) -> Draft:
                     first = scalars.needed(s, phase.turns.first)
                 s.b.store(s.memory.next_turn, 0, first)
                 s.b.go_to(turns(unit, number))
-        s.b.go_to(_phase(unit, number + 1))
+        s.b.go_to(opening(unit, number + 1))
 
     return entry(unit, phase, phase.span, write)
 
@@ -88,7 +89,7 @@ def turns(unit: Unit, number: int) -> Draft:
             blocks.body(s.acting(seat), declared.body)
             b.store(s.memory.next_turn, 0, lists.seat_from(s, seat, b.val(1)))
             b.go_to(turns(unit, number))
-        b.go_to(_phase(unit, number + 1))
+        b.go_to(opening(unit, number + 1))
 
     return entry(unit, declared, declared.span, write)
 
@@ -132,13 +133,13 @@ def _open_turn(s: Scope) -> None:
 def leave(s: Scope, statement: t.End | t.GoTo) -> None:
     unit, b, phases = s.unit, s.b, s.unit.checked.phases
     if isinstance(statement, t.GoTo):
-        b.go_to(_phase(unit, unit.phases[statement.phase.text]))
+        b.go_to(opening(unit, unit.phases[statement.phase.text]))
     elif statement.what == "game":
         _note_ending(s, statement)
-        b.go_to(_phase(unit, len(phases)))
+        b.go_to(opening(unit, len(phases)))
     elif statement.what == "phase":
         _note_ending(s, statement)
-        _by_phase(s, {number: _phase(unit, number + 1) for number in range(len(phases))})
+        _by_phase(s, {number: opening(unit, number + 1) for number in range(len(phases))})
     elif statement.what == "turn":
         b.fault_if(b.load(s.memory.in_turn).negated(), "there is no turn to end here")
         if statement.next_player is None:
