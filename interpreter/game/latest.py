@@ -20,6 +20,11 @@ def window_of(game: Game) -> str | None:
     return None if decision is None else decision.window
 
 
+def is_sealed(game: Game) -> bool:
+    """Whether answers are now held back until all are in."""
+    return game._ballot is not None
+
+
 def ending(game: Game) -> Span | None:
     """The last `end game`, `end phase` or condition of an `until` on the way to the game's end.
 

@@ -3,12 +3,11 @@
 from ...dsl.types import Basic
 from ..base.values import Move, ZoneRef
 from .game import Game
-from .inspection import moment_of
 
 
-def origins(game: Game, move: Move) -> dict[str, ZoneRef]:
+def origins(game: Game, move: Move, seat: int | None = None) -> dict[str, ZoneRef]:
     """By parameter. The seat to act knows this much even of a card that it chooses unseen."""
-    moment = moment_of(game)
+    moment = game._asked(seat)
     layout, answer = moment.engine.layout, moment.answer_for(move)
     assert answer is not None
     cards = {

@@ -11,7 +11,7 @@ from ...dsl.source import Source
 from ...dsl.tree import declarations as d
 from ...dsl.tree import nodes as t
 from ...dsl.tree.checked import Checked
-from ...dsl.types import Named, Type
+from ...dsl.types import Cells, Named, Type
 from ..base.errors import UsageError
 from ..base.options import Option, Setting, encoded, settings
 from ..base.values import Value
@@ -32,6 +32,20 @@ class Components:
     value: Callable[[Type, int], Value]
     form: Callable[[int], Form]
     has_secrets: bool
+    checked: Checked  # in which the boards have their cells
+
+    @property
+    def boards(self) -> list[Cells]:
+        types = (self.checked.types[board] for board in self.checked.boards)
+        return [it for it in types if isinstance(it, Cells)]
+
+    def board_of(self, name: str) -> Cells | None:
+        """The board of that name, or the one for each cell of which there is such a thing."""
+        checked = self.checked
+        declared: list[d.Zone | d.Variable] = [*checked.zones, *checked.variables]
+        axes = next((it.indices for it in declared if it.name.text == name), ())
+        of = checked.types.get(axes[0]) if len(axes) == 1 else None
+        return next((it for it in self.boards if it == of or it.name == name), None)
 
 
 class Rulebook:
@@ -92,7 +106,13 @@ class Rulebook:
 
     def components(self, players: int, options: Mapping[str, Setting]) -> Components:
         engine = self.engine(players, options)
-        return Components(engine.layout, engine.value, engine.form, engine.program.has_secrets)
+        return Components(
+            engine.layout,
+            engine.value,
+            engine.form,
+            engine.program.has_secrets,
+            engine.program.checked,
+        )
 
     @property
     def name(self) -> str:

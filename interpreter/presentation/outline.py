@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from ...dsl.source import Span
 from ...dsl.tree import declarations as d
@@ -27,10 +27,13 @@ class Outline:
         rules: list[t.Node] = [*checked.phases, *checked.actions.values(), *checked.cards]
         rules += [*checked.effects.values(), *(it.rule for it in checked.hooks if not it.card)]
         self._nodes = [node for rule in rules for node in t.walk(rule)]
+        self._found: dict[type, list[t.Node]] = {}
         self._parents = {child: node for node in self._nodes for child in t.children(node)}
 
     def every(self, kind: type[_Node]) -> list[_Node]:
-        return [node for node in self._nodes if isinstance(node, kind)]
+        if kind not in self._found:
+            self._found[kind] = [node for node in self._nodes if isinstance(node, kind)]
+        return cast("list[_Node]", self._found[kind])
 
     def at(self, span: Span) -> t.Node | None:
         return next((node for node in self._nodes if node.span == span), None)
@@ -83,8 +86,8 @@ class Outline:
     @cached_property
     def dice(self) -> frozenset[str]:
         """The variables into which rolled numbers are put as they are."""
-        rolls = [it.binder.name for it in self.every(t.Chance) if it.verb == "roll"]
-        rolls = [name for name in rolls if self.checked.types[name] is Basic.NUMBER]
+        binders = [it.binder for it in self.every(t.Chance) if it.verb == "roll"]
+        rolls = [it.written for it in binders if self.checked.types[it.name] is Basic.NUMBER]
 
         def is_rolled(value: t.Expr) -> bool:
             if isinstance(value, t.Conditional):
@@ -122,13 +125,20 @@ class Outline:
         return frozenset(found)
 
     def spent(self, action: str, dice: frozenset[str]) -> list[str | int]:
-        """The dice that an action uses: parameters by their names, or else fixed numbers."""
+        """The dice that an action or a choice uses: parameters by their names, or else fixed
+        numbers."""
 
         def has_dice(node: t.Node) -> bool:
             return any((it := self.variable_of(n)) and it.name.text in dice for n in t.walk(node))
 
         if (declared := self.checked.actions.get(action)) is None:
-            return []
+            several = (it.several for it in self.checked.actions.values())
+            binders = (*filter(None, several), *(it.binder for it in self.every(t.Chooses)))
+            return (
+                [action]
+                if any(it.written.text == action and has_dice(it.domain) for it in binders)
+                else []
+            )
         taken = [it.name.text for it in declared.parameters if has_dice(it.domain)]
         edits = (it for it in t.walk(declared) if isinstance(it, t.ListEdit))
         removed = [it.item for it in edits if it.verb == "remove" and has_dice(it.target)]

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import partial
+from functools import cached_property, partial
 
 from attrs import evolve, frozen
 
@@ -43,7 +43,7 @@ def translated(
     return line(text)
 
 
-@frozen
+@frozen(slots=False)
 class Phrasebook:
     """The engine's words overlaid with a ruleset's, and its look. `warnings` are about both.
 
@@ -66,17 +66,18 @@ class Phrasebook:
     ) -> "Phrasebook":
         return evolve(self, players=tuple(players), options=options)
 
-    @property
+    @cached_property
     def components(self) -> Components:
         """The rules for these players and options."""
         options = settings(self.rules.options, self.options)
         return book_of(self.rules).components(len(self.players), options)
 
-    @property
+    @cached_property
     def has_pieces(self) -> bool:
         """Whether all lies in the open, on numbered places: then nothing needs a back or a name."""
         layout = self.components.layout
         numbered = any(isinstance(at, int) for zone in layout.zones for at in zone.ref.index)
+        numbered |= bool(self.components.boards)
         return numbered and all(zone.viewers == layout.everyone for zone in layout.zones)
 
     def hides(self, name: str) -> bool:
@@ -158,7 +159,8 @@ class Phrasebook:
                 zone = self.zone_name(value)
                 return self.phrase("owned_zone", player=self.player(owner), zone=zone)
             case ZoneRef() if value.index and not self.typed:
-                return line(self.zone_name(value))
+                on_board = self.components.board_of(value.name)
+                return self.value(value.index[0]) if on_board else line(self.zone_name(value))
             case ZoneRef():
                 return self.phrase("zone", zone=self.zone_name(value))
             case Card():

@@ -14,7 +14,7 @@ from ...dsl.diagnostics import CroupierError
 from ...dsl.tree import nodes as t
 from ..base.values import PASS, Event, Hidden, Move, View, ZoneRef
 from ..game.game import Game
-from ..game.latest import latest_events, window_of
+from ..game.latest import is_sealed, latest_events, window_of
 from .changes import Change, areas_of, changes
 from .outline import outline_of
 from .phrasebook import Phrasebook
@@ -23,7 +23,7 @@ from .wording import is_choice
 _SAMPLES = 8
 _MOST_PASSES = 60
 _OPENINGS = ("turn", "phase")
-_CHANCE = ("rolled", "shuffled", "gathered")
+_NEWS = ("rolled", "revealed", "shuffled", "gathered")
 
 
 @frozen
@@ -52,6 +52,7 @@ class Foresight:
         self._outline = outline_of(phrasebook.rules)
         self.game = worlds[0]
         self.view = self.game.view(seat)
+        self.moves = self.game.moves(seat=seat)
         zones = (zone for _, area in areas_of(self.view) for zone in area.zones.values())
         self._veiled = {it.zone for it in zones if any(isinstance(c, Hidden) for c in it.cards)}
 
@@ -65,7 +66,7 @@ class Foresight:
         """At the further choice of a move that `goes_on`."""
         worlds = [world.copy() for world in self._worlds]
         for world in worlds:
-            world.play(move)
+            world.play(move, seat=self._seat)
         return Foresight(self._phrasebook, worlds, self._seat)
 
     def preview(self, move: Move) -> Preview:
@@ -84,8 +85,13 @@ class Foresight:
 
     def _try(self, world: Game, move: Move) -> tuple[Preview, tuple[View, list[Move]]]:
         """The preview in one sample, and all that the seat then has before it."""
+        if is_sealed(world):
+            world.play(move, seat=self._seat)
+            view, moves = world.view(self._seat), world.moves(seat=self._seat)
+            goes_on = bool(moves) and any(it.kind == "sealed" for it in view.pending)
+            return Preview(goes_on=goes_on), (view, moves)
         events, view = self._played_out(world, move), world.view(self._seat)
-        moves = world.moves() if world.seat == self._seat else []
+        moves = world.moves(seat=self._seat)
         own = list(takewhile(lambda it: it.kind not in _OPENINGS, events))
         sure = tuple(takewhile(self._is_foreseen, own))
         changed, unseen = tuple(changes(self._phrasebook, self.view, view)), None
@@ -99,7 +105,7 @@ class Foresight:
         windows = [self.view.window, *(it.name for it in events if it.kind == "window")]
         contestable = any(map(self._outline.may_stop, windows[1:]))
         chooses = bool(moves) and is_choice(self._phrasebook, moves[0])
-        goes_on = chooses and len(sure) == len(events) and not any(windows)
+        goes_on = chooses and len(sure) == len(events) and not any(windows) and not is_sealed(world)
         source = unseen if isinstance(unseen, ZoneRef) else None
         return Preview(sure, changed, source, contestable, goes_on, view.turn), (view, moves)
 
@@ -121,7 +127,7 @@ class Foresight:
         zone = event.values.get({"moved": "from", "shown": "zone"}.get(event.kind, ""))
         # What is said may be the answer to a guess.
         guessed = event.kind == "said" and self._phrasebook.components.has_secrets
-        return not (event.kind in _CHANCE or guessed or zone in self._veiled)
+        return not (event.kind in _NEWS or guessed or zone in self._veiled)
 
 
 def _aimed_at(move: Move, changed: Iterable[Change]) -> tuple[Change, ...]:

@@ -7,7 +7,7 @@ from attrs import evolve, field, frozen
 from ...dsl.tree import declarations as d
 from ...dsl.tree import nodes as t
 from ...dsl.tree.checked import Builtin, Checked, Local
-from ...dsl.types import Basic, Many
+from ...dsl.types import Basic, Many, Named
 from ..base.values import to_text
 from ..game.ruleset import book_of
 from .lines import line, listed, plain
@@ -47,7 +47,7 @@ class Prose:
     def checked(self) -> Checked:
         return book_of(self.phrasebook.rules).checked
 
-    def say(self, key: str, **holes: str | int) -> str:
+    def say(self, key: str, /, **holes: str | int) -> str:
         return plain(self.phrasebook.phrase(f"rule_{key}", **holes))
 
     def series(self, items: Iterable[str], style: str = "and") -> str:
@@ -61,6 +61,8 @@ class Prose:
         of = self.checked.types.get(name)
         if len(name.text) <= 2 and of in _NOUNS:
             return self.say(_NOUNS[of])
+        if len(name.text) <= 2 and isinstance(of, Named):
+            return self.phrasebook.name(of.name.casefold())
         return self.phrasebook.name(name.text)
 
     def is_reader(self, e: t.Expr) -> bool:
@@ -102,6 +104,19 @@ class Prose:
                 return ", ".join(map(inner.value, e.items)) or self.say("nothing")
             case t.Comprehension():
                 return inner._comprehension(e)
+            case t.Quote():
+                return self.say("quoted", name=e.text.template)
+            case t.With():
+                return inner.knowing([(e.name, inner.value(e.value))]).value(e.rest)
+            case t.Ranked(verb="sorted"):
+                return inner.among(e.binder)
+            case t.Ranked():
+                return self.say(
+                    e.verb,
+                    thing=self.noun(e.binder.name),
+                    things=inner.among(e.binder),
+                    key=inner.value(e.key),
+                )
         return phrasebook.name(e.span.text)
 
     def _operand(self, e: t.Expr) -> str:
@@ -114,7 +129,8 @@ class Prose:
                 return self.known[word]
             case Local(word):
                 noun = self.noun(word)
-                if self.checked.types.get(word) in _NOUNS and len(noun) > 2:
+                of = self.checked.types.get(word)
+                if (of in _NOUNS or isinstance(of, Named)) and len(noun) > 2:
                     return self.say("the", thing=noun)
                 return self.say("quoted", name=noun)
             case Builtin("me"):
@@ -164,6 +180,10 @@ class Prose:
                 )
             case "top", [zone, count]:
                 return self.say("top_cards", zone=zone, count=count)
+            case "line", [cell, _]:
+                return self.say("line", cell=cell)
+            case "sorted" | "reversed", [things]:
+                return things
             case "distinct", [things]:
                 return self.say("distinct", things=things)
         name = self.phrasebook.name(name)
@@ -219,6 +239,12 @@ class Prose:
             case t.Name() if isinstance(meaning, Local) and meaning.word not in self.known:
                 answer = plain(self.phrasebook.phrase("button_no" if denied else "button_yes"))
                 return self.say("answered", name=self.noun(meaning.word), answer=answer)
+            case t.With():
+                return inner.knowing([(e.name, inner.value(e.value))]).claim(e.rest, denied=denied)
+            case t.Call(args=[a, b, _]) if meaning == Builtin("connected"):
+                return self.say(
+                    "apart" if denied else "connected", a=inner.value(a), b=inner.value(b)
+                )
             case t.Can():
                 move = self.phrasebook.name(e.what.name.text)
                 return self.say("cannot" if denied else "can", move=move)

@@ -1,6 +1,7 @@
 """Statements of the rules as steps that a player can follow."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
 
 from attrs import evolve, frozen
 
@@ -55,6 +56,8 @@ def _steps(prose: Prose, statement: t.Node) -> Iterator[Step]:
             yield from (*then, *headed(say("otherwise") if then else unless, statement.otherwise))
         case t.For():
             yield from headed(say("for_each", each=prose.each(statement.binder)), statement.body)
+        case t.Together():
+            yield from headed(say("together", each=prose.each(statement.binder)), statement.body)
         case t.While():
             condition = prose.claim(statement.condition)
             yield from headed(say("while", condition=condition), statement.body)
@@ -67,7 +70,11 @@ def _steps(prose: Prose, statement: t.Node) -> Iterator[Step]:
         case t.Do():
             yield from _effect(prose, statement)
         case t.Choose():
-            yield Step(say("choose", moves=moves_in(prose, statement.actions)))
+            for rank, run in groupby(
+                zip(statement.ranks, statement.actions, strict=True), lambda it: it[0]
+            ):
+                choose = say("choose", moves=moves_in(prose, (it for _, it in run)))
+                yield Step(f"{say('no_move')}, {choose}" if rank else choose)
             yield from headed(say("no_move"), statement.otherwise)
         case t.Chooses() | t.Chance():
             yield Step(_selection(prose, statement))
@@ -93,9 +100,12 @@ def _effect(prose: Prose, statement: t.Do) -> Sequence[Step]:
 
 def _selection(prose: Prose, statement: t.Chooses | t.Chance) -> str:
     binder = statement.binder
-    holes = {"thing": prose.noun(binder.name), "things": prose.among(binder)}
+    holes = {"thing": prose.noun(binder.written), "things": prose.among(binder)}
     if isinstance(statement, t.Chance):
-        return prose.say(statement.verb, **holes)
+        return prose.say(
+            "roll_several" if binder.several and statement.verb == "roll" else statement.verb,
+            **holes,
+        )
     if prose.is_reader(statement.player):
         text = prose.say("you_choose", **holes)
     else:
@@ -117,6 +127,10 @@ def _simple(prose: Prose, statement: t.Node) -> str:
         case t.Deal():
             zones = {"origin": value(statement.origin), "zone": value(statement.to.zone)}
             return say("deal", cards=_amount(prose, statement), **zones)
+        case t.Swap():
+            return say("swap", a=value(statement.one), b=value(statement.other))
+        case t.Pass():
+            return say("pass", cards=value(statement.zone), zone=value(statement.to))
         case t.Gather():
             return say("move", cards=say("all_cards"), zone=value(statement.zone))
         case t.Shuffle():
@@ -141,7 +155,7 @@ def _simple(prose: Prose, statement: t.Node) -> str:
             return say("go_to", phase=prose.phrasebook.name(statement.phase.text))
         case t.Simple(verb="cancel"):
             return say("cancel")
-        case t.Simple() | t.Say() | t.Let():
+        case t.Simple() | t.Say() | t.Let() | t.Give():
             return ""
     return statement.span.text.replace("_", " ").rstrip(": ")
 

@@ -66,7 +66,9 @@ class Storyteller(Narrator):
         """Rolls in a row are one throw, and a card from each player is one sweep of the table."""
         first, sources = run[0], {it.values.get("from") for it in run}
         if first.kind == "rolled":
-            seen = tuple(it.values["value"] for it in run if it.values["value"] != Hidden())
+            throws = (it.values["value"] for it in run)
+            dice = (die for it in throws for die in (it if isinstance(it, tuple) else [it]))
+            seen = tuple(die for die in dice if die != Hidden())
             return [evolve(first, values={"value": seen or Hidden()})]
         match first.values:
             case {"from": ZoneRef(owner=int()) as source, "to": ZoneRef() as target} if (

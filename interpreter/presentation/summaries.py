@@ -13,7 +13,7 @@ from .lines import Line
 from .outline import outline_of
 from .phrasebook import Phrasebook
 
-_OUTCOMES = ("scored", "shown", "said", "eliminated")
+_OUTCOMES = ("scored", "shown", "revealed", "said", "eliminated")
 _MOST_LINES = 14
 
 Told = tuple[Event | None, Line]

@@ -50,6 +50,8 @@ def complement(phrasebook: Phrasebook, action: str, values: Mapping[str, Value])
         word, label, gap = spelled(phrasebook, value), phrasebook.name(name), " "
         if name in _PREPOSITIONS:
             word = line(f"{label} ") + word
+        elif name in ("row", "column") and len(values) == 1:
+            word = phrasebook.phrase("button_in", name=label, value=word)
         elif name in spent:
             word = phrasebook.phrase("button_die", value=word)
         elif isinstance(value, SeatRef):

@@ -2,41 +2,55 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
-from math import ceil, isqrt
 
-from ..base.values import Area, Json, View, ZoneRef
+from ...dsl.types import Cells
+from ..base.values import Area, Hidden, Json, View, ZoneRef
 from ..presentation.changes import areas_of, cells_of
 from ..presentation.faces import Face, seat_colour
-from ..presentation.look import Box, Place, Style
+from ..presentation.look import Place, Style
 from ..presentation.phrasebook import Phrasebook
 from ..presentation.places import Spot, spots_of
 from ..presentation.wording import dice_of
-
-_WIDEST_GRID = 26
-_LONGEST_ROW = 12
-_SMALLEST_SQUARE = 25
-_TALL = 5
-_MOST_SQUARES = 1100
+from . import layouts
 
 
 class Boards:
-    """`placed` has the zones and cells that lie on one."""
+    """`placed` has the square of each zone or cell that lies on one.
+
+    All that the table has for one cell of a declared board shares a square, which goes by the name
+    of that board. Any other square goes by what lies on it.
+    """
 
     def __init__(self, phrasebook: Phrasebook, view: View, faces: Mapping[str, Face]) -> None:
         self._phrasebook = phrasebook
         self._pieces = any(face.piece for face in faces.values())
         self._zones = {zone.ref.name: zone.capacity for zone in phrasebook.components.layout.zones}
-        self.placed: set[ZoneRef] = set()
+        self._coordinates: dict[ZoneRef, tuple[int | str, ...]] = {}
+        self.placed: dict[ZoneRef, ZoneRef] = {}
         self.drawn: list[Json] = []
         # Zones that have a box each, and no track, are better laid out by the browser.
         if any(len(place.boxes) > 1 for place in phrasebook.look.places):
             places = [it for it in phrasebook.look.places if self._is_drawn(it, view)]
             self._add(spots_of(phrasebook, view, places), None, "")
         for owner, area in areas_of(view):
-            for places_of_name in self._indexed(owner, area):
-                name = places_of_name[0].name
-                if self.placed.isdisjoint(places_of_name) and not phrasebook.hides(name):
-                    self._add(self._laid_out(places_of_name), owner, name)
+            for family in self._indexed(owner, area):
+                if family[0] not in self.placed and not phrasebook.hides(family[0].name):
+                    self._lay_out(family, owner)
+        indexed = {place.index for place in self.placed}
+        for cells in phrasebook.components.boards:
+            if (cells.members[0],) not in indexed:
+                self._lay_out([ZoneRef(cells.name, None, (it,)) for it in cells.members], None)
+
+    def key(self, place: ZoneRef) -> str:
+        """What the page calls a zone or a cell."""
+        return str(self.placed.get(place, place))
+
+    def thing(self, place: ZoneRef) -> str:
+        return f"zone:{self.key(place)}"
+
+    def coordinates(self, place: ZoneRef) -> tuple[int | str, ...]:
+        """Its indices or, on a declared board, its row and column."""
+        return self._coordinates.get(self.placed.get(place, place), place.index)
 
     def _is_drawn(self, place: Place, view: View) -> bool:
         area = view if place.side is None else view.players[0]
@@ -48,48 +62,51 @@ class Boards:
 
     def _indexed(self, owner: int | None, area: Area) -> Iterator[list[ZoneRef]]:
         """A few numbered piles of cards are piles still, and no board."""
-        for _, run in groupby((it.zone for it in area.zones.values()), lambda zone: zone.name):
+        for name, run in groupby((it.zone for it in area.zones.values()), lambda zone: zone.name):
             zones = list(run)
-            if self._pieces or len(zones[0].index) == 2 or len(zones) > _LONGEST_ROW:
+            many = len(zones[0].index) == 2 or len(zones) > layouts.LONGEST_ROW
+            if self._pieces or many or self._phrasebook.components.board_of(name):
                 yield zones
         for name, value in area.variables.items():
-            if name not in dice_of(self._phrasebook):
+            if name not in dice_of(self._phrasebook) and not isinstance(value, Hidden):
                 yield [place for place, _ in cells_of(self._phrasebook, name, owner, value)]
 
-    def _laid_out(self, places: Sequence[ZoneRef]) -> list[Spot]:
-        index, count = places[0].index, len(places)
-        track = len(index) == 1 and isinstance(index[0], int)
-        if not (track or len(index) == 2) or not 1 < count <= _MOST_SQUARES:
-            return []
-        winding = track and (count < _SMALLEST_SQUARE or isqrt(count) ** 2 != count)
-        if not track:
-            columns = sum(place.index[0] == index[0] for place in places)
-        elif not winding:
-            columns = isqrt(count)
+    def _lay_out(self, family: Sequence[ZoneRef], owner: int | None) -> None:
+        name, squares = family[0].name, family
+        if (cells := self._phrasebook.components.board_of(name)) is None:
+            boxes = layouts.of_indices(family, self._zones.get(name, 0))
         else:
-            columns = ceil(count / ceil(count / _LONGEST_ROW))
-        style = self._phrasebook.look.zones.get(places[0].name, Style())
-        # Where many pieces share the squares of a short track, they stand in a line.
-        roomy = winding and places[0].owner is None and count <= 2 * _LONGEST_ROW
-        height = _TALL if roomy and self._zones.get(places[0].name, 0) > _TALL else 1
-        spots = []
-        for number, place in enumerate(places if columns <= _WIDEST_GRID else ()):
-            row, column = divmod(number, columns)
-            column = columns - 1 - column if winding and row % 2 else column
-            box = Box(range(row * height, (row + 1) * height), range(column, column + 1))
-            spots.append(Spot(box, place, style, None, None, vacant=False))
-        return spots
+            boxes = layouts.of_cells(cells)
+            shared = (ZoneRef(cells.name, None, it.index) for it in family)
+            squares = family if owner is not None else [self.placed.get(it, it) for it in shared]
+        if not boxes:
+            return
+        if squares[0] not in self.placed:
+            style = self._phrasebook.look.zones.get(name, Style())
+            spots = [Spot(*it, style, None, None, False) for it in zip(boxes, squares, strict=True)]
+            self._add(spots, owner, squares[0].name, cells)
+        self.placed.update(zip(family, squares, strict=True))
 
-    def _add(self, spots: Sequence[Spot], owner: int | None, name: str) -> None:
+    def _add(
+        self, spots: Sequence[Spot], owner: int | None, name: str, cells: Cells | None = None
+    ) -> None:
         if not spots:
             return
-        self.placed |= {spot.ref for spot in spots if not spot.vacant}
+        for spot in (it for it in spots if not it.vacant):
+            ref, board = spot.ref, self._phrasebook.components.board_of(spot.ref.name)
+            self.placed[ref] = ref
+            if board is not None and board.columns:
+                row, column = divmod(board.members.index(str(ref.index[0])), board.columns)
+                self._coordinates[ref] = row + 1, column + 1
+            if board is not None and ref.owner is None:
+                self.placed[ZoneRef(board.name, None, ref.index)] = ref
         grid = bool(name) and len(spots[0].ref.index) == 2
         self.drawn.append(
             {
                 "owner": owner,
                 "label": self._phrasebook.name(name),
-                "grid": grid,
+                "shape": cells.shape if cells else "grid" if grid else "track",
+                "links": [[*it] for it in cells.links] if cells and not cells.rows else None,
                 "rows": max(spot.box.rows.stop for spot in spots),
                 "columns": max(spot.box.columns.stop for spot in spots),
                 "squares": [self._square(spot) for spot in spots],
@@ -106,7 +123,9 @@ class Boards:
             "height": len(box.rows),
             "width": len(box.columns),
             "zone": None if spot.vacant else str(zone),
-            "said": str(zone) if zone.name in self._zones else " ".join(map(str, zone.index)),
+            "said": str(zone)
+            if zone.name in self._zones and not phrasebook.components.board_of(zone.name)
+            else " ".join(map(str, zone.index)),
             "label": ", ".join([phrasebook.zone_name(zone), *mark]),
             "colour": spot.ground.colour or own,
             "index": [phrasebook.name(str(at)) for at in zone.index],

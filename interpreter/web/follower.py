@@ -1,9 +1,10 @@
 """Keeps one seat's chronicle up with a game, and tells the page what has happened."""
 
-from ..base.values import Card, Event, Json
+from ..base.values import Card, Event, Json, ZoneRef
 from ..game.game import Game
 from ..presentation.chronicle import Chronicle, Entry
 from ..presentation.phrasebook import Phrasebook
+from .boards import Boards
 
 _LOG_LENGTH = 400
 _MOVES_RETOLD = 200
@@ -11,7 +12,8 @@ _MOST_MOTIONS = 24
 
 
 class Follower:
-    def __init__(self, phrasebook: Phrasebook, seat: int | None) -> None:
+    def __init__(self, phrasebook: Phrasebook, boards: Boards, seat: int | None) -> None:
+        self._boards = boards
         self.chronicle = Chronicle(phrasebook)
         self._seat = seat
         self._read = 0
@@ -22,7 +24,7 @@ class Follower:
             events = game.events(self._seat, since=self._read)
             entries, motions = (
                 self._step(game),
-                [_motion(it) for it in events if it.kind == "moved"],
+                [self._motion(it) for it in events if it.kind == "moved"],
             )
         else:
             entries, motions = self._caught_up(game), []
@@ -33,7 +35,9 @@ class Follower:
                 {"kind": it.event.kind, "seat": it.event.seat} if it.event else {} for it in entries
             ],
             "motions": motions[:_MOST_MOTIONS],
-            "changed": [str(it.place) for it in self.chronicle.changes if it.place.index],
+            "changed": [
+                self._boards.key(it.place) for it in self.chronicle.changes if it.place.index
+            ],
         }
 
     def _caught_up(self, game: Game) -> list[Entry]:
@@ -43,8 +47,8 @@ class Follower:
         start = max(len(history) - _MOVES_RETOLD, 0)
         replay = game.rewind(start) if history else game
         entries = self._step(replay)
-        for _, move in history[start:]:
-            replay.play(move)
+        for seat, move in history[start:]:
+            replay.play(move, seat=seat)
             entries += self._step(replay)
         return entries
 
@@ -53,8 +57,9 @@ class Follower:
         self._read += len(events)
         return self.chronicle.add(events, game.view(self._seat))
 
-
-def _motion(moved: Event) -> Json:
-    card = moved.values["card"]
-    source, target = (str(moved.values[end]) for end in ("from", "to"))
-    return {"from": source, "to": target, "kind": card.name if isinstance(card, Card) else None}
+    def _motion(self, moved: Event) -> Json:
+        card = moved.values["card"]
+        ends = {
+            end: self._boards.key(it) for end, it in moved.values.items() if isinstance(it, ZoneRef)
+        }
+        return {**ends, "kind": card.name if isinstance(card, Card) else None}

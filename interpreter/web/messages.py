@@ -25,8 +25,8 @@ class SeatMessages:
         self._table = table
         self._seat = seat
         self._phrasebook = evolve(table.phrasebook, typed=False)
-        self._follower = Follower(self._phrasebook, seat)
         self._scene = Scene(self._phrasebook, table.game.view(seat))
+        self._follower = Follower(self._phrasebook, self._scene.boards, seat)
         self._rehearsal = lru_cache(1)(self._rehearse)
 
     def welcome(self) -> Json:
@@ -69,7 +69,9 @@ class SeatMessages:
             "rolls": [_throw(seat, rolls) for seat, rolls in chronicle.rolls.items()],
             "subject": subject if view.window else "",
             "question": question(phrasebook, view, moves, subject) if moves else "",
-            "moves": [] if asked is None else offers(phrasebook, asked, view, moves),
+            "moves": []
+            if asked is None
+            else offers(phrasebook, self._scene.boards, asked, view, moves),
             **news,
             "summary": summary_json(phrasebook, summary) if summary and not game.over else None,
             "result": result_json(phrasebook, game, summary) if game.over else None,

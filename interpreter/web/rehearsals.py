@@ -9,12 +9,12 @@ from contextlib import suppress
 
 from ...dsl.diagnostics import CroupierError
 from ..base.errors import RuleFault
-from ..base.values import Card, Hidden, Json, Move, ZoneRef
+from ..base.values import Json, Move
 from ..game.game import Game
 from ..presentation.phrasebook import Phrasebook
 from ..presentation.previews import Foresight
 from ..presentation.wording import question
-from .offers import offers
+from .offers import names_a_thing, offers
 from .scene import Scene
 from .sketches import Sketches
 
@@ -37,7 +37,7 @@ class Rehearsal:
         """Previews of the `wanted` moves that follow these steps, or else how that step opens."""
         if not self._steps or (foresight := self._after(path)) is None:
             return {"previews": {}}
-        moves, view = foresight.game.moves(), foresight.view
+        moves, view = foresight.moves, foresight.view
         chosen = self._unasked(moves) if wanted is None else [it for it in moves if it.id in wanted]
         sketches = Sketches(self._phrasebook, self._scene, foresight, chosen[:_MOST_SKETCHES])
         reply: dict[str, Json] = {"previews": sketches.drawn()}
@@ -45,7 +45,7 @@ class Rehearsal:
             reply["step"] = {
                 **self._scene.drawn(view),
                 "question": question(self._phrasebook, view, moves, ""),
-                "moves": offers(self._phrasebook, foresight.game, view, moves),
+                "moves": offers(self._phrasebook, self._scene.boards, foresight.game, view, moves),
             }
         return reply
 
@@ -54,7 +54,7 @@ class Rehearsal:
             if [taken for taken, _ in self._steps[depth : depth + 1]] != [step]:
                 del self._steps[depth:]
                 foresight = self._steps[-1][1]
-                move = next((it for it in foresight.game.moves() if it.id == step), None)
+                move = next((it for it in foresight.moves if it.id == step), None)
                 if move is None or not foresight.preview(move).goes_on:
                     return None
                 self._steps.append((step, foresight.after(move)))
@@ -62,12 +62,12 @@ class Rehearsal:
 
     def _unasked(self, moves: Sequence[Move]) -> list[Move]:
         """Those that the page cannot offer well without a preview."""
+        boards = self._scene.boards
 
         def needs_one(move: Move) -> bool:
-            names_a_thing = any(
-                isinstance(it, Card | Hidden | ZoneRef) for it in move.values.values()
+            return not move.values or (
+                bool(boards.placed) and not names_a_thing(self._phrasebook, boards, move)
             )
-            return not move.values or (bool(self._scene.boards.placed) and not names_a_thing)
 
         return [it for it in moves if len(moves) <= _FEW_MOVES or needs_one(it)]
 

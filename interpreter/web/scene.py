@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from attrs import evolve
 
-from ...dsl.types import Named
+from ...dsl.types import Cells, Named
 from ..base.values import Area, Card, Hidden, Json, SeatRef, Value, View, ZoneRef, ZoneView
 from ..game.ruleset import book_of
 from ..presentation.board import tells
@@ -26,11 +26,6 @@ _VACANT = ("empty", "blank", "free", "vacant", "nothing")
 
 def card_thing(zone: ZoneRef, card: Card | Hidden) -> str:
     return f"card:{zone}:{card.name}" if isinstance(card, Card) else f"place:{zone}:{card.place}"
-
-
-def zone_thing(place: ZoneRef) -> str:
-    """A zone, or a cell of a variable."""
-    return f"zone:{place}"
 
 
 def face_json(face: Face) -> Json:
@@ -88,13 +83,16 @@ class Scene:
         # The board has the empty squares already.
         zones = [it for it in area.zones.values() if it.cards or it.zone not in placed]
         zones = [it for it in zones if it.zone in placed or not phrasebook.hides(it.zone.name)]
-        dice, facts, cells = list[Json](), list[Json](), dict[str, Json]()
+        dice, facts, cells = list[Json](), list[Json](), list[Json]()
         for name, value in area.variables.items():
             held = cells_of(phrasebook, name, owner, value)
             if held[0][0] in placed:
-                cells |= {str(place): mark for place, it in held if (mark := self._mark(place, it))}
+                for place, it in held:
+                    cells += filter(None, [self._marked(place, it)])
             elif phrasebook.hides(name):
                 continue
+            elif owner is not None and (square := self._square_in(name, value)):
+                cells.append(self._marked(square, SeatRef(owner)))
             elif name in self._dice:
                 faces = value if isinstance(value, tuple) else (value,)
                 rolled: list[Json] = [face for face in faces if isinstance(face, int) and face]
@@ -124,11 +122,26 @@ class Scene:
             any(value) if isinstance(value, tuple) else bool(initial and initial.span.text != "0")
         )
 
-    def _mark(self, place: ZoneRef, value: Value) -> Json:
+    def _square_in(self, name: str, value: Value) -> ZoneRef | None:
+        """A player's variable that holds a cell is where their own piece stands."""
+        checked = self._phrasebook.components.checked
+        of = next(checked.types[it] for it in checked.variables if it.name.text == name)
+        square = (
+            ZoneRef(of.name, None, (value,))
+            if isinstance(of, Cells) and isinstance(value, str)
+            else None
+        )
+        return square if square in self.boards.placed else None
+
+    def _marked(self, place: ZoneRef, value: Value) -> Json:
+        mark = self._mark(place, value)
+        return mark and {**mark, "key": self.boards.key(place)}
+
+    def _mark(self, place: ZoneRef, value: Value) -> dict[str, Json] | None:
         """What stands in a cell of a board: a card, a counter or a number."""
         if value is None or value is False or value in _VACANT or isinstance(value, Hidden):
             return None
-        if value == 0 and len(place.index) > 1:
+        if value == 0 and len(self.boards.coordinates(place)) > 1:
             return None
         label = "" if value is True else plain(self._phrasebook.value(value))
         match value:
@@ -160,8 +173,8 @@ class Scene:
             cards.sort(key=lambda it: self._order[it[1].name] if isinstance(it[1], Card) else last)
         colour = self._look.zones.get(ref.name, Style()).colour
         return {
-            "key": str(ref),
-            "thing": zone_thing(ref),
+            "key": self.boards.key(ref),
+            "thing": self.boards.thing(ref),
             "label": self._phrasebook.zone_name(ref),
             "ordered": zone.ordered,
             "open": ref in self._open,

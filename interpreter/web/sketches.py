@@ -1,10 +1,10 @@
 """Previews as the page draws them: where a move starts and lands, and what it does, in words."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby, islice
 from typing import NamedTuple
 
-from ..base.values import Card, Hidden, Json, Move, Value, ZoneRef
+from ..base.values import Card, Json, Move, Value, ZoneRef
 from ..game.origins import origins
 from ..presentation.changes import repeats, told_change
 from ..presentation.lines import Line, plain
@@ -12,7 +12,8 @@ from ..presentation.phrasebook import Phrasebook
 from ..presentation.previews import Foresight, Preview
 from ..presentation.prose import capital
 from ..presentation.wording import is_choice
-from .scene import Scene, zone_thing
+from .offers import names_a_thing
+from .scene import Scene
 
 _MOST_LINES = 4
 
@@ -33,24 +34,27 @@ class Sketches:
         self._scene = scene
         self._game = foresight.game
         self._previews = {move: foresight.preview(move) for move in moves}
-        self._lines = {
-            action: _axis(self._previews, action) for action in {it.action for it in moves}
-        }
+        self._boards = scene.boards
+        self._seat = foresight.view.seat
+        self._axes = {action: self._axis(action) for action in {it.action for it in moves}}
 
     def drawn(self) -> dict[str, Json]:
         return {str(move.id): self._sketch(move, it) for move, it in self._previews.items()}
 
     def _sketch(self, move: Move, preview: Preview) -> Json:
-        movements, placed = _movements(preview), self._scene.boards.placed
+        movements, placed = _movements(preview), self._boards.placed
+        thing = self._boards.thing
         main = self._main(move, movements)
         lands = main is not None and (main.target in placed or self._is_piece(main.card))
         hits = [it for it in movements if it is not main and it.source in placed and lands]
-        cells = [it.place for it in preview.changes if it.place in placed]
+        changed = [it for it in preview.changes if it.place in placed]
+        # Of a piece that is kept in a variable, the cell that it leaves is no landing.
+        cells = [it.place for it in changed if it.new] or [it.place for it in changed]
         lines = self._told(move, preview, main if lands else None, hits)
         return {
-            "handles": [zone_thing(it) for it in self._handles(move, preview, main)],
-            "lands": [zone_thing(it) for it in ([main.target] if main and lands else cells)],
-            "hits": [zone_thing(it.source) for it in hits],
+            "handles": [thing(it) for it in self._handles(move, preview, main)],
+            "lands": [thing(it) for it in ([main.target] if main and lands else cells)],
+            "hits": [thing(it.source) for it in hits],
             "lines": [capital(plain(it)) for it in islice(filter(None, lines), _MOST_LINES)],
             "contestable": preview.contestable,
             "goes_on": preview.goes_on,
@@ -61,33 +65,50 @@ class Sketches:
 
     def _main(self, move: Move, movements: Sequence[_Movement]) -> _Movement | None:
         """That of the player's own card or piece. What it drives away may leave first."""
-        named = [*origins(self._game, move).values(), *move.values.values()]
-        own = [it for it in movements if it.source in named]
-        arriving = [it for it in movements if it.target in self._scene.boards.placed]
-        return next(
-            iter(own or [it for it in arriving if it.target.index][-1:] or movements[-1:]), None
-        )
+        named = [*origins(self._game, move, self._seat).values(), *move.values.values()]
+        own = [it for it in movements if it.source in named or _is_named(it.source.index, named)]
+        arriving = [it for it in movements if it.target in self._boards.placed and it.target.index]
+        return next(iter(own or arriving[-1:] or movements[-1:]), None)
 
     def _handles(self, move: Move, preview: Preview, main: _Movement | None) -> list[ZoneRef]:
         """What a hand would reach for, if the move itself names nothing on the table."""
-        values, placed = tuple(move.values.values()), self._scene.boards.placed
-        if any(isinstance(it, Card | Hidden | ZoneRef) for it in values):
+        if names_a_thing(self._phrasebook, self._boards, move):
             return []
-        touched = [it for it in _touched(preview) if it in placed]
-        pairs = {values[at : at + width] for at in range(len(values)) for width in (1, 2)}
-        named = [it for it in touched if it.index in pairs]
-        if named and len(named[0].index) > 1:
-            return sorted(set(named), key=lambda it: _position(values, it.index))
-        if touched and (axis := self._lines[move.action]) is not None:
-            line = (
-                it for it in placed if (it.name, it.owner) == (touched[0].name, touched[0].owner)
+        values, where = tuple(move.values.values()), self._boards.coordinates
+        touched = [it for it in _touched(preview) if it in self._boards.placed]
+        if named := [it for it in touched if len(where(it)) == 2 and _is_named(where(it), values)]:
+            return named
+        if (axis := self._axes[move.action]) is not None:
+            family = (touched[0].name, touched[0].owner)
+            squares = (it for it in self._boards.placed if (it.name, it.owner) == family)
+            return [it for it in squares if where(it)[axis] == values[0]]
+        if not is_choice(self._phrasebook, move):
+            if main is not None and main.source.name != "box":
+                return [main.source]
+            if preview.unseen is not None and not values:
+                return [preview.unseen]
+        return ([it for it in touched if _is_named(it.index, values)] or touched) if values else []
+
+    def _axis(self, action: str) -> int | None:
+        """1 if each move of the action names the column that it changes, and 0 for the row."""
+        aims = [
+            (
+                move.args,
+                [
+                    self._boards.coordinates(it)
+                    for it in _touched(preview)
+                    if it in self._boards.placed
+                ],
             )
-            return sorted((it for it in line if it.index[axis] == values[0]), key=str)
-        if main is not None and main.source.name != "box" and not is_choice(self._phrasebook, move):
-            return [main.source]
-        if preview.unseen is not None and not values and not is_choice(self._phrasebook, move):
-            return [preview.unseen]
-        return (named or touched) if values else []
+            for move, preview in self._previews.items()
+            if move.action == action
+        ]
+        for axis in 1, 0:
+            if all(
+                cells and len(cells[0]) == 2 and args == (cells[0][axis],) for args, cells in aims
+            ):
+                return axis
+        return None
 
     def _told(
         self, move: Move, preview: Preview, landing: _Movement | None, hits: Sequence[_Movement]
@@ -139,25 +160,13 @@ def _movements(preview: Preview) -> list[_Movement]:
     return found
 
 
+def _is_named(index: Sequence[Value], values: Sequence[Value]) -> bool:
+    """Whether a move's values have that index among them, in its order."""
+    return bool(index) and any(
+        [*values[at : at + len(index)]] == [*index] for at in range(len(values))
+    )
+
+
 def _touched(preview: Preview) -> list[ZoneRef]:
     ends = (zone for it in _movements(preview) for zone in (it.source, it.target))
     return [place for place in (*(it.place for it in preview.changes), *ends) if place.index]
-
-
-def _position(values: Sequence[Value], index: Sequence[Value]) -> int:
-    return next(at for at in range(len(values)) if tuple(values[at : at + len(index)]) == index)
-
-
-def _axis(previews: Mapping[Move, Preview], action: str) -> int | None:
-    """1 if every move of the action names the column of a grid that it changes, and 0 for the
-    row."""
-    of_action = [
-        (move.args, _touched(it)[:1]) for move, it in previews.items() if move.action == action
-    ]
-    for axis in 1, 0:
-        if all(
-            len(args) == 1 and cell and len(cell[0].index) == 2 and cell[0].index[axis] == args[0]
-            for args, cell in of_action
-        ):
-            return axis
-    return None

@@ -19,7 +19,7 @@ export function drawBar() {
   const { decision } = page;
   const menu = decision.isOpen ? menuOf(decision, drawnThings, Boolean(page.state.window)) : null;
   const steps = decision.steps.map((move) => move.label).join(" › ");
-  fill(byId("dice"), diceInPlay());
+  fill(byId("dice"), !document.querySelector("#middle .dice") && diceInPlay());
   fill(byId("question"), question(menu));
   fill(byId("detail"), page.reading && el(".reading", {}, explained(page.reading)));
   fill(byId("steps"), menu && steps && say("web_so_far", { steps }));
@@ -89,6 +89,7 @@ function noteOn(move) {
   const isRead = page.reading?.kind && move.parts.length > 1;
   if (move.parts.length === 1 && move.written) return move.help;
   if (outcome) return preview.contestable ? `${say("web_unless")} ${outcome}` : outcome;
+  if (preview?.lands.length) return "";
   if (move.card && !isRead && !move.choice && faceOf(move.card).help) return faceOf(move.card).help;
   const isWanted = move.written || (!isRead && move.help.length <= SHORT_HELP);
   return isWanted && !move.choice ? move.help : "";

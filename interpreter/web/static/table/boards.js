@@ -3,6 +3,7 @@
 import { el } from "../dom.js";
 import { card, face } from "./cards.js";
 import { page, say } from "./page.js";
+import { planOf } from "./plans.js";
 import { drawnThings, isIn, marks, tappable, touch } from "./things.js";
 import { copiesOf } from "./zones.js";
 
@@ -12,12 +13,14 @@ const SIDE_BY_SIDE = { small: 2, roomy: 6 };
 
 const zoomed = new Set();
 
-// `zones` and `cells` are by their keys.
+// `zones` and `cells` have a list for each key of a square.
 export function board(it, zones, cells) {
   const key = `board:${page.welcome.boards.indexOf(it)}`;
-  const isFine = it.columns > FINE;
-  const squares = it.squares.map((each) => square(each, it, zones.get(each.zone), cells[each.zone]));
-  const node = el(".board", { flags: { grid: it.grid }, role: "group", "aria-label": it.label || say("web_table") }, squares);
+  const isFine = planOf(it).columns > FINE;
+  const plan = planOf(it);
+  const on = (lists, { zone }) => lists.get(zone) ?? [];
+  const squares = it.squares.map((each, at) => square(each, it, plan.place(each, at), on(zones, each), on(cells, each)));
+  const node = el(`.board.${it.shape}`, { role: "group", "aria-label": it.label || say("web_table") }, plan.roads?.(), squares);
   node.addEventListener("click", snap, true);
   // One stop of the Tab key serves a board with many choices, as the arrows go everywhere.
   const stops = [...node.querySelectorAll('.lit[tabindex="0"]:not(.picked, .lands)')];
@@ -31,43 +34,48 @@ export function board(it, zones, cells) {
   const zoomer = { type: "button", onclick: zoom, "aria-label": say("web_zoom"), "aria-pressed": String(zoomed.has(key)), "data-key": `zoom:${key}` };
   return el(
     ".frame",
-    { flags: { zoomed: zoomed.has(key) }, style: { "--columns": it.columns, "--rows": it.rows } },
+    { flags: { zoomed: zoomed.has(key) }, style: { "--columns": plan.columns, "--rows": plan.rows } },
     el(".viewport", { "data-scroll": key }, node),
     isFine && el("button.zoom", zoomer, zoomed.has(key) ? "−" : "+"),
     it.label && (it.owner !== null || page.welcome.boards.length > 1) && el("p.caption", {}, it.label),
   );
 }
 
-function square(it, whole, held, cell) {
+function square(it, whole, place, held, cells) {
+  const [cell, ...others] = cells;
   const thing = `zone:${it.zone}`;
   const roomy = it.width > 1 && it.height > 1;
   const tall = it.width === 1 && it.height > 1;
   const small = whole.columns > FINE / 2 + 2;
-  const label = [it.label, cell?.label].filter(Boolean).join(": ");
+  const label = [it.label, cells.map((each) => each.label).join(", ")].filter(Boolean).join(": ");
   const said = it.said;
   const target = { things: [thing], label, about: { title: label, kind: cell?.kind }, said, small };
   const lands = marks.lands.has(thing);
-  const isTarget = lands || (!held && isIn(new Set([...marks.lit, ...marks.picked]), [thing]));
+  const isTarget = lands || (!held.length && isIn(new Set([...marks.lit, ...marks.picked]), [thing]));
   if (it.zone) drawnThings.set(thing, small ? "small" : "large");
   return el(
     `.square${it.colour ? `.tinted.ink-${it.colour}` : ""}`,
     {
-      style: { "grid-area": `${it.row} / ${it.column} / span ${it.height} / span ${it.width}`, "--span": Math.min(it.width, it.height) },
+      style: { ...place, "--span": Math.min(it.width, it.height) },
       flags: { roomy, tall, odd: (it.row + it.column) % 2, hit: marks.hits.has(thing), trail: page.trail.has(it.zone) },
       "data-zone": it.zone,
       onclick: (event) => it.zone && !event.target.closest("button") && touch(target),
     },
     el("span.number", { "aria-hidden": "true" }, caption(it, whole)),
     isTarget && tappable(".target", target, { flags: { lands } }),
-    held && standing(held, tall ? it.height : SIDE_BY_SIDE[roomy ? "roomy" : "small"], small),
+    held.map((zone) => standing(zone, tall ? it.height : SIDE_BY_SIDE[roomy ? "roomy" : "small"], small)),
     cell && counter(cell, label),
+    others.length > 0 && el("span.extras", {}, others.map((each) => counter(each, each.label))),
   );
 }
 
 // A grid is numbered along its edges only.
-function caption({ index, sign, row, column }, { grid }) {
-  if (!grid || sign) return index.length ? [index.join(","), sign !== "·" && el("i", {}, sign)] : sign;
-  return [column === 1 && el("span.row", {}, index[0]), row === 1 && el("span.column", {}, index[1])];
+function caption({ index, sign, row, column }, { shape, rows }) {
+  if (shape === "track" || shape === "places") return index.length ? [index.join(","), sign !== "·" && el("i", {}, sign)] : sign;
+  if (shape === "hexagons") return (column === 1 || row === rows) && index[0];
+  const isNamed = index.length === 1;
+  const [down, across] = isNamed ? [index[0].slice(1), index[0][0]] : index;
+  return [column === 1 && el("span.row", {}, down), row === (isNamed ? rows : 1) && el("span.column", {}, across)];
 }
 
 function standing(zone, room, small) {

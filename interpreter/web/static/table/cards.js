@@ -38,7 +38,7 @@ export function card(it, zone, { count = 1, numbered, ...details } = {}) {
   const marked = it.marks.length > 0;
   return tappable(
     ".token",
-    { things, about, said: it.said, label: `${name}, ${zone.label}`, ...details },
+    { things, about, said: it.said, isSeveral: count > 1, label: `${name}, ${zone.label}`, ...details },
     { flags: { round: isPiece }, "data-kind": it.kind },
     face(it.kind),
     count > 1 && el("span.count", {}, isPiece ? count : `×${count}`),

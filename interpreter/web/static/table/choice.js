@@ -48,7 +48,7 @@ export class Choice {
     const isOpen = (group) => !group.some((thing) => picked.includes(thing));
     const dice = new Set(moves.flatMap((move) => this.dice(move)));
     const next = moves.flatMap((move) => this.groups(move).find(isOpen) ?? []);
-    return new Set([...next, ...(dice.size > 1 ? dice : [])]);
+    return new Set([...next, ...(dice.size > 1 || moves.some((move) => move.choice) ? dice : [])]);
   }
 
   landingOn(things) {

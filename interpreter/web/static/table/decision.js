@@ -44,6 +44,13 @@ export class Decision {
     return this.steps.map((move) => move.id);
   }
 
+  // Whether the steps so far have left everything where it was, as choosing several things does.
+  get isUnmoved() {
+    const cards = ({ table, players }) => JSON.stringify([table, ...players].map((it) => [it.zones, it.dice]));
+    this.stage.isUnmoved ??= this.steps.length > 0 && cards(this.stage.scene) === cards(this.stages.at(-2).scene);
+    return this.stage.isUnmoved;
+  }
+
   get isOpen() {
     return !this.sent && this.choice.moves.length > 0;
   }

@@ -42,7 +42,7 @@ export function animate({ motions, notes, changed }) {
     zoneNode(key)?.querySelector(".counter")?.animate([{ scale: 0.2 }, { scale: 1 }], FLIGHT / 2);
   }
   const rollers = notes.filter((it) => it.kind === "rolled").map((it) => `[data-roll="${it.seat}"] .die`);
-  for (const die of rollers.length ? document.querySelectorAll([...rollers, "#dice .die"].join()) : []) {
+  for (const die of rollers.length ? document.querySelectorAll([...rollers, "#dice .die", "#middle .die"].join()) : []) {
     die.animate([{ rotate: "-200deg", scale: 0.5 }, { rotate: "0deg", scale: 1 }], FLIGHT);
   }
 }

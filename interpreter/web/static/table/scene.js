@@ -2,7 +2,8 @@
 
 import { byId, el, fill } from "../dom.js";
 import { board } from "./boards.js";
-import { dice, rollOf } from "./dice.js";
+import { dice, diceInPlay, rollOf } from "./dice.js";
+import { grouped } from "./lists.js";
 import { page, say } from "./page.js";
 import { markAnew, marks, tappable } from "./things.js";
 import { isShown, zone } from "./zones.js";
@@ -10,12 +11,14 @@ import { isShown, zone } from "./zones.js";
 // Another player's hand stands beside their name, if no more of its cards than these are known.
 const IN_A_PLATE = 3;
 
+const byKey = (items) => new Map(grouped(items, (it) => it.key).map((group) => [group[0].key, group]));
+
 export function drawScene() {
   const { table, players } = page.decision.scene;
   const own = page.welcome.seat;
   const areas = [table, ...players];
-  const zones = new Map(areas.flatMap((area) => area.zones.map((it) => [it.key, it])));
-  const cells = Object.assign({}, ...areas.map((area) => area.cells));
+  const zones = byKey(areas.flatMap((area) => area.zones));
+  const cells = byKey(areas.flatMap((area) => area.cells));
   const boardsOf = (owner) => page.welcome.boards.filter((it) => it.owner === owner).map((it) => board(it, zones, cells));
   markAnew();
   const seats = players.map((player, number) => seat(player, number, boardsOf(number)));
@@ -26,7 +29,9 @@ export function drawScene() {
   const isBare = !seats[own]?.querySelector(":scope > :is(.zones, .boards, .dice)");
   const place = !isBare ? "own" : held.length ? "hand" : "seats";
   fill(byId("seats"), order(), others, place === "seats" && seats[own]);
-  fill(byId("middle"), boards, el(".shared", {}, zonesOf([...table.zones, ...laidDown(players)]), facts(table)));
+  // Dice lie beside the question, where nothing can hide them, unless they are all that there is.
+  const shared = zonesOf([...table.zones, ...laidDown(players)]) || (!boards.length && diceInPlay());
+  fill(byId("middle"), boards, el(".shared", {}, shared, facts(table)));
   fill(byId("own"), place === "own" && seats[own]);
   fill(byId("hand"), held.map((it) => zone(it, { owned: true, hand: true })), place === "hand" && seats[own]);
   byId("table").tabIndex = 0;

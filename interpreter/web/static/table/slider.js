@@ -28,7 +28,7 @@ export function slider(values, buttonFor) {
     ".slider",
     {},
     el(".ends", {}, end(0), end(last)),
-    el(".track", {}, button("−", say("web_less"), () => stage.slid - 1), input, button("+", say("web_more"), () => stage.slid + 1)),
+    el(".rail", {}, button("−", say("web_less"), () => stage.slid - 1), input, button("+", say("web_more"), () => stage.slid + 1)),
     chosen,
   );
 }

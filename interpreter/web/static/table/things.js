@@ -10,10 +10,10 @@ const MARKED = 8;
 export const drawnThings = new Map();
 
 // What is lit and picked, and where the moves in view would land and what they would hit.
-export const marks = { lit: new Set(), picked: new Set(), lands: new Set(), hits: new Set() };
+export const marks = { lit: new Set(), picked: new Set(), lands: new Set(), hits: new Set(), taken: [] };
 
 export function markAnew() {
-  const { choice, isOpen } = page.decision;
+  const { choice, isOpen, steps } = page.decision;
   const { candidates } = choice;
   const shown = isOpen && (choice.begun ? candidates.length <= MARKED : candidates.length === 1) ? candidates : [];
   const all = (part) => new Set(shown.flatMap((move) => choice.previews[move.id]?.[part] ?? []));
@@ -23,6 +23,7 @@ export function markAnew() {
   Object.assign(marks, {
     lit: isOpen ? choice.lit : new Set(),
     picked: new Set(isOpen ? [...choice.things, ...implied] : []),
+    taken: isOpen ? steps.filter((it) => it.choice).flatMap((it) => it.parts.flatMap((part) => part.things)) : [],
     lands: all("lands"),
     hits: all("hits"),
   });
@@ -51,13 +52,16 @@ export function tappable(tag, it, properties, ...children) {
   const { things, label, small, inReach } = it;
   const lit = isIn(marks.lit, things);
   const picked = isIn(marks.picked, things);
+  // What an earlier step chose may still lie where it was. Each choice marks one of its like.
+  const at = marks.taken.indexOf(things[0]);
+  const taken = at >= 0 && page.decision.isUnmoved && marks.taken.splice(at, 1).length > 0;
   for (const thing of things) drawnThings.set(thing, small ? "small" : "large");
   return el(
     `button${tag}`,
     {
       ...properties,
       type: "button",
-      flags: { ...properties.flags, lit, picked },
+      flags: { ...properties.flags, lit: lit && !(taken && !it.isSeveral), picked, taken },
       tabindex: lit || picked || inReach || properties.flags?.lands ? 0 : -1,
       "aria-label": label,
       "aria-pressed": lit || picked ? String(picked) : null,
