@@ -113,7 +113,7 @@ class Phrasebook:
     def players_in(self, seats: Iterable[int]) -> Line:
         return listed(map(self.player, seats))
 
-    def phrase(self, key: str, **holes: Line | str | int) -> Line:
+    def phrase(self, key: str, /, **holes: Line | str | int) -> Line:
         lines = {name: it if isinstance(it, tuple) else line(it) for name, it in holes.items()}
         return self.fill(self.texts("phrases", key), lines)
 
