@@ -125,7 +125,7 @@ class Match:
         return evolve(
             tally,
             habits=Habits.of_game(len(made), choices, used, game.result.winners),
-            samples=mind.worlds.exactness,
+            samples=mind.thinker.exactness,
             foreseen=Counter(f"{_place(fault)}: {fault.message}" for fault in foreseen),
         )
 

@@ -18,6 +18,7 @@ from ...dsl.diagnostics import CroupierError, printable, suggestion
 from ..base.errors import IllegalMove, UsageError
 from ..base.values import Move, Player
 from ..game.game import Game, Handle, checked_seed
+from ..game.warmth import seat_at_table
 from . import imports
 from .mcts import MctsBot, Mind
 
@@ -28,7 +29,7 @@ DEFAULT_ITERATIONS = 400
 _ITERATION_LIMIT = 1_000_000
 _SECONDS_LIMIT = 600
 # People are not kept waiting for longer than this, though a search that is cut short won't repeat.
-_TABLE_SECONDS = 1.0
+_AT_TABLE = 4000, 1.0
 _BUDGET = re.compile(r"mcts=(?:(?P<iterations>\d{1,9})|(?P<seconds>\d{1,9}(?:\.\d{1,9})?)s)")
 _RESERVED = ("human", "bot", "random", "mcts")
 _NOT_THEIRS = ("<", imports.__file__, pkgutil.__file__, os.path.dirname(importlib.__file__))
@@ -71,9 +72,8 @@ def _built_in(
     if kind == "random":
         return RandomBot(generator)
     if kind == "mcts":
-        return MctsBot(
-            generator, DEFAULT_ITERATIONS, _TABLE_SECONDS if at_table else math.inf, mind
-        )
+        iterations, seconds = _AT_TABLE if at_table else (DEFAULT_ITERATIONS, math.inf)
+        return MctsBot(generator, iterations, seconds, mind)
     if budget := _BUDGET.fullmatch(kind):
         if 0 < int(budget["iterations"] or 0) <= _ITERATION_LIMIT:
             return MctsBot(generator, int(budget["iterations"]), math.inf, mind)
@@ -113,6 +113,11 @@ class Roster:
                 raise UsageError(f"--bot takes a new KIND=FILE.py:NAME, not `{entry}`")
             own[kind.casefold()] = _loaded(place)
         return cls(own, at_table, tuple(entries))
+
+    def prepare(self, game: Game) -> None:
+        """For a game at a table, where nobody is to wait for the compiler."""
+        kinds = (bot_kind(player) for player in game.players)
+        seat_at_table(game, searching=any(kind.startswith("mcts") for kind in kinds))
 
     def knows(self, kind: str) -> bool:
         return kind in self.own or _built_in(kind, Random(0), Mind()) is not None

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
+import math
 import threading
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import cached_property
 
 from attrs import define, evolve, field, frozen
@@ -18,7 +17,7 @@ from ..machine.instructions import GENERATOR, State, answer
 from ..runtime.history import Step
 from ..runtime.moment import Moment
 from ..sampling.sampler import Past, Sampler, World
-from .game import Game, Handle, Opening
+from .game import Game, Opening
 
 _SAMPLERS_KEPT = 4
 
@@ -77,24 +76,29 @@ class Sampling:
             else:
                 self._sampler = None
 
-    def world(self, seed: int) -> World | None:
+    def world(self, seed: int, deadline: float = math.inf) -> World | None:
         """None if nothing is hidden, so that the game is its own sample."""
         game, engine = self._game, self._game._moment.engine
         if not engine.program.has_secrets:
             return None
         self.exactness.drawn += 1
         self._sampler = self._sampler or Sampler(engine, self.seat, _past(game), exact=game.exact)
-        world = None if self._restarted else self._sampler.draw(seed)
+        world = None if self._restarted else self._sampler.draw(seed, deadline)
         if world is None:
             self._restarted = self._restarted or Sampler(
                 engine, self.seat, _recent(game), exact=False
             )
-            world = self._restarted.draw(seed)
+            world = self._restarted.draw(seed, deadline)
         if world is None:
             raise UsageError("no game was found that looks like this one to that seat")
         if (stuck := self._sampler.stuck) is not None:
             self.exactness.fallbacks[f"{stuck.source.name}:{stuck.line}"] += 1
         return world
+
+    def moment(self, seed: int, deadline: float) -> Moment:
+        """Of a sample, for a search, which brings its own luck."""
+        world = self.world(seed, deadline)
+        return self._game._moment if world is None else _arrived(self._game, world, seed)
 
     def draw(self, seed: int) -> Game:
         game, world = self._game, self.world(seed)
@@ -140,23 +144,6 @@ class _Unwritten:
 
     def step(self) -> Step:
         return self._played._step
-
-
-class Worlds:
-    """The samples of bots, each of which builds on those of its own earlier turns."""
-
-    def __init__(self) -> None:
-        self.exactness = Exactness()
-        self._by_seat: dict[int, Sampling] = {}
-
-    @contextmanager
-    def of(self, handle: Handle) -> Iterator[Sampling]:
-        """It is lent, so two threads that think for one seat never share it."""
-        seat, game = handle.seat, handle._game
-        sampling = self._by_seat.pop(seat, None) or Sampling(game, seat, self.exactness)
-        sampling.follow(game)
-        yield sampling
-        self._by_seat[seat] = sampling
 
 
 class _Kept(threading.local):

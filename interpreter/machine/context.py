@@ -6,8 +6,10 @@ from .instructions import EVENT_LIMIT, OFFER_LIMIT, Code
 
 # The first eight words tell of a halt, and are read in one slice.
 OP, SITE, FIRST, SECOND, OFFERED, EMITTED, LENGTH, SPENT = range(8)
-MODE, C_STACK, POLICY, DECISIONS, FUEL, STUCK = range(8, 14)
-ANSWER = 14
+# While there is `FUEL`, and until it has made `PILOT` `DECISIONS`, the playing build answers them
+# at random, with the generator `POLICY`.
+MODE, C_STACK, POLICY, DECISIONS, FUEL, STUCK, PILOT = range(8, 15)
+ANSWER = 15
 
 # Steps after which a batch of playouts comes back, so that Ctrl-C is seen.
 BATCH_FUEL = 200_000_000

@@ -7,13 +7,15 @@ the Python executor does that run again, so there is one source of every fault a
 from __future__ import annotations
 
 import math
+import threading
 from array import array
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from time import perf_counter
 from typing import TYPE_CHECKING
 
 from . import rng
-from .instructions import GENERATOR, Code, Cue, Halt, MachineFault, Mode, Op, State
+from .instructions import GENERATOR, Build, Code, Cue, Halt, MachineFault, Mode, Op, State
 from .reference import PythonExecutor
 
 if TYPE_CHECKING:
@@ -30,32 +32,65 @@ class Endless(Exception):
     """A playout passed its limit of decisions. Its argument is the site of the last."""
 
 
+class _Uncompiled(threading.local):
+    depth = 0
+
+
+_UNCOMPILED = _Uncompiled()
+
+
 class Executor:
     def __init__(self, code: Code, choice: str) -> None:
         """`choice` is `python`, `native`, or `auto` for native code as soon as it pays."""
         self.code = code
         self.python = PythonExecutor(code)
+        self._modules: dict[Build, Compiled] = {}
+        self._locks = {build: threading.Lock() for build in Build}
+        self._first: Callable[[], None] | None = None
         self._stepper: Stepper | None = None
         self._player: PlayoutRunner | None = None
         size = sum(len(function.code) for function in code.functions)
         self._may_compile = choice != "python" and size <= _NATIVE_LIMIT
-        self._compile_seconds = 0.0
-        if choice == "auto":
-            self._compile_seconds = _COMPILE_SECONDS + size * _COMPILE_SECONDS_AN_INSTRUCTION
-        self._patience = self._compile_seconds
+        seconds = _COMPILE_SECONDS + size * _COMPILE_SECONDS_AN_INSTRUCTION
+        self._patience = seconds if choice == "auto" else 0.0
 
     def run(self, state: State, cue: Cue, mode: int) -> Halt:
         """Runs on a copy of `state`."""
         if self._stepper is not None:
             return self._stepper.run(state, cue, mode) or self.python.run(state, cue, mode)
-        if self._patience <= 0 and self._compiles():
+        if self._patience <= 0 and not _UNCOMPILED.depth:
             self._patience = math.inf  # other threads go on in Python meanwhile
-            self._compile_steps()
+            if self._first is None:
+                self.module(Build.STEPPING)
+            else:
+                threading.Thread(target=self._compile_steps, daemon=True).start()
             return self.run(state, cue, mode)
         started = perf_counter()
         halt = self.python.run(state, cue, mode)
         self._patience -= perf_counter() - started
         return halt
+
+    def in_background(self, first: Callable[[], None]) -> None:
+        """From now on, single moves do not wait for the compiler. It calls `first` before that."""
+        self._first = first
+
+    @property
+    def is_at_table(self) -> bool:
+        return self._first is not None
+
+    def _compile_steps(self) -> None:
+        if self._first is not None and self._compiles():
+            self._first()
+            self.module(Build.STEPPING)
+
+    @contextmanager
+    def uncompiled(self) -> Iterator[None]:
+        """Within, this thread's kernels get no module."""
+        _UNCOMPILED.depth += 1
+        try:
+            yield
+        finally:
+            _UNCOMPILED.depth -= 1
 
     def _compiles(self) -> bool:
         """It loads LLVM, so it is asked only when there is something to compile."""
@@ -65,29 +100,34 @@ class Executor:
             self._may_compile = is_usable()
         return self._may_compile
 
-    def _compile_steps(self) -> None:
-        from .native.host import Stepper
-
-        self._stepper = self._stepper or Stepper(self.code)
-
     @property
     def is_native(self) -> bool:
         """Whether single moves run natively by now."""
         return self._stepper is not None
 
-    def stepping_module(self) -> Compiled | None:
-        """For a kernel, which is about to make many moves. None if they are for Python to make."""
-        if self._compiles():
-            self._compile_steps()
-        return None if self._stepper is None else self._stepper.compiled
+    def module(self, build: Build, *, hasty: bool = True) -> Compiled | None:
+        """For those who are about to make many moves. None if they are for Python to make."""
+        if _UNCOMPILED.depth or not self._compiles():
+            return None
+        from .native import drivers, host, jit
+
+        if build not in self._modules:
+            with self._locks[build]:
+                if build not in self._modules:
+                    self._modules[build] = jit.Compiled(
+                        drivers.module(self.code, build), hasty=hasty
+                    )
+                    if build is Build.STEPPING:
+                        self._stepper = host.Stepper(self.code, self._modules[build])
+        if not hasty:
+            self._modules[build].optimise()
+        return self._modules[build]
 
     def prepare_playouts(self, *, hasty: bool) -> None:
-        if self._compiles():
+        if module := self.module(Build.PLAYING, hasty=hasty):
             from .native.host import PlayoutRunner
 
-            self._player = self._player or PlayoutRunner(self.code, hasty=hasty)
-            if not hasty:
-                self._player.compiled.optimise()
+            self._player = self._player or PlayoutRunner(self.code, module)
 
     def playouts(
         self,

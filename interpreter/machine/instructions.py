@@ -85,6 +85,14 @@ class Mode(enum.IntFlag):
     SEALED = 16  # finish once all the questions of a `together` are answered
 
 
+class Build(enum.Enum):
+    """A native form of a program. Those with a fixed mode leave out all code for the others."""
+
+    STEPPING = None
+    PLAYING = Mode.PLAYOUT  # it can also answer decisions itself: see `PILOT` in context.py
+    KNOWING = Mode.WATCHED  # it keeps knowledge, but no events
+
+
 @frozen
 class Register:
     number: int

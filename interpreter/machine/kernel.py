@@ -49,6 +49,20 @@ class Reals(Protocol):
     def __len__(self) -> int: ...
 
 
+class Floats(Protocol):
+    """An array of 32-bit reals, such as NumPy's."""
+
+    def __setitem__(self, index: int, value: float, /) -> None: ...
+    def __len__(self) -> int: ...
+
+
+class Bytes(Protocol):
+    """An array of 8-bit integers or truth values, such as NumPy's."""
+
+    def __setitem__(self, index: int, value: int, /) -> None: ...
+    def __len__(self) -> int: ...
+
+
 class Kernel:
     """The base of a class that can be compiled."""
 
@@ -102,8 +116,11 @@ def copy(to: Words, at: int, origin: Words, start: int, count: int) -> None:
     ]
 
 
-def clear(numbers: Words, start: int, count: int) -> None:
-    copy(numbers, start, array("q", bytes(8 * count)), 0, count)
+def clear(numbers: Words | Floats | Bytes, start: int, count: int) -> None:
+    if start + count > len(numbers):
+        raise IndexError
+    stretch = memoryview(cast(bytes, numbers))[start : start + count].cast("B")
+    stretch[:] = bytes(len(stretch))
 
 
 def following(generator: int) -> int:
@@ -114,6 +131,11 @@ def following(generator: int) -> int:
 def below(generator: int, count: int) -> int:
     """The number below `count` that the generator gives in this state."""
     return rng.pick(generator, count)[1]
+
+
+def mixed(seed: int, index: int) -> int:
+    """A seed that is made of two numbers."""
+    return rng.signed(rng.output(seed, index))
 
 
 def call(address: int, state: Words, context: Words, function: int, mode: int) -> int:

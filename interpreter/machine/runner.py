@@ -6,8 +6,8 @@ from array import array
 
 from . import context as c
 from .executor import Executor
-from .instructions import EVENT_LIMIT, HELD_TOP, STACK_TOP, MachineFault
-from .kernel import NATIVE, Kernel, Words, call, copied, copy, words
+from .instructions import EVENT_LIMIT, HELD_TOP, STACK_TOP, Halt, MachineFault, Op
+from .kernel import NATIVE, Kernel, Words, below, call, copied, copy, following, words
 
 # In place of a function: go on from the halt, with the answer in the context.
 RESUME = -1
@@ -52,7 +52,7 @@ class Runner(Kernel):
         self.save(packed, 0)
         cue = copied(context, c.ANSWER, c.ANSWER + self.stride) if function == RESUME else function
         try:
-            halt = self._python.run(packed, cue, mode)
+            halt = self._piloted(self._python.run(packed, cue, mode), mode)
         except MachineFault as fault:
             context[c.SPENT] = fault.spent
             return False
@@ -68,6 +68,32 @@ class Runner(Kernel):
             copy(to, context[used], added, 0, len(added))
             context[used] += len(added)
         return True
+
+    def _piloted(self, halt: Halt, mode: int) -> Halt:
+        """What the playing build does by itself."""
+        context = self.context
+        while (
+            halt.op == Op.DECIDE
+            and context[c.DECISIONS] < context[c.PILOT]
+            and context[c.FUEL] > halt.spent
+        ):
+            context[c.FUEL] -= halt.spent
+            offer = self._at_random(len(halt.offers))
+            halt = self._python.run(halt.state, halt.offers[offer + 1 : offer + self.stride], mode)
+        return halt
+
+    def _at_random(self, offered: int) -> int:
+        context, index = self.context, 0
+        context[c.DECISIONS] += 1
+        if offered > self.stride:
+            index = below(context[c.POLICY], offered // self.stride)
+            context[c.POLICY] = following(context[c.POLICY])
+        return index * self.stride
+
+    def answer_at_random(self) -> None:
+        """As the pilot would have."""
+        self.answer(self._at_random(self.context[c.OFFERED]))
+        self.context[c.OFFERED] = 0
 
     def forget(self) -> None:
         self.context[c.OFFERED] = self.context[c.EMITTED] = 0

@@ -97,6 +97,12 @@ class Decision:
     window: str | None = None
     together: bool = False
     in_series: bool = False
+    secret: bool = False
+
+    @property
+    def is_hidden(self) -> bool:
+        """Whether the next seat to decide does not know the answer."""
+        return self.together or self.secret
 
 
 @frozen

@@ -1,13 +1,15 @@
 """What a state holds, read whole: for results, and for those who may see everything."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
-from functools import lru_cache
 
 from attrs import evolve
 
 from ..base.values import Card, Result
 from ..machine.instructions import State
-from ..program.layout import Layout, Variable
+from ..machine.kernel import Words
+from ..program.layout import NONE, Layout, Variable
 from .engine import Engine
 
 
@@ -29,20 +31,22 @@ def eliminated(layout: Layout, state: State) -> list[int]:
     return sorted((seat for seat, place in enumerate(order) if place), key=order.__getitem__)
 
 
-@lru_cache(1024)
-def pot_shares(players: int, winners: int) -> tuple[float, ...]:
-    """The payoffs when each seat has staked 1, for a mask of winners."""
-    if not winners:
-        return (0.0,) * players
-    return tuple(players * (winners >> s & 1) / winners.bit_count() - 1 for s in range(players))
+def payoff_of(state: Words, payoffs: int, winners: int, players: int, seat: int) -> float:
+    """For kernels. `payoffs` is where the rules' own lie, or NONE."""
+    if payoffs != NONE:
+        return float(state[payoffs + seat])
+    count = 0
+    for other in range(players):
+        count += winners >> other & 1
+    return players * (winners >> seat & 1) / count - 1 if count else 0.0
 
 
 def result(engine: Engine, state: State) -> Result:
     layout, memory = engine.layout, engine.layout.memory
     winners = state[memory.winners.start]
-    payoffs = tuple(float(payoff) for payoff in memory.payoff.read(state))
-    if engine.program.checked.payoff is None:
-        payoffs = pot_shares(layout.players, winners)
+    own = NONE if engine.program.checked.payoff is None else memory.payoff.start
+    seats = range(layout.players)
+    payoffs = tuple(payoff_of(state, own, winners, layout.players, seat) for seat in seats)
     return Result(
         winners=tuple(seat for seat in range(layout.players) if winners >> seat & 1),
         scores=tuple(memory.score.read(state)),

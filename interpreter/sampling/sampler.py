@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from array import array
 from collections.abc import Callable, Sequence
 from time import perf_counter
@@ -12,7 +13,7 @@ from attrs import frozen
 from ...dsl.source import Span
 from ..machine import context as c
 from ..machine import rng
-from ..machine.instructions import GENERATOR, HELD_TOP, STACK_LIMIT, STACK_TOP, Cue, State
+from ..machine.instructions import GENERATOR, HELD_TOP, STACK_LIMIT, STACK_TOP, Build, Cue, State
 from ..machine.kernel import Dice, Kernel, Words, compiled, copied, copy, entry
 from ..machine.runner import Runner
 from ..program.sites import Decision
@@ -34,6 +35,8 @@ from .verifier import Verifier
 _BUDGET, _BUDGET_A_STEP = 100_000, 100
 # A game whose first sample takes no more work than this gets each sample from nothing.
 _TRIFLE = 60
+# The work between two looks at the clock.
+_SLICE, _NATIVE_SLICE = 20, 400
 _FIRST_ROOM, _MOST_ROOM = 1 << 17, 1 << 27
 
 _T = TypeVar("_T")
@@ -158,6 +161,7 @@ class Sampler:
         self._search: Search | None = None
         self._recorded = 0
         self._work = -1
+        self._deadline = math.inf
         self.stuck: Span | None = None
         self._is_ready = False
 
@@ -165,8 +169,12 @@ class Sampler:
         """Goes on to a later moment of the same game, and keeps what it has found so far."""
         self._past, self._is_ready = past, False
 
-    def draw(self, seed: int) -> World | None:
-        """None if not even cheating has brought it through the log."""
+    def draw(self, seed: int, deadline: float = math.inf) -> World | None:
+        """None if not even cheating has brought it through the log.
+
+        With a `deadline` on `perf_counter`, half of the time that is left is kept for cheating.
+        """
+        self._deadline = deadline
         while True:
             try:
                 return self._timed(lambda search: self._draw(search, _stream(seed)))
@@ -176,7 +184,7 @@ class Sampler:
                 return None
 
     def _timed(self, work: Callable[[Search], _T]) -> _T:
-        module = self._engine.executor.stepping_module()
+        module = self._engine.executor.module(Build.STEPPING)
         if self._search is None:
             search = Search(self._engine, self._seat, self._past, self._exact, self._scale)
             self._search, self._recorded = search if module is None else compiled(search), -1
@@ -195,7 +203,7 @@ class Sampler:
             return None
         if self._work < 0:
             search.restart(seed, True)
-            return self._world(search, exact=False) if search.solve(self._budget) >= 0 else None
+            return self._world(search, exact=False) if self._solved(search, 1) >= 0 else None
         if self._work <= _TRIFLE:
             search.restart(seed, False)
             if search.solve(100 * _TRIFLE) < 0:
@@ -205,6 +213,19 @@ class Sampler:
         world = self._world(search, exact=self._exact)
         search.restore()
         return world
+
+    def _solved(self, search: Search, share_of_time: float) -> int:
+        """As `Search.solve`."""
+        if self._deadline == math.inf:
+            return search.solve(self._budget)
+        now, spent = perf_counter(), 0
+        deadline = now + (self._deadline - now) * share_of_time
+        size = _SLICE if isinstance(search, Search) else _NATIVE_SLICE
+        while (work := search.solve(size)) < 0:
+            spent += size
+            if spent > self._budget or perf_counter() > deadline:
+                return -1
+        return spent + work
 
     @property
     def _budget(self) -> int:
@@ -226,7 +247,7 @@ class Sampler:
         afresh = is_new or self._work <= _TRIFLE
         if afresh:
             search.restart(0, False)
-        work = search.solve(self._budget)
+        work = self._solved(search, 0.5)
         self._work = work if afresh or work < 0 else self._work + work
         if self._work > _TRIFLE:
             search.prepare()

@@ -53,6 +53,10 @@ class Solver(Kernel):
     farthest_site: int
     _farthest: int
     _passed: int
+    # Of the attempt that a budget has cut short: its patience, its first step and its work so far.
+    _patience: int
+    _gathered: int
+    _attempted: int
 
     def __init__(self, verifier: Verifier, editor: Editor) -> None:
         self.verifier, self.editor, self.dice = verifier, editor, editor.dice
@@ -62,9 +66,11 @@ class Solver(Kernel):
         self.proposer = Proposer(editor, self.clues)
         self._stalls = words(len(self.log.starts))
         self.frontier = self.doubted = self._farthest = self.farthest_site = self._passed = 0
+        self._patience = self._gathered = self._attempted = 0
 
     def reset(self, cheats: bool) -> None:
         self.cheats, self.doubted = cheats, LARGEST
+        self._patience, self._gathered, self._attempted = _PATIENCE, 0, 0
         self.frontier = self._farthest = self.trail.steps = self.checkpoints.count = 0
         clear(self.tight, 0, self.log.steps)
         clear(self._stalls, 0, self.log.steps)
@@ -76,10 +82,12 @@ class Solver(Kernel):
 
     def solve(self, budget: int) -> bool:
         """Luck decides how long it takes, so an attempt that drags on is given up for a new one."""
-        verifier, patience = self.verifier, _PATIENCE
-        limit, since, gathered = verifier.work() + budget, verifier.work(), 0
+        verifier, patience, gathered = self.verifier, self._patience, self._gathered
+        limit, since = verifier.work() + budget, verifier.work() - self._attempted
         while self.frontier < self.log.steps or self.doubted != LARGEST:
             if verifier.work() > limit:
+                self._patience, self._gathered = patience, gathered
+                self._attempted = verifier.work() - since
                 return False
             if (
                 self.doubted == LARGEST
@@ -99,6 +107,7 @@ class Solver(Kernel):
                 self._repair(limit if self.cheats else min(limit, deadline))
             elif self.doubted != LARGEST:
                 self.go_back(self.doubted)
+        self._patience, self._gathered, self._attempted = _PATIENCE, 0, 0
         return True
 
     def _start_over(self, step: int) -> None:

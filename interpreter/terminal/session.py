@@ -65,6 +65,7 @@ class Session:
     ) -> None:
         self._bots = bots
         self._mind = Mind()
+        bots.prepare(game)
         self._screen = screen
         self._phrasebook = phrasebook
         self._autosave = autosave

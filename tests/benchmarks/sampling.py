@@ -11,6 +11,7 @@ from time import process_time
 
 import croupier
 from croupier.interpreter.game.inspection import moment_of
+from croupier.interpreter.machine.instructions import Build
 from croupier.interpreter.machine.native.binding import module_of
 from croupier.interpreter.sampling.sampler import Search
 
@@ -38,7 +39,7 @@ def measure(name, games, options=None):
     counts = rules.player_counts
     players = min(max(4, counts[0]), counts[-1])
     first = rules.new_game(players, options=options)
-    moment_of(first).engine.executor.stepping_module().optimise()
+    moment_of(first).engine.executor.module(Build.STEPPING, hasty=False)
     exact, firsts, further, lengths = [], [], [], []
     for seed in range(games):
         stops = trail(rules, players, seed, options)

@@ -89,7 +89,12 @@ def question(s: Scope, choice: t.Chooses, seat: Val, nothing: Callable[[], None]
                     b.emit(Exhausted(b.span))
         return found
 
-    site = Decision(choice.span, (name, "done") if choice.up_to else (name,), together=s.sealed)
+    site = Decision(
+        choice.span,
+        (name, "done") if choice.up_to else (name,),
+        together=s.sealed,
+        secret=choice.secretly,
+    )
     chosen, answer = decide(s, site, seat, 2, list_moves, nothing)
     if choice.up_to:
         with b.if_(chosen.eq(0)):

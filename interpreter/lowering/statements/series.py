@@ -38,7 +38,13 @@ def ask(
     rounds = available + (binder.where is not None)
     rounds = rounds if binder.several and binder.several.most is None else rounds.least(most)
     answers, chooser = Collector(s, outlasts=True), None if choice is None else choice.player
-    site = Decision(binder.span, (name, "done"), together=s.sealed, in_series=True)
+    site = Decision(
+        binder.span,
+        (name, "done"),
+        together=s.sealed,
+        in_series=True,
+        secret=bool(choice and choice.secretly),
+    )
     with b.block() as end, b.count(rounds), s.temporaries():
         slot = candidates.slot_of(s, binder, chooser)
         so_far = standing_in(s, binder, answers.open_ended(*_bounds(s, slot), rounds.high))

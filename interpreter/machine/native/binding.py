@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import cache
 from time import perf_counter
 
-from ..kernel import Kernel, Reals, Words, address_of
+from ..kernel import Bytes, Floats, Kernel, Reals, Words, address_of
 from .jit import Compiled
 from .kernels import FAILED, entries, fields, signature, translated
 
@@ -67,7 +67,9 @@ class Bound:
     def _method(self, name: str) -> Callable[..., int]:
         of, block = self._of, self._block
         module, own = module_of(of), ctypes.addressof(block)
-        arrays = [each in (Words, Reals) for each in signature(entries(of)[name])[:-1]]
+        arrays = [
+            each in (Words, Reals, Floats, Bytes) for each in signature(entries(of)[name])[:-1]
+        ]
 
         def method(*args: int) -> int:
             words = [own]

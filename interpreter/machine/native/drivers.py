@@ -1,32 +1,35 @@
-"""The two LLVM modules of a program: one for single runs and one for playouts."""
+"""The LLVM modules of a program, one for each `Build`."""
 
 from .. import context as c
 from ..context import Status
-from ..instructions import BUDGET, GENERATOR, HELD_TOP, STACK_TOP, Code, Mode, Op
+from ..instructions import BUDGET, GENERATOR, HELD_TOP, STACK_TOP, Build, Code, Mode, Op
+from ..linker import reaching
 from .ir import Writer
 from .translator import Translator, call, reachable
 
 
-def _write_functions(w: Writer, code: Code, entries: list[int], *, playing: bool) -> set[int]:
-    """Writes the entries and all that they call, and gives their numbers."""
+def _write_functions(w: Writer, code: Code, entries: list[int], build: Build) -> set[int]:
+    """Writes the entries and all that they call, and gives those that can halt."""
     callees: dict[int, set[int]] = {}
     waiting = list(entries)
     while waiting:
         number = waiting.pop()
         if number not in callees:
-            body = reachable(code.functions[number], playing=playing).values()
+            body = reachable(code.functions[number], build).values()
             callees[number] = {each.x for each in body if each.op is Op.CALL}
             waiting += callees[number]
+    halts = (Op.DECIDE, Op.PICK) if build is Build.STEPPING else (Op.DECIDE,)
+    halting = reaching(code.functions, lambda each: each.op in halts) & callees.keys()
     for number in sorted(callees):
         # Every circle of calls has one that goes to a function with no higher number.
         circling = any(n <= number and not code.functions[n].primitive for n in callees[number])
-        Translator(w, code, number, playing=playing).write(
+        Translator(w, code, number, build, halting).write(
             recursive=circling and _reaches(callees, number)
         )
     words = ", ".join(f"i64 {int(word)}" for word in code.constants)
     w.line(f"@constants = internal constant [{len(code.constants)} x i64] [{words}]")
     _write_search(w, code)
-    return set(callees)
+    return halting
 
 
 def _reaches(callees: dict[int, set[int]], number: int) -> bool:
@@ -73,14 +76,15 @@ def _entries(code: Code) -> list[int]:
     return [n for n, each in enumerate(code.functions) if not (each.parameters or each.primitive)]
 
 
-def stepping(code: Code) -> str:
-    """Both functions take a function or -1, and give whether they have left a halt to be read.
-
-    `advance` works in place, and adds to the offers and events that are there. `run` starts from a
-    packed state, and leaves one.
-    """
+def module(code: Code, build: Build) -> str:
+    """Its `advance` takes a function or -1, and gives whether it has left a halt to be read. It
+    works in place, and adds to the offers and events that are there."""
     w, entries = Writer(), _entries(code)
-    written = _write_functions(w, code, entries, playing=False)
+    if build is Build.PLAYING:
+        targets = {each.x for f in code.functions for each in f.code if each.op is Op.GOTO}
+        leaving = (n for n in entries if any(it.op is Op.GOTO for it in code.functions[n].code))
+        entries = sorted({*targets, *leaving})
+    halting = _write_functions(w, code, entries, build)
     for name, words in (
         ("sizes", [len(point.live) + 1 for point in code.points]),
         ("owners", [point.function for point in code.points]),
@@ -88,7 +92,7 @@ def stepping(code: Code) -> str:
         listed = ", ".join(f"i64 {word}" for word in words)
         w.line(f"@{name} = internal constant [{len(words)} x i64] [{listed}]")
     w.line(
-        "define i64 @advance(ptr %state, ptr %context, i64 %function, i64 %mode)"
+        "define i64 @advance(ptr noalias %state, ptr noalias %context, i64 %function, i64 %mode)"
         " nounwind noinline {"
     )
     for local, term in ("value", "%function"), ("budget", BUDGET), ("status", 0), ("point", -1):
@@ -110,7 +114,7 @@ def stepping(code: Code) -> str:
     w.set("point", point)
     w.jump("call")
     w.label("call")
-    numbers = sorted({*entries, *(number for number in written if code.functions[number].halts)})
+    numbers = sorted({*entries, *halting})
     _write_calls(w, code, numbers, w.load("%state", STACK_TOP), w.get("point"))
     _write_endings(w, floor)
     for label, result in ("halted", 1), ("trouble", 0):
@@ -118,11 +122,16 @@ def stepping(code: Code) -> str:
         w.store(w.op("sub", BUDGET, w.get("budget")), "%context", c.SPENT)
         w.line(f"ret i64 {result}")
     w.line("}")
-    _write_packing(w, code)
+    if build is Build.STEPPING:
+        _write_packing(w, code)
+    elif build is Build.PLAYING:
+        _write_playouts(w, code)
     return w.text()
 
 
 def _write_packing(w: Writer, code: Code) -> None:
+    """`run` is `advance` from a packed state to a packed state."""
+
     def extent(state: str) -> tuple[str, str]:
         return w.op("add", w.load(state, HELD_TOP), code.scratch), w.load(state, STACK_TOP)
 
@@ -165,47 +174,34 @@ def _write_endings(w: Writer, floor: str) -> None:
     halt(Op.FINISH, 0)
 
 
-def playing(code: Code) -> str:
+def _write_playouts(w: Writer, code: Code) -> None:
     """`run` plays a batch as `Executor.playouts` says, and gives how many games it has finished."""
-    targets = {each.x for f in code.functions for each in f.code if each.op is Op.GOTO}
-    w = Writer()
-    entries = [
-        number
-        for number in _entries(code)
-        if number in targets or any(each.op is Op.GOTO for each in code.functions[number].code)
-    ]
-    _write_functions(w, code, entries, playing=True)
     w.line(
         "define i64 @run(ptr noalias %state, ptr noalias %context, ptr %start, i64 %function,"
         " i64 %seed, i64 %first, i64 %count, ptr %rows, i64 %kept, i64 %width) nounwind {"
     )
-    for local in "value", "budget", "status", "done":
-        w.local(local, 0)
-    _enter(w)
-    w.store(c.BATCH_FUEL, "%context", c.FUEL)
+    w.local("done", 0)
+    w.store(2 * c.BATCH_FUEL, "%context", c.FUEL)
+    w.store(code.move_limit, "%context", c.PILOT)
     w.store(0, "%context", c.STUCK)
     w.jump("game")
     w.label("game")
     done = w.get("done")
     w.jump_if(w.test("sge", done, "%count"), "end")
-    w.jump_if(w.test("sle", w.load("%context", c.FUEL), 0), "end")
+    w.jump_if(w.test("sle", w.load("%context", c.FUEL), c.BATCH_FUEL), "end")
     w.copy("%state", "%start", code.scratch)
     index = w.op("mul", w.op("add", "%first", done), 2)
     w.store(w.output("%seed", index), "%state", GENERATOR)
     w.store(w.output("%seed", w.op("add", index, 1)), "%context", c.POLICY)
     for field in c.DECISIONS, c.OFFERED:
         w.store(0, "%context", field)
-    w.set("value", "%function")
-    w.set("budget", BUDGET)
-    w.jump("call")
-    w.label("call")
-    _write_calls(w, code, entries, "0", -1)
-    w.switch(w.get("status"), {Status.LEFT.value: "call", Status.FINISHED.value: "over"}, "trouble")
-    w.label("over")
+    halted = w.let("call i64 @advance(ptr %state, ptr %context, i64 %function, i64 0)")
+    w.jump_if(w.test("eq", halted, 0), "trouble")
+    w.jump_if(w.test("ne", w.load("%context", c.OP), Op.FINISH.value), "trouble")
     row = w.op("mul", done, w.op("add", "%width", 1))
     w.store(w.load("%context", c.DECISIONS), "%rows", 0, row)
     w.copy(w.address("%rows", 1, row), w.address("%state", 0, "%kept"), "%width")
-    spent = w.op("sub", BUDGET, w.get("budget"))
+    spent = w.load("%context", c.SPENT)
     w.store(w.op("sub", w.load("%context", c.FUEL), spent), "%context", c.FUEL)
     w.set("done", w.op("add", done, 1))
     w.jump("game")
@@ -214,4 +210,3 @@ def playing(code: Code) -> str:
     w.jump("end")
     w.label("end")
     w.line(f"ret i64 {w.get('done')}\n}}")
-    return w.text()

@@ -6,18 +6,16 @@ from .. import context as c
 from .. import rng
 from ..instructions import Code, Cue, Halt, State, blank_state
 from ..workspace import workspace
-from . import drivers
 from .jit import Compiled
 
 _WORDS_A_CALL = 1 << 15
 
 
 class Stepper:
-    def __init__(self, code: Code) -> None:
-        # A single move costs less than the Python around it, so haste will do.
-        self.compiled = Compiled(drivers.stepping(code), hasty=True)
+    def __init__(self, code: Code, compiled: Compiled) -> None:
+        # A single move costs less than the Python around it, so the first code will do for ever.
         signature = PYFUNCTYPE(c_int64, c_void_p, c_void_p, c_void_p, c_int64, c_int64)
-        self._run = signature(self.compiled.address("run"))
+        self._run = signature(compiled.address("run"))
         self._sizes = code.size, c.size(code)
         self._offers, self._events = c.offers(code), c.events(code)
 
@@ -40,8 +38,8 @@ class Stepper:
 
 
 class PlayoutRunner:
-    def __init__(self, code: Code, *, hasty: bool = False) -> None:
-        self.compiled = Compiled(drivers.playing(code), hasty=hasty)
+    def __init__(self, code: Code, compiled: Compiled) -> None:
+        self._compiled = compiled
         words = [c_int64] * 4
         self._signature = CFUNCTYPE(
             c_int64, c_void_p, c_void_p, c_void_p, *words, c_void_p, *words[:2]
@@ -55,7 +53,7 @@ class PlayoutRunner:
         state, words = workspace("state", self._code.size), workspace("context", c.size(self._code))
         count = min(len(games), _WORDS_A_CALL // (1 + len(kept)) + 1)
         rows = blank_state(count * (1 + len(kept)))
-        done = self._signature(self.compiled.address("run"))(
+        done = self._signature(self._compiled.address("run"))(
             state.buffer_info()[0],
             words.buffer_info()[0],
             start.buffer_info()[0],

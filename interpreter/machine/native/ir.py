@@ -108,8 +108,8 @@ class Writer:
         size = self.op("mul", words, 8)
         self.line(f"call void @llvm.memmove.p0.p0.i64(ptr {to}, ptr {start}, i64 {size}, i1 0)")
 
-    def clear(self, start: str, words: Term) -> None:
-        size = self.op("mul", words, 8)
+    def clear(self, start: str, count: Term, bytes_each: int = 8) -> None:
+        size = self.op("mul", count, bytes_each)
         self.line(f"call void @llvm.memset.p0.i64(ptr {start}, i8 0, i64 {size}, i1 0)")
 
     def stack_address(self) -> str:

@@ -1,6 +1,6 @@
 """Turns LLVM IR into a function that can be called, and keeps the object code for next time.
 
-It also runs as a script, which optimises the IR on its input, so it imports nothing of Croupier's.
+It also runs as a script, which compiles the IR on its input, so it imports nothing of Croupier's.
 """
 
 import hashlib
@@ -11,7 +11,7 @@ import sys
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from threading import Lock, Thread
+from threading import Lock, Thread, current_thread
 
 import llvmlite
 import llvmlite.binding as llvm
@@ -24,7 +24,7 @@ _HASTY, _CAREFUL = 0, 2
 _PATIENCE_SECONDS = 0.5
 # LLVM's shared context serves one thread at a time.
 _LOCK = Lock()
-_ONE_HELPER = Lock()
+_ONE_OPTIMISER = Lock()
 
 
 @cache
@@ -53,10 +53,11 @@ class Compiled:
         self._engines: list[llvm.ExecutionEngine] = []
         self._addresses: dict[str, int] = {}
         self._patience = _PATIENCE_SECONDS
+        better = _read(_path(text, _CAREFUL))
+        self.is_hasty = hasty and better is None
+        code = better or _code(text, _HASTY if hasty else _CAREFUL)
         with _LOCK:
-            better = _read(_path(text, _CAREFUL))
-            self.is_hasty = hasty and better is None
-            self._load(better or _code(text, _HASTY if hasty else _CAREFUL))
+            self._load(code)
 
     def _load(self, code: bytes) -> None:
         engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _machine(_HASTY))
@@ -73,32 +74,36 @@ class Compiled:
 
     def optimise(self) -> None:
         """Waits for the better code."""
-        with _LOCK:
-            if self.is_hasty:
-                self._load(_code(self._text, _CAREFUL))
+        if self.is_hasty:
+            code = _code(self._text, _CAREFUL)
+            with _LOCK:
+                self._load(code)
                 self.is_hasty = False
 
     def worked(self, seconds: float) -> None:
         if self.is_hasty and 0 < self._patience <= seconds:
-            Thread(target=self._optimise_elsewhere, daemon=True).start()
+            Thread(target=self._optimise_in_turn, daemon=True).start()
         self._patience -= seconds
 
-    def _optimise_elsewhere(self) -> None:
-        """LLVM serves one thread at a time, and others must not wait seconds for it."""
-        with _ONE_HELPER, suppress(OSError, subprocess.CalledProcessError):
-            command = [sys.executable, "-P", __file__]
-            done = subprocess.run(
-                command, input=self._text.encode(), capture_output=True, check=True
-            )
-            if code := _verified(done.stdout, "helper"):
-                with _LOCK:
-                    self._load(code)
-                    self.is_hasty = False
+    def _optimise_in_turn(self) -> None:
+        with _ONE_OPTIMISER:
+            self.optimise()
 
 
 def _code(text: str, effort: int) -> bytes:
+    """A background thread has another process do the work: LLVM serves one thread at a time, and
+    must not be running when Python exits."""
     path = _path(text, effort)
-    return _read(path) or _kept(path, _compile(text, effort))
+    if code := _read(path):
+        return code
+    if current_thread().daemon:
+        with suppress(OSError, subprocess.CalledProcessError):
+            command = [sys.executable, "-P", __file__, str(effort)]
+            done = subprocess.run(command, input=text.encode(), capture_output=True, check=True)
+            if code := _verified(done.stdout, "helper"):
+                return code
+    with _LOCK:
+        return _kept(path, _compile(text, effort))
 
 
 def _path(text: str, effort: int) -> Path | None:
@@ -165,4 +170,4 @@ def _kept(path: Path | None, code: bytes) -> bytes:
 
 
 if __name__ == "__main__":
-    sys.stdout.buffer.write(_signed(_code(sys.stdin.read(), _CAREFUL), "helper"))
+    sys.stdout.buffer.write(_signed(_code(sys.stdin.read(), int(sys.argv[1])), "helper"))

@@ -18,14 +18,15 @@ from typing import NamedTuple
 
 from .. import kernel, rng
 from ..instructions import SMALLEST
-from ..kernel import Kernel, Reals, Words
+from ..kernel import Bytes, Floats, Kernel, Reals, Words
 from .ir import Term, Writer
 
 # What an entry gives if it has failed.
 FAILED = SMALLEST
 
 _RESULT = "{i64, i1}"
-_ELEMENTS: dict[object, str] = {Words: "i64", Reals: "double"}
+_ELEMENTS: dict[object, str] = {Words: "i64", Reals: "double", Floats: "float", Bytes: "i8"}
+_SIZES = {"i64": 8, "double": 8, "float": 4, "i8": 1}
 _WHOLE: dict[type, str] = {
     ast.Add: "add", ast.Sub: "sub", ast.Mult: "mul", ast.BitAnd: "and", ast.BitOr: "or",
     ast.BitXor: "xor", ast.LShift: "shl", ast.RShift: "ashr",
@@ -267,14 +268,23 @@ class _Function:
         index, element = self._value(node.slice).term, _ELEMENTS[owner.of]
         w.jump_if(w.test("uge", index, owner.length), "failed", rarely=True)
         place = w.let(f"getelementptr {element}, ptr {owner.term}, i64 {index}") + w.tag(element)
-        return (int if element == "i64" else float), [place]
+        return {"i64": int, "double": float}.get(element, owner.of), [place]
 
     def _assign(self, target: ast.expr, value: Value) -> None:
         if isinstance(target, ast.Name):
             self._set_local(target.id, value)
         else:
             assert isinstance(target, ast.Attribute | ast.Subscript)
-            self._store(*self._place(target), value)
+            of, places = self._place(target)
+            if of is Floats and isinstance(target, ast.Subscript):
+                narrow = self._w.let(f"fptrunc double {self._real(value)} to float")
+                self._w.line(f"store float {narrow}, ptr {places[0]}")
+            elif of is Bytes and isinstance(target, ast.Subscript):
+                self._w.line(
+                    f"store i8 {self._w.let(f'trunc i64 {value.term} to i8')}, ptr {places[0]}"
+                )
+            else:
+                self._store(of, places, value)
 
     def _global(self, node: ast.expr) -> object:
         """What a name outside the function means, after a module's or an enum's dot too."""
@@ -419,11 +429,17 @@ class _Function:
                 return Value(int, w.op("add", terms[0], rng.signed(rng.GAMMA)))
             case kernel.below:
                 return Value(int, w.pick(*terms)[1])
+            case kernel.mixed:
+                return Value(int, w.output(*terms))
             case kernel.copy:
                 to, origin = (self._stretch(args[n], terms[n + 1], terms[4]) for n in (0, 2))
                 w.copy(to, origin, terms[4])
             case kernel.clear:
-                w.clear(self._stretch(args[0], terms[1], terms[2]), terms[2])
+                w.clear(
+                    self._stretch(args[0], terms[1], terms[2]),
+                    terms[2],
+                    _SIZES[_ELEMENTS[args[0].of]],
+                )
             case kernel.call:
                 target = w.let(f"inttoptr i64 {terms[0]} to ptr")
                 listed = f"ptr {terms[1]}, ptr {terms[2]}, i64 {terms[3]}, i64 {terms[4]}"
@@ -436,7 +452,7 @@ class _Function:
         w = self._w
         w.jump_if(w.test("ugt", start, array.length), "failed", rarely=True)
         w.jump_if(w.test("ugt", count, w.op("sub", array.length, start)), "failed", rarely=True)
-        return w.address(str(array.term), 0, start)
+        return w.let(f"getelementptr {_ELEMENTS[array.of]}, ptr {array.term}, i64 {start}")
 
 
 def _setting(target: ast.expr, value: ast.expr) -> ast.stmt:

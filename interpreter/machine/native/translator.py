@@ -2,8 +2,7 @@
 
 It becomes an LLVM function of the state, the context, the stack depth, the budget and its own
 parameters, and returns a value, the budget and a `Status`. Registers are LLVM's own, and reach the
-stack in the state only on the way out of a halt. For playouts, which never halt and keep no
-knowledge or events, all code for those is left out.
+stack in the state only on the way out of a halt.
 """
 
 from collections.abc import Sequence
@@ -19,6 +18,7 @@ from ..instructions import (
     SPARING_LIMIT,
     STACK_LIMIT,
     STACK_TOP,
+    Build,
     Code,
     Function,
     Instruction,
@@ -36,16 +36,23 @@ _PLAIN = {Op.ADD: "add", Op.SUB: "sub", Op.MUL: "mul", Op.AND: "and", Op.OR: "or
 _TESTS = {Op.EQ: "eq", Op.LT: "slt"}
 
 
-def reachable(function: Function, *, playing: bool) -> dict[int, Instruction]:
-    """The instructions that can run, in order. In a playout a branch on the mode is settled."""
+def reachable(function: Function, build: Build) -> dict[int, Instruction]:
+    """The instructions that can run, in order. Where the mode is fixed, branches on it are
+    settled."""
     code, found, waiting = function.code, {}, [0]
-    modes = {each.results[0] for each in code if playing and each.op is Op.MODE}
+    modes: dict[Operand, bool] = {
+        each.results[0]: bool(each.x & build.value)
+        for each in code
+        if build.value is not None and each.op is Op.MODE
+    }
     while waiting:
         position = waiting.pop()
         while position not in found:
             each = code[position]
             if each.op is Op.BRANCH and each.args[0] in modes:
-                each = Instruction(Op.JUMP, x=position + 1 if each.y else each.x)
+                each = Instruction(
+                    Op.JUMP, x=each.x if modes[each.args[0]] == each.y else position + 1
+                )
             found[position] = each
             if each.op in (Op.JUMP, Op.BRANCH):
                 waiting.append(each.x)
@@ -62,17 +69,18 @@ def call(w: Writer, number: int, args: Sequence[Term]) -> tuple[str, str, str]:
 
 
 class Translator:
-    def __init__(self, w: Writer, code: Code, number: int, *, playing: bool) -> None:
+    def __init__(self, w: Writer, code: Code, number: int, build: Build, halting: set[int]) -> None:
         self._w = w
         self._code = code
         self._number = number
         self._function = function = code.functions[number]
-        self._playing = playing
-        self._body = reachable(function, playing=playing)
+        self._build = build
+        self._body = reachable(function, build)
+        self._halting = halting
         self._points = {
             position: point
             for position, point in function.points.items()
-            if not playing and position in self._body and self._may_halt(function.code[position])
+            if position in self._body and self._may_halt(function.code[position])
         }
         self._labels = {position + 1 for position in self._points}
         self._labels |= {each.x for each in self._body.values() if each.op in (Op.JUMP, Op.BRANCH)}
@@ -80,7 +88,9 @@ class Translator:
         self._terms: dict[int, Term] = {}
 
     def _may_halt(self, instruction: Instruction) -> bool:
-        return instruction.op is not Op.CALL or self._code.functions[instruction.x].halts
+        if instruction.op is Op.CALL:
+            return instruction.x in self._halting
+        return instruction.op is Op.DECIDE or self._build is Build.STEPPING
 
     def _find_locals(self) -> set[int]:
         """The registers that cannot simply be named: those read beyond the run that set them."""
@@ -205,8 +215,8 @@ class Translator:
             case Op.LOAD | Op.LOOKUP:
                 self._check_index(args[0], each.y)
                 return w.load("%state" if each.op is Op.LOAD else "@constants", each.x, args[0])
-            case Op.MODE if self._playing:
-                return 0
+            case Op.MODE if (fixed := self._build.value) is not None:
+                return int(bool(each.x & fixed))
             case Op.MODE:
                 return w.let(f"zext i1 {self._has_mode(each.x)} to i64")
             case Op.DIV | Op.MOD:
@@ -278,7 +288,7 @@ class Translator:
 
     def _pick(self, position: int, each: Instruction, args: list[Term]) -> None:
         w = self._w
-        if not self._playing:
+        if self._build is Build.STEPPING:
             seeded = w.name()
             w.jump_if(w.let(f"xor i1 {self._has_mode(Mode.ASKING.value)}, true"), seeded)
             self._halt(position, each, args)
@@ -294,7 +304,7 @@ class Translator:
             listed = w.let(f"call fastcc i1 @listed(ptr %context, i64 {used}, i64 {args[0]})")
             w.jump_if(listed, done)
         self._require(w.test("ult", used, OFFER_LIMIT * stride))
-        padding = [] if self._playing else [0] * (stride - len(args))
+        padding = [0] * (stride - len(args))
         for place, word in enumerate([*args, *padding]):
             w.store(word, "%context", start, w.op("add", used, place))
         w.store(w.op("add", used, stride), "%context", c.OFFERED)
@@ -303,14 +313,16 @@ class Translator:
 
     def _decide(self, position: int, each: Instruction, args: list[Term]) -> None:
         w, stride = self._w, self._code.stride
-        if not self._playing:
+        if self._build is not Build.PLAYING:
             self._halt(position, each, args)
             w.label(w.name())
             return
-        decisions = w.load("%context", c.DECISIONS)
+        decisions, piloted = w.load("%context", c.DECISIONS), w.name()
         fuel = w.op("sub", w.load("%context", c.FUEL), w.op("sub", BUDGET, w.get("budget")))
-        self._require(w.test("slt", decisions, self._code.move_limit))
-        self._require(w.test("sgt", fuel, -c.BATCH_FUEL))
+        may = w.test("slt", decisions, w.load("%context", c.PILOT)), w.test("sgt", fuel, 0)
+        w.jump_if(w.let(f"and i1 {may[0]}, {may[1]}"), piloted)
+        self._halt(position, each, args)
+        w.label(piloted)
         w.store(w.op("add", decisions, 1), "%context", c.DECISIONS)
         w.store(fuel, "%context", c.FUEL)
         w.set("budget", BUDGET)
@@ -328,7 +340,7 @@ class Translator:
 
     def _emit(self, words: list[Term], *, sparing: bool) -> None:
         w = self._w
-        if self._playing:
+        if self._build is not Build.STEPPING:
             return
         done = w.name()
         if sparing:

@@ -110,7 +110,8 @@ def test_a_users_bot_is_blamed_plainly(tmp_path, place, cause):
 
 def test_a_hint(croupier, monkeypatch):
     """The clock stands still, so a busy machine cannot cut the search short."""
-    monkeypatch.setattr("croupier.interpreter.bots.mcts.perf_counter", lambda: 0.0)
+    for module in "game.thinking", "search.searcher":
+        monkeypatch.setattr(f"croupier.interpreter.{module}.perf_counter", lambda: 0.0)
     typed = "mark 1 1", "mark 2 1", "mark 1 2", "mark 2 2", "hint"
     assert "Try: mark 1 3" in croupier("play tic_tac_toe --seats human,human --seed 1", *typed).out
 
