@@ -94,13 +94,15 @@ def faces_of(phrasebook: Phrasebook) -> dict[str, Face]:
     components, layout = phrasebook.components, phrasebook.components.layout
     types = book_of(phrasebook.rules).checked.traits
     on_board = phrasebook.has_pieces
+    families = {kind.declaration for kind in layout.kinds if kind.declaration.generators}
     helps: dict[d.Card, str] = {}
     faces, groups, orders = {}, dict[object, int](), {}
     for number, kind in enumerate(layout.kinds):
         traits = {name: components.value(types[name], raw) for name, raw in kind.traits}
         # Kinds of one suit, or with the same tags, go together.
         sort = tuple((name, it) for name, it in traits.items() if type(it) is not int)
-        group = groups.setdefault(sort or kind.name, len(groups))
+        family = kind.declaration if kind.declaration in families and len(families) > 1 else None
+        group = groups.setdefault(sort or family or kind.name, len(groups))
         if kind.declaration not in helps:
             helps[kind.declaration] = help_for(
                 phrasebook, kind.declaration.name.text, kind.declaration

@@ -9,6 +9,7 @@ COLOURS = (
     *("purple", "pink", "brown", "black", "grey", "white"),
 )
 MANNERS = ("text", "dice", "hidden")
+EDGES = ("top", "bottom", "left", "right")
 
 # A row and a column, from 0 at the top left.
 Cell = tuple[int, int]
@@ -51,7 +52,7 @@ class Mark:
 
 @frozen
 class Look:
-    """`seating` gives the seats their sides, by player count."""
+    """`seating` gives the seats their sides, by player count. `edges` has a board's, by side."""
 
     cards: Mapping[str, Style] = field(factory=dict)
     values: Mapping[str, Style] = field(factory=dict)
@@ -62,6 +63,7 @@ class Look:
     mat: tuple[str, ...] = ()
     places: tuple[Place, ...] = ()
     marks: tuple[Mark, ...] = ()
+    edges: Mapping[str, tuple[str, ...]] = field(factory=dict)
 
     def seated(self, players: int) -> tuple[str, ...]:
         """The side of each seat, or nothing if there are too few."""

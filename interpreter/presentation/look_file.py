@@ -18,7 +18,7 @@ from ...dsl.types import Basic, Named
 from ..base.document import Field
 from ..base.options import settings
 from ..game.ruleset import Ruleset, book_of
-from .look import COLOURS, MANNERS, Box, Cell, Look, Mark, Place, Style
+from .look import COLOURS, EDGES, MANNERS, Box, Cell, Look, Mark, Place, Style
 from .toml_file import Entries, Mistake, TomlReader, known, section
 
 FORMAT = 1
@@ -60,7 +60,7 @@ class _Reader(TomlReader):
         members = {member for of in enums for member in of.members}
         sides = self.each(
             self._few(top.get("sides")),
-            lambda _, entry: self._keys(section(entry), (*_STYLE, "places", "marks")),
+            lambda _, entry: self._keys(section(entry), (*_STYLE, "places", "marks", "edges")),
         )
         styles = {name: self._style(side) for name, side in sides.items()}
         areas: dict[str | None, Entries] = {None: top}
@@ -88,6 +88,7 @@ class _Reader(TomlReader):
             mat=self.read(top.get("mat"), self._mat) or (),
             places=tuple(places),
             marks=tuple(marks),
+            edges={name: self.read(it.get("edges"), _edges) or () for name, it in sides.items()},
         )
         if sides and not look.seated(most := self._book.player_counts[-1]):
             hint = f"`[seating]` needs a key {most}, with a list of as many sides"
@@ -202,6 +203,10 @@ def _names(entry: Field, allowed: Collection[str], complaint: str) -> tuple[str,
     if len(set(names)) < len(names):
         raise Mistake("value", f"`{entry.path[-1]}` has a name twice")
     return names
+
+
+def _edges(entry: Field) -> tuple[str, ...]:
+    return _names(entry, EDGES, "a board has no edge")
 
 
 def _colour(entry: Field) -> str:

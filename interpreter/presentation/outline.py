@@ -9,7 +9,7 @@ from ...dsl.source import Span
 from ...dsl.tree import declarations as d
 from ...dsl.tree import nodes as t
 from ...dsl.tree.checked import Checked, Local
-from ...dsl.types import Basic
+from ...dsl.types import Basic, Cells
 from ..game.ruleset import Ruleset, book_of
 
 _Node = TypeVar("_Node", bound=t.Node)
@@ -82,6 +82,13 @@ class Outline:
     @cached_property
     def keeps_score(self) -> bool:
         return bool(self.every(t.Score))
+
+    @cached_property
+    def names_cells(self) -> bool:
+        """Whether any move names a cell of a board, and not just a row or a column."""
+        binders = [it for action in self.every(d.Action) for it in action.parameters]
+        binders += [it.binder for it in self.every(t.Chooses)]
+        return any(isinstance(self.checked.types[it.name], Cells) for it in binders)
 
     @cached_property
     def dice(self) -> frozenset[str]:

@@ -1,6 +1,6 @@
 """A narrator for a reader who has no commands to learn, and is told moves as sentences."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
 from attrs import evolve
@@ -29,9 +29,16 @@ def _third_person(name: str) -> str:
     return verb + ("es" if verb.endswith(("s", "sh", "ch", "o")) else "s") + space + rest
 
 
-def _hands_over(event: Event, following: Event) -> bool:
-    is_card = any(isinstance(it, Card | Hidden) for it in event.values.values())
-    return (event.kind, following.kind) == ("choice", "moved") and is_card
+def _handed_over(events: Sequence[Event]) -> Iterator[Event]:
+    """The choices of cards in a run of choices that a movement follows."""
+    runs = (list(run) for _, run in groupby(events, lambda it: it.kind))
+    for run, following in pairwise(runs):
+        if (run[0].kind, following[0].kind) == ("choice", "moved"):
+            yield from (it for it in run if any(map(_is_card, it.values.values())))
+
+
+def _is_card(value: Value) -> bool:
+    return isinstance(value, Card | Hidden)
 
 
 def _sort(event: Event) -> tuple[object, ...]:
@@ -51,7 +58,7 @@ class Storyteller(Narrator):
     def told(self, events: Sequence[Event], scores: Sequence[int]) -> list[tuple[Event, Line]]:
         runs = (list(run) for _, run in groupby(events, _sort))
         events = [event for run in runs for event in self._together(run)]
-        self._handled = [it for it, following in pairwise(events) if _hands_over(it, following)]
+        self._handled = [*_handed_over(events)]
         return super().told(events, scores)
 
     def _event(self, event: Event) -> Line:
@@ -80,6 +87,13 @@ class Storyteller(Narrator):
                     evolve(it, values={**it.values, "from": ZoneRef(source.name)}) for it in run
                 ]
         return run
+
+    def _holes(self, event: Event, subject: Event) -> Holes:
+        holes = super()._holes(event, subject)
+        if event.kind != "cancelled":
+            return holes
+        rest = complement(self._phrasebook, subject.name, subject.values)
+        return {**holes, "move": line(self._phrasebook.name(subject.name)) + rest}
 
     def _follow(self, event: Event) -> None:
         super()._follow(event)

@@ -1,5 +1,5 @@
 """Where rounds end. The rules have no word for one: it is over when play goes back to an earlier
-phase, or the cards are gathered for a new deal."""
+phase, the cards are gathered for a new deal, or dice that were revealed are rolled again."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -59,6 +59,8 @@ class Rounds:
             self.summary = self._summed_up(view, [it.score for it in view.players])
 
     def _ends_round(self, event: Event) -> bool:
+        if event.kind == "rolled":
+            return any(it and it.kind == "revealed" for it, _ in self._closing)
         if event.kind != "phase":
             return event.kind == "gathered"
         previous, self._phase = self._phase, self._phases.index(event.name)

@@ -11,6 +11,7 @@ from .phrasebook import Phrasebook
 from .prose import capital
 
 _PREPOSITIONS = frozenset({"at", "by", "for", "from", "in", "into", "on", "onto", "to", "with"})
+_ORIGINS = frozenset({"start", "source", "origin"})
 _EMPTY_NAMES = frozenset({"card", "target", "player", "choice", "kind", "number", "value"})
 
 
@@ -39,7 +40,8 @@ def complement(phrasebook: Phrasebook, action: str, values: Mapping[str, Value])
     """What follows the verb: `Spell on Ben`, `from square 3 to square 7`, `row 1, column 2`."""
     spent = outline_of(phrasebook.rules).spent(action, dice_of(phrasebook))
     noted = outline_of(phrasebook.rules).noted(action)
-    zones = [name for name, value in values.items() if isinstance(value, ZoneRef)]
+    cells = {it for board in phrasebook.components.boards for it in board.members}
+    zones = [name for name, it in values.items() if isinstance(it, ZoneRef) or it in cells]
     has_card = any(isinstance(value, Card | Hidden) for value in values.values())
     said: Line = ()
     for name, value in sorted(
@@ -57,7 +59,7 @@ def complement(phrasebook: Phrasebook, action: str, values: Mapping[str, Value])
         elif isinstance(value, SeatRef):
             key, gap = ("button_on", " ") if has_card else ("button_targeting", ", ")
             word = phrasebook.phrase(key, player=word)
-        elif name in zones and len(zones) + has_card > 1:
+        elif name in zones and (len(zones) + has_card > 1 or name in _ORIGINS):
             word = phrasebook.phrase("button_to" if said else "button_from", place=word)
         else:
             gap = ", " if said else " "

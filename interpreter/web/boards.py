@@ -8,6 +8,7 @@ from ..base.values import Area, Hidden, Json, View, ZoneRef
 from ..presentation.changes import areas_of, cells_of
 from ..presentation.faces import Face, seat_colour
 from ..presentation.look import Place, Style
+from ..presentation.outline import outline_of
 from ..presentation.phrasebook import Phrasebook
 from ..presentation.places import Spot, spots_of
 from ..presentation.wording import dice_of
@@ -107,11 +108,19 @@ class Boards:
                 "label": self._phrasebook.name(name),
                 "shape": cells.shape if cells else "grid" if grid else "track",
                 "links": [[*it] for it in cells.links] if cells and not cells.rows else None,
+                "edges": self._edges() if cells and cells.rows and owner is None else [],
+                "lettered": bool(cells) and outline_of(self._phrasebook.rules).names_cells,
                 "rows": max(spot.box.rows.stop for spot in spots),
                 "columns": max(spot.box.columns.stop for spot in spots),
                 "squares": [self._square(spot) for spot in spots],
             }
         )
+
+    def _edges(self) -> list[Json]:
+        """Those that belong to somebody, each with that player's colour."""
+        phrasebook, look = self._phrasebook, self._phrasebook.look
+        sides = enumerate(look.seated(len(phrasebook.players)))
+        return [[it, seat_colour(phrasebook, n)] for n, side in sides for it in look.edges[side]]
 
     def _square(self, spot: Spot) -> Json:
         box, zone, phrasebook = spot.box, spot.ref, self._phrasebook

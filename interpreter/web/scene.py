@@ -4,7 +4,7 @@ Each thing that can be clicked has a `thing`, by which moves refer to it, and wh
 in a move, by which a refusal is asked for.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from attrs import evolve
 
@@ -148,13 +148,11 @@ class Scene:
             case Card():
                 return {"label": label, "kind": value.name}
             case SeatRef(seat):
-                return {
-                    "label": label,
-                    "colour": seat_colour(self._phrasebook, seat),
-                    "sign": label[:1],
-                }
+                colour = seat_colour(self._phrasebook, seat)
+                return {"label": label, "colour": colour, "sign": self._sign(seat)}
             case True:
-                return {"label": self._phrasebook.name(place.name), "colour": "black", "sign": ""}
+                label = self._phrasebook.name(place.name)
+                return {"label": label, "colour": "yellow", "sign": label[0].upper()}
             case str():
                 style = self._look.values.get(value, Style())
                 colour = (
@@ -166,21 +164,34 @@ class Scene:
                 return {"label": label, "colour": colour, "sign": sign}
         return {"label": label}
 
+    def _sign(self, seat: int) -> str:
+        """What tells a player's counters apart, besides their colour."""
+        initials = [player.name[:1].upper() for player in self._phrasebook.players]
+        if self._look.seated(len(initials)):
+            return self._look.seat(seat, len(initials)).symbol
+        return initials[seat] if len(set(initials)) == len(initials) else str(seat + 1)
+
+    def _colour_among(self, values: Iterable[Value]) -> str:
+        words = (it for it in values if isinstance(it, str))
+        colours = (self._look.values.get(it, Style()).colour or colour_named(it) for it in words)
+        return next(filter(None, colours), "")
+
     def _zone(self, zone: ZoneView) -> Json:
         ref, cards = zone.zone, list(enumerate(zone.cards, 1))
         if not zone.ordered:
             last = len(self._order)
             cards.sort(key=lambda it: self._order[it[1].name] if isinstance(it[1], Card) else last)
-        colour = self._look.zones.get(ref.name, Style()).colour
+        colour = self._look.zones.get(ref.name, Style()).colour or self._colour_among(ref.index)
         return {
             "key": self.boards.key(ref),
             "thing": self.boards.thing(ref),
             "label": self._phrasebook.zone_name(ref),
             "ordered": zone.ordered,
             "open": ref in self._open,
+            "held": ref not in self._open or ref.name == "hand",
             "single": ref in self._single,
             "placed": ref in self.boards.placed,
-            "quiet": not cards and not colour and not ref.index,
+            "quiet": not cards and not colour and (not ref.index or ref.owner is not None),
             "colour": colour,
             "cards": [self._card(card, ref, place) for place, card in cards],
         }
@@ -193,6 +204,7 @@ class Scene:
         )
         common: dict[str, Json] = {"place": place, "marks": marks, "brief": brief}
         if isinstance(card, Hidden):
-            return {**common, "thing": card_thing(zone, Hidden(place))}
+            tint = self._colour_among(it for _, it in card.state)
+            return {**common, "thing": card_thing(zone, Hidden(place)), "tint": tint}
         said = str(evolve(card, zone=zone))
         return {**common, "thing": card_thing(zone, card), "kind": card.name, "said": said}

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, islice
 from typing import NamedTuple
 
-from ..base.values import Card, Json, Move, Value, ZoneRef
+from ..base.values import Card, Json, Move, SeatRef, Value, ZoneRef
 from ..game.origins import origins
 from ..presentation.changes import repeats, told_change
 from ..presentation.lines import Line, plain
@@ -50,11 +50,16 @@ class Sketches:
         changed = [it for it in preview.changes if it.place in placed]
         # Of a piece that is kept in a variable, the cell that it leaves is no landing.
         cells = [it.place for it in changed if it.new] or [it.place for it in changed]
-        lines = self._told(move, preview, main if lands else None, hits)
+        # Such a piece is captured if it was a rival's, and is gone.
+        rivals = [it for it in changed if isinstance(it.old, SeatRef) and it.old.seat != self._seat]
+        taken = [it.place for it in rivals if it.new in (None, SeatRef(self._seat or 0))]
+        struck = [it.source for it in hits] + taken
+        cells = [it for it in cells if it not in taken] or cells
+        lines = self._told(move, preview, main if lands else None, hits, taken)
         return {
             "handles": [thing(it) for it in self._handles(move, preview, main)],
             "lands": [thing(it) for it in ([main.target] if main and lands else cells)],
-            "hits": [thing(it.source) for it in hits],
+            "hits": [*map(thing, struck)],
             "lines": [capital(plain(it)) for it in islice(filter(None, lines), _MOST_LINES)],
             "contestable": preview.contestable,
             "goes_on": preview.goes_on,
@@ -111,20 +116,27 @@ class Sketches:
         return None
 
     def _told(
-        self, move: Move, preview: Preview, landing: _Movement | None, hits: Sequence[_Movement]
+        self,
+        move: Move,
+        preview: Preview,
+        landing: _Movement | None,
+        hits: Sequence[_Movement],
+        taken: Sequence[ZoneRef],
     ) -> Iterator[Line]:
         phrasebook, value = self._phrasebook, self._phrasebook.value
         if landing is not None:
             yield phrasebook.phrase("preview_lands", zone=value(landing.target))
         for hit in hits:
             yield phrasebook.phrase("preview_hits", card=value(hit.card), zone=value(hit.source))
+        if taken:
+            yield phrasebook.phrase("preview_takes", zones=value(tuple(taken)))
         others = (it for it in _movements(preview) if it != landing and it not in hits)
         # That a card is played onto a pile goes without saying.
         played = [it.name for it in move.values.values() if isinstance(it, Card)]
         others = (
             it
             for it in others
-            if it.target.owner is not None
+            if it.target.owner not in (None, self._seat)
             or it.target.index
             or not (isinstance(it.card, Card) and it.card.name in played)
         )

@@ -4,6 +4,7 @@ import { byId, fill } from "./dom.js";
 import { drawBar, notify } from "./table/bar.js";
 import { setClock } from "./table/clock.js";
 import { Decision } from "./table/decision.js";
+import { fit } from "./table/fit.js";
 import { hold } from "./table/guard.js";
 import { drawHeader } from "./table/header.js";
 import { keepingPlace, listenToKeys } from "./table/keys.js";
@@ -25,6 +26,7 @@ const handlers = {
     document.title = message.title;
     document.documentElement.lang = message.language;
     fill(byId("title"), message.title);
+    document.body.classList.toggle("pieces", Object.values(message.faces).some((it) => it.piece));
     clearLog();
   },
   state(message) {
@@ -43,6 +45,8 @@ const handlers = {
     setClock(message.window);
     tell(message);
     page.draw();
+    // Nothing changes its size under a finger that is on its way.
+    if (isNew) fit();
     if (isNew) revealChoices();
     animate(message);
     showEndings(message);

@@ -113,6 +113,11 @@ def test_a_fault_is_placed_and_does_not_stop_play(croupier, game, sound, faulty,
     assert "\x1b" not in checked.out + played.out + played.err
 
 
+def test_an_edge_that_no_board_has_is_refused(croupier, game):
+    game('seating.2 = ["a", "b"]\nsides = { a.edges = ["top"], b.edges = ["north"] }', GRID)
+    assert "error[look-key]: a board has no edge `north`" in croupier("check game.rules").out
+
+
 def test_with_no_look_indexed_things_are_compact(croupier, game):
     game(None, GRID)
     played = croupier(f"play game.rules {HUMANS} --set size=3", "claim 2 3")

@@ -184,6 +184,17 @@ def test_the_guide_retells_the_rules(rules):
     assert "The game ends when a player's score is at least 2." in guide["The end"]
 
 
+def test_a_round_of_dice_ends_when_they_are_shown_and_rolled_again():
+    cups = Sitting(croupier.load("liars_dice"), options={"dice": 2, "wild": 0})
+    cups.play("bid 1 2", "bid 4 6")
+    assert cups.chronicle.summary is None
+    cups.play("liar")
+    told = [plain(line) for line in cups.chronicle.summary.lines]
+    assert told[0] == "Ana calls: liar!"
+    assert [line for line in told if "loses a die" in line]
+    assert not [line for line in told if "rolls" in line]
+
+
 def test_a_face_has_its_rank_and_what_the_card_does(rules):
     faces = faces_of(Sitting(rules).phrasebook)
     assert [(it.title, it.corner) for it in faces.values()] == [

@@ -30,6 +30,21 @@ phase playing:
     turns until turns_played == 3: choose drop
 winner: true
 """
+LEAP = """game "Leap"
+players 2
+board square: grid 1 by 4
+each square:
+    var piece: player
+action leap(start in square where start.piece == me, target in steps(start, [east], 2)):
+    first(between(start, target)).piece = none
+    start.piece = none
+    target.piece = me
+phase playing:
+    a1.piece = player 0
+    b1.piece = player 1
+    turns until turns_played == 1: choose leap
+winner: true
+"""
 LUCK = """game "Luck"
 players 2
 card Dud: 30 copies
@@ -70,6 +85,11 @@ def test_the_landing_square_and_the_capture_are_marked():
     game = croupier.loads(RACE).new_game()
     shown = preview(game, str(game.moves()[0]))
     assert (shown["lands"], shown["hits"]) == (["zone:track[5]"], ["zone:track[5]"])
+
+
+def test_a_piece_that_is_a_variable_is_captured_too():
+    shown = preview(croupier.loads(LEAP).new_game(), "leap a1 c1")
+    assert (shown["lands"], shown["hits"]) == (["zone:square[c1]"], ["zone:square[b1]"])
 
 
 def test_a_whole_column_stands_for_the_move_that_names_it():

@@ -16,7 +16,7 @@ const zoomed = new Set();
 // `zones` and `cells` have a list for each key of a square.
 export function board(it, zones, cells) {
   const key = `board:${page.welcome.boards.indexOf(it)}`;
-  const isFine = planOf(it).columns > FINE;
+  const isFine = planOf(it).columns > FINE && it.squares.some((each) => each.height === 1);
   const plan = planOf(it);
   const on = (lists, { zone }) => lists.get(zone) ?? [];
   const squares = it.squares.map((each, at) => square(each, it, plan.place(each, at), on(zones, each), on(cells, each)));
@@ -33,7 +33,7 @@ export function board(it, zones, cells) {
   };
   const zoomer = { type: "button", onclick: zoom, "aria-label": say("web_zoom"), "aria-pressed": String(zoomed.has(key)), "data-key": `zoom:${key}` };
   return el(
-    ".frame",
+    `.frame.of-${it.shape}`,
     { flags: { zoomed: zoomed.has(key) }, style: { "--columns": plan.columns, "--rows": plan.rows } },
     el(".viewport", { "data-scroll": key }, node),
     isFine && el("button.zoom", zoomer, zoomed.has(key) ? "−" : "+"),
@@ -48,7 +48,10 @@ function square(it, whole, place, held, cells) {
   const tall = it.width === 1 && it.height > 1;
   const small = whole.columns > FINE / 2 + 2;
   const label = [it.label, cells.map((each) => each.label).join(", ")].filter(Boolean).join(": ");
-  const said = it.said;
+  const { said } = it;
+  const isAt = { top: it.row === 1, bottom: it.row === whole.rows, left: it.column === 1, right: it.column === whole.columns };
+  const edges = whole.edges.filter(([edge]) => isAt[edge]);
+  const low = tall && it.row > whole.rows / 2;
   const target = { things: [thing], label, about: { title: label, kind: cell?.kind }, said, small };
   const lands = marks.lands.has(thing);
   const isTarget = lands || (!held.length && isIn(new Set([...marks.lit, ...marks.picked]), [thing]));
@@ -57,10 +60,11 @@ function square(it, whole, place, held, cells) {
     `.square${it.colour ? `.tinted.ink-${it.colour}` : ""}`,
     {
       style: { ...place, "--span": Math.min(it.width, it.height) },
-      flags: { roomy, tall, odd: (it.row + it.column) % 2, hit: marks.hits.has(thing), trail: page.trail.has(it.zone) },
+      flags: { roomy, tall, low, odd: (it.row + it.column) % 2, hit: marks.hits.has(thing), trail: page.trail.has(it.zone) },
       "data-zone": it.zone,
       onclick: (event) => it.zone && !event.target.closest("button") && touch(target),
     },
+    edges.map(([edge, colour]) => el(`span.edge.at-${edge}.ink-${colour}`)),
     el("span.number", { "aria-hidden": "true" }, caption(it, whole)),
     isTarget && tappable(".target", target, { flags: { lands } }),
     held.map((zone) => standing(zone, tall ? it.height : SIDE_BY_SIDE[roomy ? "roomy" : "small"], small)),
@@ -70,11 +74,11 @@ function square(it, whole, place, held, cells) {
 }
 
 // A grid is numbered along its edges only.
-function caption({ index, sign, row, column }, { shape, rows }) {
+function caption({ index, sign, row, column }, { shape, rows, lettered }) {
   if (shape === "track" || shape === "places") return index.length ? [index.join(","), sign !== "·" && el("i", {}, sign)] : sign;
   if (shape === "hexagons") return (column === 1 || row === rows) && index[0];
   const isNamed = index.length === 1;
-  const [down, across] = isNamed ? [index[0].slice(1), index[0][0]] : index;
+  const [down, across] = isNamed ? [index[0].slice(1), lettered ? index[0][0] : column] : index;
   return [column === 1 && el("span.row", {}, down), row === (isNamed ? rows : 1) && el("span.column", {}, across)];
 }
 

@@ -39,10 +39,10 @@ export function card(it, zone, { count = 1, numbered, ...details } = {}) {
   return tappable(
     ".token",
     { things, about, said: it.said, isSeveral: count > 1, label: `${name}, ${zone.label}`, ...details },
-    { flags: { round: isPiece }, "data-kind": it.kind },
+    { flags: { round: isPiece, unknown: !it.kind }, "data-kind": it.kind },
     face(it.kind),
     count > 1 && el("span.count", {}, isPiece ? count : `×${count}`),
     numbered && el("span.place", {}, it.place),
-    marked && el("span.marks", {}, isPiece ? "★" : it.brief),
+    marked && el(`span.marks${it.tint ? `.ink-${it.tint}` : ""}`, { flags: { inked: it.tint } }, isPiece ? "★" : it.brief),
   );
 }

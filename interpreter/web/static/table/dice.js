@@ -11,11 +11,11 @@ const pips = (value) => PIPS[value]?.map((at) => el(`i.at${at}`)) ?? el("b", {},
 const die = (value) => el("span.die", { role: "img", "aria-label": String(value) }, pips(value));
 
 // The die that the move in view would use is marked, though only one of two that are alike.
-export function dice({ label, values }, isOwn = true) {
+export function dice({ label, values }, isOwn = true, isShared = false) {
   const { choice, isOpen } = page.decision;
   const used = new Set(isOpen ? choice.candidates.flatMap((move) => choice.dice(move)) : []);
   const isUsed = (value, at) =>
-    isOwn && (values.length === 1 || (used.size === 1 && used.has(`die:${value}`) && values.indexOf(value) === at));
+    isOwn && ((isShared && values.length === 1) || (used.size === 1 && used.has(`die:${value}`) && values.indexOf(value) === at));
   const one = (value, at) =>
     isOwn
       ? tappable(".die", { things: [`die:${value}`], label: `${label}: ${value}` }, { flags: { used: isUsed(value, at) } }, pips(value))
@@ -33,7 +33,7 @@ export function rollOf(seat) {
 // The table's dice or, if it has none now, the latest roll.
 export function diceInPlay() {
   const { table, players } = page.decision.scene;
-  if (table.dice.length) return table.dice.map((it) => dice(it));
+  if (table.dice.length) return table.dice.map((it) => dice(it, true, true));
   const latest = page.state.rolls.at(-1);
   return latest && !players.some((it) => it.dice.length) && rollOf(latest.seat);
 }

@@ -66,8 +66,9 @@ function breakdown({ parts, rows }) {
 
 export function showResult() {
   const { result } = page.state;
+  const isLevel = result.rows.every((row) => row.rank === 1);
   const places = table(result.rows, [
-    ["web_rank", (row) => `${row.rank}${row.won ? " ★" : ""}`],
+    ["web_rank", (row) => (isLevel ? null : `${row.rank}${row.won ? " ★" : ""}`)],
     ["web_player", (row) => row.name],
     ["web_score", (row) => row.score],
   ]);

@@ -6,6 +6,7 @@ import { dice, diceInPlay, rollOf } from "./dice.js";
 import { grouped } from "./lists.js";
 import { page, say } from "./page.js";
 import { markAnew, marks, tappable } from "./things.js";
+import { laidDown, swept } from "./tricks.js";
 import { isShown, zone } from "./zones.js";
 
 // Another player's hand stands beside their name, if no more of its cards than these are known.
@@ -23,20 +24,21 @@ export function drawScene() {
   markAnew();
   const seats = players.map((player, number) => seat(player, number, boardsOf(number)));
   const boards = boardsOf(null);
-  const held = own === null ? [] : players[own].zones.filter((it) => !it.open && isShown(it));
+  const held = own === null ? [] : players[own].zones.filter((it) => it.held && isShown(it));
   const others = own === null ? seats : [...seats.slice(own + 1), ...seats.slice(0, own)];
   // A seat with nothing on the table before it needs no place of its own.
   const isBare = !seats[own]?.querySelector(":scope > :is(.zones, .boards, .dice)");
   const place = !isBare ? "own" : held.length ? "hand" : "seats";
-  fill(byId("seats"), order(), others, place === "seats" && seats[own]);
+  const isBoarded = boards.length > 0;
+  fill(byId("seats"), order(), others, place === "seats" && seats[own], isBoarded && facts(table));
   // Dice lie beside the question, where nothing can hide them, unless they are all that there is.
-  const shared = zonesOf([...table.zones, ...laidDown(players)]) || (!boards.length && diceInPlay());
-  fill(byId("middle"), boards, el(".shared", {}, shared, facts(table)));
+  const shared = zonesOf([...table.zones, ...laidDown(players)]) || (!isBoarded && diceInPlay());
+  fill(byId("middle"), boards, el(".shared", {}, shared, swept(players), !isBoarded && facts(table)));
   fill(byId("own"), place === "own" && seats[own]);
   fill(byId("hand"), held.map((it) => zone(it, { owned: true, hand: true })), place === "hand" && seats[own]);
   byId("table").tabIndex = 0;
   byId("hand").setAttribute("aria-label", say("web_own"));
-  document.body.classList.toggle("boarded", boards.length > 0);
+  document.body.classList.toggle("boarded", isBoarded);
 }
 
 function seat(player, number, boards) {
@@ -45,14 +47,15 @@ function seat(player, number, boards) {
   const turn = number === state.turn && !state.result;
   const badges = [own && say("web_you"), state.bots[number] && say("web_bot"), player.out && say("out")];
   const name = { things: [player.thing], said: player.said, label: player.label };
-  const isHeld = (it) => !it.open && isShown(it) && !it.cards.some((c) => c.marks.length || marks.lit.has(c.thing) || marks.picked.has(c.thing));
+  const isHeld = (it) => it.held && isShown(it) && !it.cards.some((c) => c.marks.length || marks.lit.has(c.thing) || marks.picked.has(c.thing));
   const held = own ? [] : player.zones.filter((it) => isHeld(it) && it.cards.filter((c) => c.kind).length <= IN_A_PLATE);
-  const zones = player.zones.filter((it) => (it.open || !own) && !it.single && !held.includes(it));
+  const zones = player.zones.filter((it) => (!it.held || !own) && !it.single && !held.includes(it));
   const shown = zones.filter(isShown);
   const busy = shown.length > 2 || boards.length > 0;
+  const showing = shown.some((it) => it.held);
   return el(
     `.seat.ink-${player.colour}`,
-    { flags: { own, turn, busy, out: player.out }, "data-seat": number, role: "group", "aria-label": player.label, "aria-current": turn && "true" },
+    { flags: { own, turn, busy, showing, out: player.out }, "data-seat": number, role: "group", "aria-label": player.label, "aria-current": turn && "true" },
     el(
       ".plate",
       {},
@@ -67,14 +70,6 @@ function seat(player, number, boards) {
     player.dice.map((it) => dice(it, own)),
     facts(player),
   );
-}
-
-// A player's place for one open card is their part of a trick, so it lies in the middle.
-function laidDown(players) {
-  return players.flatMap(({ zones, label }) => {
-    const singles = zones.filter((it) => it.single);
-    return singles.map((it) => ({ ...it, label: singles.length > 1 ? `${label}: ${it.label}` : label }));
-  });
 }
 
 function zonesOf(zones, manner) {

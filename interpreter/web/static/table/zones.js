@@ -23,6 +23,7 @@ export function zone(it, { owned = false, hand = false } = {}) {
   const target = { things: [it.thing], label: it.label, about: { title: it.label } };
   const known = it.cards.filter((each, at) => at > 0 && each.kind);
   const isPartlyKnown = stacked && it.ordered && known.length > 0 && it.cards.some((each) => !each.kind);
+  const isCounted = !it.single && (stacked ? it.cards.length > 1 || !it.open : it.cards.length > FEW_PIECES || it.cards.some((each) => !each.kind));
   return el(
     `.zone${it.colour ? `.tinted.ink-${it.colour}` : ""}`,
     { flags: { stacked, open: it.open, thick: stacked && it.cards.length > 1 }, "data-zone": it.key, role: "group", "aria-label": it.label },
@@ -33,21 +34,24 @@ export function zone(it, { owned = false, hand = false } = {}) {
       !it.cards.length && el("span.hollow"),
       isTarget && tappable(".target", target, { flags: { lands } }),
     ),
-    el("p.caption", {}, el("span", {}, it.label), !it.single && [" ", el("b", {}, it.cards.length)]),
+    el("p.caption", {}, el("span", {}, it.label), isCounted && [" ", el("b", {}, it.cards.length)]),
     isPartlyKnown && el("p.known", {}, known.map((each) => `${each.place}. ${faceOf(each.kind).title}`).join(", ")),
   );
 }
 
-function isPile({ cards, ordered }, owned) {
+function isPile({ cards, ordered, open }, owned) {
   if (!cards.length || cards.some((it) => it.kind && faceOf(it.kind).piece)) return false;
   if (cards.every((it) => !it.kind && !it.marks.length)) return true;
+  if (!owned && !open) return true;
   if (ordered) return !owned || cards.length > SHORT_ROW;
   return copiesOf(cards).length > (owned ? SHORT_ROW : 2 * SHORT_ROW);
 }
 
 function pile(it) {
-  const [top] = it.cards;
-  const hasMore = it.cards.slice(1).some((each) => each.kind);
+  // Cards that lie face down in no order have no top card, though all of them may be known.
+  const isFaceDown = !it.open && !it.ordered && it.cards.length > 1;
+  const top = isFaceDown ? { thing: it.thing, marks: [] } : it.cards[0];
+  const hasMore = it.cards.slice(isFaceDown ? 0 : 1).some((each) => each.kind);
   const otherwise = hasMore ? () => lookThrough(it) : null;
   return card(top, it, { otherwise, said: null, inReach: hasMore, label: `${it.label}: ${it.cards.length}${top.kind ? `, ${faceOf(top.kind).title}` : ""}` });
 }
