@@ -16,6 +16,15 @@ class Source:
     def lines(self) -> list[str]:
         return self.text.split("\n")
 
+    @property
+    def ruleset(self) -> "Source":
+        """The file itself or, for a card sheet, the one that names it."""
+        return self
+
+    def cell_at(self, line: int, column: int) -> str:
+        """In a card sheet, a place as a spreadsheet calls it."""
+        return ""
+
 
 @frozen
 class Span:

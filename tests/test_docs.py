@@ -3,6 +3,7 @@
 | block | what is done with it |
 | `rules`, a whole game | it has no warnings, its scenarios pass, and random play ends |
 | `rules`, a part of one | it is completed from `SAMPLE` and checked, and its scenarios pass |
+| `csv` | it is the file `cards.csv` of the examples below it |
 | `values` | `expression  # value` holds at the table that the page's first scenario lays out |
 | `python` | it runs |
 """
@@ -78,7 +79,7 @@ def completed(text):
     """A part as a whole game, in the way that "How to read the examples" tells."""
     if is_whole(text):
         return text
-    if has(text, "change"):
+    if has(text, "change") and not has(text, r"cards \w+ from"):
         return f'{text}game "More"\nextends "treasure"\n'
     actions = re.findall(r"^action (\w+)(?!.* beside )\b", text, re.MULTILINE)
     offered = re.findall(r"\w+", " ".join(re.findall(r"\b(?:choose|offer) .*", text + SAMPLE)))
@@ -90,6 +91,9 @@ def completed(text):
 
 def loaded(page, text, folder):
     (folder / "treasure.rules").write_text(SAMPLE, encoding="utf-8")
+    for sheet in blocks(page, "csv"):
+        if len(sheet) - len(sheet.lstrip()) < len(text) - len(text.lstrip()):
+            (folder / "cards.csv").write_text(sheet.lstrip(), encoding="utf-8")
     (folder / f"{page.stem}.rules").write_text(completed(text), encoding="utf-8")
     return load_with_scenarios(folder / f"{page.stem}.rules")
 

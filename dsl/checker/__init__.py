@@ -28,7 +28,8 @@ def check(
     """Check a game and its expansions, or raise `RulesError` with all that is wrong.
 
     `find(source, name)` gives the file that `source` extends by that name, as the same object
-    each time, or None. `scenarios` are files that hold only scenarios. `questions` are further
+    each time, or None. A name with a suffix asks for a card sheet, as CSV.
+    `scenarios` are files that hold only scenarios. `questions` are further
     expressions to give types and meanings to.
     """
     findings = Findings()
@@ -154,6 +155,7 @@ def _checked(
     members = (member for each in merged.every(d.Each) for member in each.members)
     return Checked(
         sources=tuple(file.source for file in files),
+        sheets=tuple(dict.fromkeys(sheet for file in files for sheet in file.sheets.values())),
         ancestors=merged.ancestors,
         title=(leaves[0] if len(leaves) == 1 else next(f for f in files if not f.is_library)).title,
         players=head.players,

@@ -21,23 +21,28 @@ class Finding:
     names: tuple[Iterable[str], ...] = ()
 
     def shown(self) -> Diagnostic:
-        if self.diagnostic.hint or not self.names:
-            return self.diagnostic
+        found = self.diagnostic
+        if cell := found.span.source.cell_at(found.line, found.column):
+            found = evolve(found, message=f"{cell}: {found.message}")
+        if found.hint or not self.names:
+            return found
         names = islice(chain(*self.names), _MOST_NAMES_COMPARED)
-        return evolve(self.diagnostic, hint=suggestion(self.word, names))
+        return evolve(found, hint=suggestion(self.word, names))
 
 
 @define
 class Findings:
     """Uses of some names raise no further error.
 
-    `excused` are the words of whatever could not be read, which may have declared them.
+    `excused` are the words of whatever could not be read, which may have declared them. A sheet
+    that could not be read `excuses_all`.
     `doubtful` are names with two meanings, of which a use may intend either.
     """
 
     found: list[Finding] = Factory(list)
     excused: set[str] = Factory(set)
     doubtful: set[str] = Factory(set)
+    excuses_all: bool = False
 
     def add(self, diagnostics: Iterable[Diagnostic]) -> None:
         self.found.extend(map(Finding, diagnostics))
@@ -52,7 +57,7 @@ class Findings:
     def unknown(
         self, word: Word | Name, message: str, *names: Iterable[str], hint: str = ""
     ) -> None:
-        if word.text not in self.excused and word.text not in self.doubtful:
+        if not (self.excuses_all or word.text in self.excused or word.text in self.doubtful):
             diagnostic = Diagnostic(word.span, "unknown-name", message, hint)
             self.found.append(Finding(diagnostic, word.text, names))
 

@@ -9,15 +9,19 @@ from attrs import Factory, define, evolve, frozen
 
 from ..diagnostics import Diagnostic
 from ..parser import parse
+from ..parser.sheets import SUFFIXES
 from ..source import Source, Span
 from ..tree import declarations as d
 from ..tree.checked import TRIAL_GAME, Hook
 from ..tree.nodes import Broken, Expr, Name, Node, Number, Word, content, walk
+from .columns import members_of
 from .findings import Findings
+from .sheets import Sheets
 
 MOST_FILES = 32
 MOST_CHANGES = 100
 _STEM = re.compile(r"\w[\w\- ]{0,99}")
+_SHEET = re.compile(r"\w[^/\\:\x00-\x1f]{0,99}")
 
 _ESCAPES = str.maketrans({'"': '\\"', "\\": "\\\\", "{": "{{", "}": "}}"})
 _TRIAL_TEXT = """game "{}"
@@ -44,7 +48,7 @@ _NOUNS: dict[type, str] = {
 @frozen(eq=False)
 class File:
     """`unread` is what could not be parsed. `ancestors` are all that it extends or uses, however
-    far."""
+    far. `sheets` are the files that its `cards ... from` name."""
 
     source: Source
     declarations: Sequence[d.Declaration]
@@ -52,6 +56,7 @@ class File:
     unread: Sequence[Broken]
     ancestors: frozenset[Source] = frozenset()
     is_library: bool = False
+    sheets: Mapping[d.Card, Source] = Factory(dict)
 
     @property
     def title(self) -> str:
@@ -104,6 +109,7 @@ class _Gathering:
     files: dict[Source, File] = Factory(dict)
     problems: list[Diagnostic] = Factory(list)
     _path: list[Source] = Factory(list)
+    _sheets: int = 0
 
     def refuse(self, span: Span, message: str, hint: str = "") -> None:
         self.problems.append(Diagnostic(span, "bad-extends", message, hint))
@@ -121,15 +127,37 @@ class _Gathering:
         file = read(source)
         self._path.append(source)
         ancestors: set[Source] = set()
+        sheets = {}
         for line in file.declarations:
+            if isinstance(line, d.Card) and line.sheet and (found := self._sheet(line.sheet)):
+                sheets[line] = found
             parents = [self._extended(source, line)] if isinstance(line, d.Extends) else []
             if isinstance(line, d.Use):
                 parents = [self._used(source, name) for name in line.libraries]
             for parent in filter(None, parents):
                 ancestors |= {parent.source, *parent.ancestors}
         self._path.pop()
-        self.files[source] = evolve(file, ancestors=frozenset(ancestors))
+        self.files[source] = evolve(file, ancestors=frozenset(ancestors), sheets=sheets)
         return self.files[source]
+
+    def _sheet(self, name: d.SheetName) -> Source | None:
+        self._sheets += 1
+        code, hint = "bad-sheet", "it must be in the same folder as the rules"
+        if self._sheets > MOST_FILES:
+            code, message, hint = "too-big", f"a ruleset can have at most {MOST_FILES} sheets", ""
+        elif not _SHEET.fullmatch(name.text):
+            message = "a sheet is named by its file alone, with no folder"
+        elif not name.text.lower().endswith(SUFFIXES):
+            message, hint = (
+                f"a sheet's name ends in {', '.join(SUFFIXES)}",
+                "save it as one of those",
+            )
+        elif found := self.find(name.span.source, name.text):
+            return found
+        else:
+            message = f"there is no sheet called `{name.text}`"
+        self.problems.append(Diagnostic(name.span, code, message, hint))
+        return None
 
     def _used(self, source: Source, name: Word) -> File | None:
         found = self.find(source, name.text) if _STEM.fullmatch(name.text) else None
@@ -180,12 +208,15 @@ class Merged:
         return tuple(rule for rule in self.rules if isinstance(rule, kind))
 
     def builds_on(self, source: Source, other: Source) -> bool:
+        source, other = source.ruleset, other.ruleset
         return source is other or other in self.ancestors[source] or source in self.ancestors[other]
 
 
 def merge(files: Sequence[File], findings: Findings) -> Merged:
     """Names that are declared twice stay so, for the checker to report."""
-    merging = _Merging({file.source: file.ancestors for file in files}, findings)
+    enums = (line for file in files for line in file.declarations if isinstance(line, d.Enum))
+    sheets = Sheets({enum.name.text: members_of(enum) for enum in enums}, findings)
+    merging = _Merging({file.source: file.ancestors for file in files}, findings, sheets)
     for file in files:
         merging.add(file)
     findings.excused.update(merging.lost_words)
@@ -204,6 +235,7 @@ class _Merging:
 
     ancestors: dict[Source, frozenset[Source]]
     findings: Findings
+    sheets: Sheets
     rules: list[d.Declaration] = Factory(list)
     hooks: list[tuple[d.Trigger | d.Window, str | None]] = Factory(list)
     replaced: dict[d.Define, d.Define] = Factory(dict)
@@ -227,12 +259,22 @@ class _Merging:
                         self._declare(rule)
             elif isinstance(line, d.Change):
                 self._add_parts(line.to)
+            elif isinstance(line, d.Card) and line.sheet:
+                self._add_sheet(line, file.sheets.get(line))
             elif not (isinstance(line, d.Card) and self._add_twin(line)):
                 self._declare(line)
                 self._add_parts(line)
         for line in file.declarations:
             if isinstance(line, d.Change) and not self._change(line.to):
                 self.lost_words.update(n.text for n in walk(line) if isinstance(n, Word))
+
+    def _add_sheet(self, family: d.Card, source: Source | None) -> None:
+        self.findings.excuses_all |= source is None
+        rows = [] if source is None else self.sheets.cards(family, source)
+        for card in (*rows, evolve(family, copies=(), attributes=())):
+            self._declared.setdefault(card.name.text, {}).setdefault(card.span.source, card)
+            self._declare(card)
+        self._add_parts(family)
 
     def _declare(self, rule: d.Declaration) -> None:
         if isinstance(rule, _Changeable):
@@ -298,7 +340,7 @@ class _Merging:
         place = self._target(change)
         if place is None:
             return False
-        if refusal := _unchangeable(change):
+        if refusal := _unchangeable(self.rules[place], change):
             self.findings.error(change.name, "bad-change", refusal)
             return False
         for part, node, discards in _replacements(change):
@@ -323,10 +365,12 @@ class _Merging:
         return True
 
 
-def _unchangeable(change: _Changeable) -> str:
+def _unchangeable(rule: d.Declaration, change: _Changeable) -> str:
     match change:
-        case d.Card() if change.generators:
+        case d.Card() if change.generators or change.sheet:
             return "a change cannot make more kinds of a card"
+        case d.Card() if getattr(rule, "sheet", None) and (change.copies or change.attributes):
+            return "the copies and attributes of a sheet's cards are changed card by card"
         case d.Zone() if change.indices:
             return "a change cannot alter a zone's indices"
         case d.Action() if (

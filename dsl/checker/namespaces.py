@@ -77,9 +77,13 @@ def _declared(word: Word, earlier: Word) -> str:
     return f"`{word.text}` is already declared {place}"
 
 
+def is_tag(attribute: d.Attribute) -> bool:
+    return attribute.value is None or attribute.of == "boolean"
+
+
 def _plainness(site: TraitSite) -> int:
     """How surely a declaration shows its trait's type without the help of any other."""
-    if not isinstance(site, d.Attribute) or site.value is None:
+    if not isinstance(site, d.Attribute) or site.value is None or site.of:
         return 2
     if isinstance(site.value, NoneValue):
         return 0
@@ -93,6 +97,7 @@ class _Declaring:
     names: Namespaces = Factory(Namespaces)
     _places: dict[tuple[int, str], Word] = Factory(dict)
     _plainest: dict[str, int] = Factory(dict)
+    _sheets: dict[str, d.Card] = Factory(dict)
 
     def rule(self, rule: d.Declaration) -> None:
         match rule:
@@ -123,7 +128,10 @@ class _Declaring:
         elif not (isinstance(meaning, Trait) and namespace[word.text] == meaning):
             related = self.merged.builds_on(word.span.source, earlier.span.source)
             code = "duplicate" if related else "clash"
-            self.findings.error(word, code, _declared(word, earlier))
+            cards = (it for it in (meaning, namespace[word.text]) if isinstance(it, d.Card))
+            adding = sorted(bool(card.row_of) for card in cards) == [False, True]
+            hint = f"to add to a sheet's card, write `change card {word.text}:`" * adding
+            self.findings.error(word, code, _declared(word, earlier), hint)
             self.findings.doubtful.add(word.text)
         return earlier is word
 
@@ -176,14 +184,16 @@ class _Declaring:
         traits: list[Binder | d.Attribute] = [*card.generators, *card.attributes]
         check_distinct((trait.name for trait in traits), self.findings)
         check_distinct((block.name for block in card.blocks), self.findings)
-        if not card.generators:
+        if card.sheet:
+            self._enter(self._sheets, card.name, card)
+        elif not card.generators:
             self._value(card.name, card)
         elif self._enter(self.names.families, card.name, card):
             self._value(card.name, Trait(card.name.text))
             self._trait(card)
         for trait in traits:
             self._trait(trait)
-            if isinstance(trait, d.Attribute) and trait.value is None:
+            if isinstance(trait, d.Attribute) and is_tag(trait):
                 self._value(trait.name, Trait(trait.name.text))
         for block in card.blocks:
             self.names.blocks.setdefault(block.name.text, []).append(block)

@@ -160,7 +160,9 @@ def _card(ctx: Context, card: d.Card) -> None:
         if attribute.value is None:
             ctx.types[attribute.name] = Basic.BOOLEAN
         elif ctx.names.traits[attribute.name.text] is attribute:
-            ctx.defer(attribute.name, partial(_attribute, ctx, attribute.value, scope))
+            ctx.defer(
+                attribute.name, partial(_attribute, ctx, attribute.value, attribute.of, scope)
+            )
         else:
             first = ctx.names.traits[attribute.name.text].name
             ctx.defer(attribute.name, partial(ctx.type_of, first, attribute.name))
@@ -168,7 +170,10 @@ def _card(ctx: Context, card: d.Card) -> None:
         _binders(ctx, block, on_card=True)
 
 
-def _attribute(ctx: Context, value: t.Expr, scope: Scope) -> Type:
+def _attribute(ctx: Context, value: t.Expr, of: str, scope: Scope) -> Type:
+    if enum := ctx.names.enums.get(of):
+        expect(ctx, value, scope, enum)
+        return enum
     type_ = ctx.nameable(value, infer(ctx, value, scope))
     return single_item(ctx, value, type_) if is_nested(type_) else type_
 

@@ -77,8 +77,11 @@ class Handlers:
 
     def _from_elsewhere(self, it: Diagnostic) -> lsp.Diagnostic:
         source = self.document.source
-        lines = (line for line in self._analysis.file.declarations if isinstance(line, d.Extends))
-        span = next((line.span for line in lines), Span(source, 1, 1, 1, len(source.lines[0]) + 1))
+        file = self._analysis.file
+        lines = [card.sheet or card for card, sheet in file.sheets.items() if sheet.name == it.file]
+        spans = [line.span for line in lines]
+        spans += (line.span for line in file.declarations if isinstance(line, d.Extends))
+        span = next(iter(spans), Span(source, 1, 1, 1, len(source.lines[0]) + 1))
         message = f"{Path(it.file).name}:{it.line}: {it.message}"
         related = lsp.DiagnosticRelatedInformation(self._location(it.span), it.message)
         here = self._diagnostic(evolve(it, span=span, message=message))
@@ -97,6 +100,9 @@ class Handlers:
             if isinstance(line, d.Extends) and line.span.start <= place <= line.span.end:
                 files = (f for f in self._analysis.files if Path(f.source.name).stem == line.name)
                 return next((self._location(Span(f.source, 1, 1, 1, 1)) for f in files), None)
+        for card, sheet in self._analysis.file.sheets.items():
+            if card.sheet and card.sheet.span.start <= place <= card.sheet.span.end:
+                return self._location(Span(sheet, 1, 1, 1, 1))
         mention = self._analysis.mention_at(place)
         word = mention.symbol.word if mention and mention.symbol else None
         return self._location(word.span) if word else None

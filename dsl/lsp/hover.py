@@ -10,6 +10,7 @@ from attrs import frozen
 from .. import builtins
 from ..checker.compatibility import describe
 from ..parser.lexer import lines
+from ..parser.sheets import Grid
 from ..source import Span
 from ..tree import declarations as d
 from ..tree import nodes as t
@@ -60,6 +61,8 @@ def _fenced(code: str) -> str:
 def _declaration(word: Span) -> str:
     """The line that holds `word`, with those that continue it and the comments just above."""
     text = word.source.lines
+    if isinstance(word.source, Grid):
+        return f"{text[word.source.heading_row - 1]}\n{text[word.line - 1]}"
     whole = (line.tokens for line in lines(word.source) if line.tokens)
     tokens = next(tokens for tokens in whole if tokens[-1].span.line >= word.line)
     first, last = tokens[0].span.line - 1, tokens[-1].span.line

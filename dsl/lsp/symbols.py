@@ -65,7 +65,7 @@ class Symbols:
             case d.Option():
                 type_ = self.ctx.names.option_type(rule)
             case d.Card():
-                type_ = KINDS if rule.generators else Basic.KIND
+                type_ = KINDS if rule.generators or rule.sheet else Basic.KIND
             case d.Zone():
                 type_ = Many(Basic.ZONE) if rule.indices else Basic.ZONE
             case d.Variable() if rule.indices and type_:
@@ -98,6 +98,8 @@ class Symbols:
     def changed(self, rule: Declared) -> Symbol | None:
         """What a `change` that is written as `rule` is about."""
         first = self._first.get((type(rule), rule.name.text))
+        if first is None and isinstance(rule, d.Card):
+            return self.values.get(rule.name.text)
         return self.declared(first) if first else None
 
     def every(self, kind: type) -> Namespace:

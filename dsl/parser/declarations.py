@@ -42,7 +42,7 @@ class Declarations(Statements):
                 return self._define(branch)
             case "change":
                 return d.Change(span, self._changeable(parts[0]))
-            case "card" | "zone" | "action":
+            case "card" | "sheet" | "zone" | "action":
                 return self._changeable(branch)
             case "effect":
                 return d.Effect(span, branch.name, self._parameters(parts[0]), self.block(parts[1]))
@@ -97,7 +97,7 @@ class Declarations(Statements):
 
     def _changeable(self, branch: Branch) -> d.Define | d.Card | d.Zone | d.Action:
         match branch.rule:
-            case "card":
+            case "card" | "sheet":
                 return self._card(branch)
             case "zone":
                 return self._zone(branch, "game")
@@ -194,7 +194,11 @@ class Declarations(Statements):
         return d.Note(branch.span, scope, text, self.optional(branch.parts[0]))
 
     def _card(self, branch: Branch) -> d.Card:
-        labels, generators, *lines = branch.parts
+        sheet, lines, labels, generators = None, branch.parts, [], []
+        if branch.rule == "sheet":
+            sheet = d.SheetName(branch.tokens("STRING")[0].span, first_string(branch) or "")
+        else:
+            labels, generators, lines = lines[0].tokens("STRING"), lines[1].parts, lines[2:]
         traits = [trait for line in lines if line.rule == "traits" for trait in line.parts]
         members = [self.attempt(self._card_line, line) for line in lines if line.rule != "traits"]
         # A card has no place for a broken line, so it stands among the declarations.
@@ -202,8 +206,8 @@ class Declarations(Statements):
         return d.Card(
             branch.span,
             branch.name,
-            tuple(map(self.text, labels.tokens("STRING"))),
-            tuple(map(self.binder, generators.parts)),
+            tuple(map(self.text, labels)),
+            tuple(map(self.binder, generators)),
             tuple(
                 self.optional(trait) or t.Number(trait.span, first_number(trait))
                 for trait in traits
@@ -218,6 +222,7 @@ class Declarations(Statements):
             tuple(member for member in members if isinstance(member, d.Trigger)),
             tuple(member for member in members if isinstance(member, d.Variable)),
             tuple(member for member in members if isinstance(member, d.Sight)),
+            sheet,
         )
 
     def _card_line(self, branch: Branch) -> t.Node:

@@ -94,6 +94,7 @@ class Checked:
     """
 
     sources: tuple[Source, ...]
+    sheets: tuple[Source, ...]
     ancestors: Mapping[Source, frozenset[Source]]
     title: str
     players: d.Players
@@ -122,6 +123,11 @@ class Checked:
     recursive: frozenset[d.Define]
     libraries: frozenset[Source]
     warnings: tuple[Diagnostic, ...]
+
+    def blocks_of(self, card: d.Card) -> list[d.Action]:
+        """Its own blocks, and those of its sheet that they do not replace."""
+        sheet = [it for it in self.cards if it.name.text == card.row_of] if card.row_of else []
+        return [*{it.name.text: it for of in (*sheet, card) for it in of.blocks}.values()]
 
     @property
     def is_library(self) -> bool:

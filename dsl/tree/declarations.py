@@ -197,10 +197,16 @@ class Window(Node):
 
 @frozen(eq=False, repr=False)
 class Attribute(Node):
-    """`rank 3`. A tag has no value."""
+    """`rank 3`. A tag has no value. `of` is the type of a sheet's column, unless text."""
 
     name: Word
     value: Expr | None
+    of: str = ""
+
+
+@frozen(eq=False, repr=False)
+class SheetName(Node):
+    text: str
 
 
 @frozen(eq=False, repr=False)
@@ -208,6 +214,9 @@ class Card(Node):
     """One kind of card or, with `generators`, one for each combination of their values.
 
     The first label is shown, and any may be typed. Copies are the sum of `copies`.
+
+    One with a `sheet` makes no kind itself. Merging puts a card for each row just before it, with
+    its name as `row_of`. Its rules hold for all of those, but for a block that one has itself.
     """
 
     name: Word
@@ -219,6 +228,8 @@ class Card(Node):
     triggers: tuple[Trigger, ...]
     variables: tuple[Variable, ...]
     sights: tuple[Sight, ...]
+    sheet: SheetName | None = None
+    row_of: str = ""
 
 
 @frozen(eq=False, repr=False)

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Literal
+from typing import Literal, TypeVar
 
-from attrs import fields, frozen
+from attrs import evolve, fields, frozen
 
 from ..source import Span
 
@@ -446,6 +446,21 @@ def walk(node: Node) -> Iterator[Node]:
         current = waiting.pop()
         yield current
         waiting.extend(reversed(children(current)))
+
+
+_Node = TypeVar("_Node", bound=Node)
+
+
+def copy(node: _Node) -> _Node:
+    """An equal tree of other nodes, which can have meanings and types of their own."""
+
+    def copied(value: object) -> object:
+        if isinstance(value, tuple):
+            return tuple(map(copied, value))
+        return copy(value) if isinstance(value, Node) else value
+
+    parts = {field.name: copied(getattr(node, field.name)) for field in fields(type(node))}
+    return evolve(node, **parts)
 
 
 def alternatives(condition: Expr) -> list[Expr]:

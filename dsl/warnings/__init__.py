@@ -28,7 +28,7 @@ def warnings(checked: Checked) -> tuple[Diagnostic, ...]:
     shown = dict.fromkeys(
         warning
         for warning in found
-        if warning.code not in allowed[warning.span.source].get(warning.line, ())
+        if warning.code not in allowed.get(warning.span.source, {}).get(warning.line, ())
     )
     return tuple(sorted(shown, key=lambda w: (w.file, w.line, w.column))[:MOST_DIAGNOSTICS])
 

@@ -21,6 +21,14 @@ _FILE_NAME = re.compile(r".+\.(csv|tsv|xlsx?|ods|json|txt)\s*", re.IGNORECASE)
 
 
 def warnings(graph: CallGraph) -> Iterator[Diagnostic]:
+    """Of a sheet's cards, the first stands for all that have the same fault."""
+    first: dict[object, Diagnostic] = {}
+    for card, found in _warnings(graph):
+        first.setdefault((card.row_of or card, found.code), found)
+    yield from first.values()
+
+
+def _warnings(graph: CallGraph) -> Iterator[tuple[d.Card, Diagnostic]]:
     checked = graph.checked
     dealt = _ALL if checked.is_library else _Stock(graph).dealt()
     completed = [
@@ -31,22 +39,33 @@ def warnings(graph: CallGraph) -> Iterator[Diagnostic]:
         and checked.types[action.parameters[0].name] is Basic.CARD
     ]
     uses = _Uses(graph, [checked.actions[name] for name in completed])
+    ruled = {it.name.text for it in checked.cards if it.sheet and _has_rules(it)}
     for place, card in enumerate(checked.cards):
+        if card.sheet:
+            continue
         name = card.name.text
-        label = card.labels[0].template if card.labels else ""
+        label = card.labels[0].template if card.labels and not card.row_of else ""
         if label and (name == "from" or _FILE_NAME.fullmatch(label)):
             message = f"this reads no file: it declares a card called `{name}`, with this label"
-            yield warning(card.labels[0], "card-file", message, "declare each card in the rules")
+            family = "Building" if name == "from" else name
+            hint = f'for a card of each row, write `cards {family} from "{label}"`'
+            yield card, warning(card.labels[0], "card-file", message, hint)
         elif not dealt >> place & 1:
             message = f"no rule takes `{name}` out of the box"
-            yield warning(card.name, "undealt-card", message, "move it from `box` to a zone")
-        elif completed and uses.is_stranded(card):
+            yield card, warning(card.name, "undealt-card", message, "move it from `box` to a zone")
+        elif completed and card.row_of not in ruled and uses.is_stranded(card):
             action = completed[0]
             message = (
                 f"`{name}` can never be played: other cards have a `{action}` block,"
                 f" and so `{action}` takes only cards that have one"
             )
-            yield warning(card.name, "unplayable-card", message, f"give it `{action}: nothing`")
+            whom = f"`cards {card.row_of}`" if card.row_of else "it"
+            hint = f"give {whom} `{action}: nothing`"
+            yield card, warning(card.name, "unplayable-card", message, hint)
+
+
+def _has_rules(card: d.Card) -> bool:
+    return bool(card.blocks or card.triggers or card.sights)
 
 
 def _traits(card: d.Card) -> set[str]:
@@ -98,7 +117,7 @@ class _Uses:
 
     def is_stranded(self, card: d.Card) -> bool:
         """Whether a card with no block is good for nothing, or is plainly meant to be played."""
-        if card.blocks or card.triggers or card.sights:
+        if _has_rules(card):
             return False
         traits = _traits(card)
         # A tag is as often asked for in order to refuse a card.

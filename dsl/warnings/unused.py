@@ -13,13 +13,14 @@ def warnings(graph: CallGraph) -> Iterator[Diagnostic]:
     """A file that is extended may hold names for other expansions than those that are here."""
     extended = {source for sources in graph.checked.ancestors.values() for source in sources}
     for word, message in _unused(graph):
-        if word.span.source not in extended | graph.checked.libraries:
+        source = word.span.source
+        if source is source.ruleset and source not in extended | graph.checked.libraries:
             yield warning(word, "unused-name", message.format(f"`{word.text}`"))
 
 
 def _unused(graph: CallGraph) -> Iterator[tuple[t.Word, str]]:
     checked = graph.checked
-    used = set(checked.meanings.values())
+    used = {*checked.meanings.values(), *(Trait(card.row_of) for card in checked.cards)}
     declared: list[d.Option | d.Zone | d.Variable | d.Define]
     declared = [*checked.options.values(), *checked.zones, *checked.variables]
     declared += (define for define in checked.defines if define not in checked.replaced)

@@ -13,7 +13,7 @@ from ..base.options import Setting
 from ..base.values import Card, Move, Player
 from ..bots import BotError, Mind, Roster
 from ..formats.notation import spelled_out
-from ..formats.sources import SavedShelf, stem
+from ..formats.sources import SavedShelf, shelved
 from ..game.game import Game
 from ..game.playouts import Outcomes, Series, check_length, game_seed, uniform_moves
 from ..game.ruleset import Ruleset, assemble, book_of
@@ -62,7 +62,7 @@ class Match:
 
     def __reduce__(self) -> tuple[object, ...]:
         book = book_of(self.rules)
-        shelf = SavedShelf({f"{stem(it)}.rules": it for it in book.checked.sources})
+        shelf = SavedShelf(shelved(book.checked))
         return _restored, (book.named, shelf, self.terms, self._roster.entries, self._hasty)
 
     def play(self, numbers: range) -> Tally:

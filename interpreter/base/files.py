@@ -30,19 +30,25 @@ def checked_path(given: object) -> Path:
     return Path(text)
 
 
-def read_text(path: Path, limit: int) -> str:
+def read_bytes(path: Path, limit: int) -> bytes:
     name = printable(str(path))
     try:
         with path.open("rb") as file:
             data = file.read(limit + 1)
-        if len(data) > limit:
-            raise DataError(at(name, Notice.FILE_TOO_LARGE(limit=f"{limit:,}")))
+    except (OSError, ValueError) as error:
+        raise DataError(at(name, Notice.UNREADABLE(cause=_cause(error)))) from None
+    if len(data) > limit:
+        raise DataError(at(name, Notice.FILE_TOO_LARGE(limit=f"{limit:,}")))
+    return data
+
+
+def read_text(path: Path, limit: int) -> str:
+    data = read_bytes(path, limit)
+    try:
         return plain_lines(data.decode("utf-8"))
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
-        raise DataError(at(f"{name}:{line}", Notice.NOT_UTF8())) from None
-    except (OSError, ValueError) as error:
-        raise DataError(at(name, Notice.UNREADABLE(cause=_cause(error)))) from None
+        raise DataError(at(f"{printable(str(path))}:{line}", Notice.NOT_UTF8())) from None
 
 
 def plain_lines(text: str) -> str:

@@ -8,7 +8,9 @@ from pathlib import Path
 from unicodedata import normalize
 
 from ...dsl.diagnostics import printable
+from ...dsl.parser.sheets import SUFFIXES
 from ...dsl.source import Source
+from ...dsl.tree.checked import Checked
 from ..base.errors import DataError, UsageError
 from ..base.files import checked_path, read_text
 from ..base.notices import Notice, at, hinted
@@ -47,14 +49,29 @@ def stem(source: Source) -> str:
     return Path(source.name).stem
 
 
+def _is_sheet(name: str) -> bool:
+    return name.lower().endswith(SUFFIXES)
+
+
+def shelved(checked: Checked) -> dict[str, Source]:
+    """The rulesets and card sheets, by the names of their files."""
+    sheets = {Path(sheet.name).name: sheet for sheet in checked.sheets}
+    return {f"{stem(source)}.rules": source for source in checked.sources} | sheets
+
+
 class Shelf:
     """The sources read so far. A name means one ruleset, whichever file first gave it."""
 
     def __init__(self) -> None:
         self._sources: dict[str, Source] = {}
+        self._sheets: dict[str, Source] = {}
         self._paths: dict[Source, Path] = {}
 
     def read(self, path: Path) -> Source:
+        if path.suffix.lower() == ".xlsx":
+            from .workbooks import read_workbook  # which few games need
+
+            return Source(str(path), read_workbook(path, SOURCE_LIMIT))
         return Source(str(path), read_text(path, SOURCE_LIMIT))
 
     def open(self, path: Path) -> Source:
@@ -66,10 +83,23 @@ class Shelf:
         return earlier
 
     def find(self, extending: Source, name: str) -> Source | None:
+        """A ruleset by its name, or a card sheet by that of its file."""
+        if _is_sheet(name):
+            return self._sheet(extending, name)
         if name in self._sources:
             return self._sources[name]
         path = self._beside(extending, f"{name}.rules") or _all_bundled().get(name)
         return None if path is None else self.open(path)
+
+    def _sheet(self, rules: Source, name: str) -> Source | None:
+        if (path := self._beside(rules, name)) is None:
+            return None
+        earlier = self._sheets.get(name)
+        if earlier is None or earlier.name != str(path):
+            sheet = self.read(path)
+            if self._sheets.setdefault(name, sheet).text != sheet.text:
+                raise UsageError(printable(f"two different sheets are called `{name}`"))
+        return self._sheets[name]
 
     def scenarios(self, source: Source) -> list[Source]:
         path = self._beside(source, f"{stem(source)}.scenarios")
@@ -107,7 +137,7 @@ class SavedShelf(Shelf):
         return self._files.get(normalize("NFC", f"{name}.rules"))
 
     def find(self, extending: Source, name: str) -> Source | None:
-        return self.named(name)
+        return self._files.get(normalize("NFC", name)) if _is_sheet(name) else self.named(name)
 
     def languages(self, source: Source) -> list[str]:
         pattern = re.compile(rf"{re.escape(stem(source))}\.({_LANGUAGE.pattern})\.toml")

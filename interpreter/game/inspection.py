@@ -15,7 +15,7 @@ from ...dsl.types import Basic, Many, Type, is_nested
 from ..base.errors import RuleFault
 from ..base.options import encoded
 from ..base.values import Card, Move, Value, to_text
-from ..formats.sources import stem
+from ..formats.sources import SavedShelf, shelved
 from ..lowering import lower
 from ..machine import instructions
 from ..machine.instructions import State
@@ -114,8 +114,7 @@ def _expression(source: Source) -> t.Expr:
 def _answer(game: Game, e: t.Expr) -> str:
     moment, rules = moment_of(game), game.rules
     sources, layout = book_of(rules).checked.sources, moment.engine.layout
-    named = {stem(source): source for source in sources}
-    checked = check(sources, lambda _, name: named.get(name), questions=[e])
+    checked = check(sources, SavedShelf(shelved(book_of(rules).checked)).find, questions=[e])
     for node in t.walk(e):
         if isinstance(node, t.Seat) and node.number >= layout.players:
             message = f"there is no player {node.number} in this game"

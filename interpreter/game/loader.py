@@ -52,6 +52,7 @@ def _shelved(rules: Ruleset) -> tuple[list[str], dict[str, str]]:
         if f"{name}.rules" in files:
             names[-1] = name = f"{name} (2)"
         files[f"{name}.rules"] = source.text
+    files |= {Path(sheet.name).name: sheet.text for sheet in book_of(rules).checked.sheets}
     for language in book_of(rules).languages:
         # A translation or look that cannot be read must not cost anybody their game.
         with suppress(DataError):
@@ -114,10 +115,14 @@ def open_game(
         for name, value in (options or {}).items()
     ):
         raise UsageError(Notice.KEEPS_OPTIONS())
-    saved = {source.text for source in book_of(game.rules).checked.sources}
-    if any(source.text not in saved for source in book_of(rules).checked.sources):
+    if not _texts(rules) <= _texts(game.rules):
         game = reopened(game, warnings=(Notice.RULES_DIFFER(),))
     return game if players is None else _reseated(game, players)
+
+
+def _texts(rules: Ruleset) -> set[str]:
+    checked = book_of(rules).checked
+    return {source.text for source in (*checked.sources, *checked.sheets)}
 
 
 def _reseated(game: Game, players: Sequence[Player]) -> Game:

@@ -86,7 +86,9 @@ def _number_kinds(unit: Unit) -> list[tuple[d.Card, Names]]:
     made: list[tuple[d.Card, Names]] = []
     for card in unit.checked.cards:
         first = len(made)
-        for names in _combinations(unit, card.generators, {}):
+        if card.sheet:
+            first -= sum(row.row_of == card.name.text for row, _ in made)
+        for names in () if card.sheet else _combinations(unit, card.generators, {}):
             made.append((card, names))
             limit(card.name, len(made), CARD_LIMIT, "kinds of card")
         unit.kinds[card] = range(first, len(made))

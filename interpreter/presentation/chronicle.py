@@ -159,7 +159,11 @@ class Chronicle:
         if card is None or underway.effects or underway.before.clockwise != view.clockwise:
             return False
         declared = next(kind.declaration for kind in kinds if kind.name == card.name)
-        blocks = [it for it in declared.blocks if it.name.text == underway.move.name]
+        blocks = [
+            it
+            for it in self._outline.checked.blocks_of(declared)
+            if it.name.text == underway.move.name
+        ]
         changed = {it.place.name for it in changes(self._phrasebook, underway.before, view)}
         for node in self._outline.reach(*blocks):
             if isinstance(node, t.End | t.GoTo) or (isinstance(node, t.Say) and node.audience):

@@ -9,7 +9,9 @@ from collections.abc import Mapping
 
 from attrs import frozen
 
+from ...dsl.diagnostics import printable
 from ...dsl.tree import declarations as d
+from ...dsl.types import Basic
 from ..base.values import Card, SeatRef, Value
 from ..game.ruleset import book_of
 from .lines import plain
@@ -99,6 +101,11 @@ def faces_of(phrasebook: Phrasebook) -> dict[str, Face]:
     faces, groups, orders = {}, dict[object, int](), {}
     for number, kind in enumerate(layout.kinds):
         traits = {name: components.value(types[name], raw) for name, raw in kind.traits}
+        written = (
+            str(traits.pop("text") or "")
+            if types.get("text") is Basic.TEXT and "text" in traits
+            else ""
+        )
         # Kinds of one suit, or with the same tags, go together.
         sort = tuple((name, it) for name, it in traits.items() if type(it) is not int)
         family = kind.declaration if kind.declaration in families and len(families) > 1 else None
@@ -108,6 +115,8 @@ def faces_of(phrasebook: Phrasebook) -> dict[str, Face]:
                 phrasebook, kind.declaration.name.text, kind.declaration
             )
         text = help_for(phrasebook, kind.name, None) or helps[kind.declaration]
+        if written and not phrasebook.texts("help", kind.name):
+            text = "\n".join(map(printable, written.split("\n")))
         card = Card(kind.name, kind.labels[0])
         faces[kind.name] = _face(phrasebook, card, traits, group, text, kind.copies, on_board)
         orders[kind.name] = (

@@ -107,8 +107,21 @@ class Phrasebook:
         return fill(templates, holes, self.language)
 
     def help(self, *names: str) -> Line:
-        """The line of help of the first of them that has one."""
-        return self.fill(self.texts("help", *names), {})
+        """The line of help of the first of them that has one. A card's may be its `text`."""
+        for name in names:
+            traits = self.traits(name)
+            if templates := self.texts("help", name):
+                return self.fill(templates, {key: self.value(it) for key, it in traits.items()})
+            if isinstance(text := traits.get("text"), str) and text:
+                return line(text)
+        return ()
+
+    def traits(self, kind: str) -> dict[str, Value]:
+        """The attributes and tags of the kind of card that has this name, if there is one."""
+        book = book_of(self.rules)
+        made = self.components if self.players else book.usual
+        found = next((it.traits for it in made.layout.kinds if it.name == kind), ())
+        return {name: made.value(book.checked.traits[name], raw) for name, raw in found}
 
     def players_in(self, seats: Iterable[int]) -> Line:
         return listed(map(self.player, seats))

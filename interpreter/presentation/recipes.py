@@ -213,7 +213,8 @@ def help_for(phrasebook: Phrasebook, name: str, declared: d.Action | d.Card | No
     """The translation's line, or else the designer's comment, or else what the rule does."""
     if (written := plain(phrasebook.help(name))) or declared is None:
         return capital(written)
-    if comment := outline_of(phrasebook.rules).comment(declared):
+    is_row = isinstance(declared, d.Card) and declared.row_of
+    if not is_row and (comment := outline_of(phrasebook.rules).comment(declared)):
         return capital(comment)
     prose, text = Prose(phrasebook), ""
     for action in declared.blocks if isinstance(declared, d.Card) else [declared]:

@@ -110,7 +110,8 @@ def _holes_for(section: str, key: str, rules: Ruleset) -> Collection[str] | None
             return holes_in(key)
         case "help":
             known(key, _names(rules), "the rules have no name")
-            return ()
+            cards = (it for it in book_of(rules).usual.layout.kinds if it.name == key)
+            return [name for card in cards for name, _ in card.traits]
         case "prompts":
             _known_words(key, rules)
             return {"player", "move", "mover", "next", *_parameters("", rules)}

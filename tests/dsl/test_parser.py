@@ -34,6 +34,7 @@ def in_effect(text):
 
 
 RARE = {"several", "result", "ranks", "afterwards", "of_library", "index_names", "board"}
+RARE |= {"sheet", "row_of", "of"}
 
 
 def _is_there(part):

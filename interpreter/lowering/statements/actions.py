@@ -65,9 +65,8 @@ def do_block(s: Scope, what: t.Invocation) -> None:
     verb, given = entry_of(s, what)
     b, card = s.b, s.present(given[0], Basic.CARD)
     is_open = [False] * len(s.unit.layout.kinds)
-    for declared, block in verb.blocks:
-        for kind in s.unit.kinds[declared]:
-            is_open[kind] = len(block.parameters) >= len(given)
+    for kind, block in _by_kind(s, verb).items():
+        is_open[kind] = len(block.parameters) >= len(given)
     with b.block() as end:
         with b.if_(b.lookup(is_open, b.load(s.memory.kind, card))):
             ask(s.acting(s.actor()), [(verb, given, 0)], end.leave)
@@ -259,16 +258,25 @@ def _blocks(s: Scope, verb: Verb, card: Val) -> Iterator[tuple[d.Action, Val]]:
     kind = s.b.load(s.memory.kind, card)
     for declared, block in verb.blocks:
         kinds = s.unit.kinds[declared]
-        yield block, kind.between(kinds.start, kinds.stop - 1)
+        if declared.sheet:
+            own, every = _by_kind(s, verb), range(len(s.unit.layout.kinds))
+            yield block, s.b.lookup([own.get(number) is block for number in every], kind)
+        else:
+            yield block, kind.between(kinds.start, kinds.stop - 1)
+
+
+def _by_kind(s: Scope, verb: Verb) -> dict[int, d.Action]:
+    """A card of a sheet comes before the sheet, so its own block wins."""
+    blocks = reversed(verb.blocks)
+    return {kind: block for declared, block in blocks for kind in s.unit.kinds[declared]}
 
 
 def _cases(s: Scope, verb: Verb, card: Val) -> list[tuple[Val, Form]]:
     """Each form that the move can have, and whether it has that one."""
     plain = s.unit.forms[verb.key()]
     forms = [plain] * len(s.unit.layout.kinds)
-    for declared, block in verb.blocks:
-        for kind in s.unit.kinds[declared]:
-            forms[kind] = s.unit.forms[verb.key(block)]
+    for kind, block in _by_kind(s, verb).items():
+        forms[kind] = s.unit.forms[verb.key(block)]
     number = s.b.lookup([form.number for form in forms], s.b.load(s.memory.kind, card))
     return [(number.eq(form.number), form) for form in dict.fromkeys(forms)]
 
