@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Literal, TypeVar
 
-from attrs import evolve, fields, frozen
+from attrs import fields, frozen
 
 from ..source import Span
 
@@ -459,8 +459,8 @@ def copy(node: _Node) -> _Node:
             return tuple(map(copied, value))
         return copy(value) if isinstance(value, Node) else value
 
-    parts = {field.name: copied(getattr(node, field.name)) for field in fields(type(node))}
-    return evolve(node, **parts)
+    span, *parts = (getattr(node, field.name) for field in fields(type(node)))
+    return type(node)(span, *map(copied, parts))
 
 
 def alternatives(condition: Expr) -> list[Expr]:
