@@ -17,7 +17,7 @@ EVERYDAY = {
     *("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"),
     *("attack", "favor", "reverse", "shuffle", "skip", "mark", "guard", "wild", "plain"),
     *("card", "number", "piece", "token", "marker", "checker", "cross", "go", "set", "hearts"),
-    *("black", "white", "red", "green", "blue", "yellow", "grey", "orange", "hex"),
+    *("black", "white", "red", "green", "blue", "yellow", "grey", "gray", "orange", "hex"),
 }
 
 

@@ -39,6 +39,7 @@ def _infer(ctx: Context, node: t.Expr, scope: Scope, wanted: Type | None) -> Typ
         case t.Member():
             return names.member(ctx, node, infer(ctx, node.owner, scope))
         case t.Binary():
+            text(ctx, node.refusal if isinstance(node, t.Demand) else None, scope)
             return _binary(ctx, node, scope, wanted)
         case t.Call():
             return _call(ctx, node, scope)

@@ -59,7 +59,7 @@ class Declarations(Statements):
             case "always":
                 return d.Always(span, first_string(branch) or "", self.expr(parts[0]))
             case "require":
-                return self._top_require(branch)
+                return self._plain_require(branch)
             case "scenario":
                 return self._scenarios.scenario(branch)
             case _:
@@ -88,12 +88,6 @@ class Declarations(Statements):
             return d.Board(branch.span, branch.name, "places", (), roads)
         size = tuple(map(self.expr, first.parts))
         return d.Board(branch.span, branch.name, first.which("grid", "hexagons"), size, ())
-
-    def _top_require(self, branch: Branch) -> d.Require:
-        if word := next((it for it in ("prefer", "afterwards") if it in branch.keywords), None):
-            message = f"`{word}` must come first in an action or a card's block"
-            raise Unbuildable(Diagnostic(branch.tokens()[0].span, "misplaced", message))
-        return self.require(branch)
 
     def _changeable(self, branch: Branch) -> d.Define | d.Card | d.Zone | d.Action:
         match branch.rule:

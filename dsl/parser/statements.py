@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from itertools import groupby
 
 from attrs import evolve
 
@@ -81,7 +82,20 @@ class Statements(Expressions):
     def value(self, branch: Branch, lines: Sequence[Branch]) -> t.Expr:
         """Of a definition that is written as a block."""
         with self.deeper(branch, len(lines)):
-            return _given(self._statements(lines))
+            parts: list[t.Statement | d.Require] = []
+            for is_require, run in groupby(lines, lambda line: line.rule == "require"):
+                if is_require:
+                    parts += (self.attempt(self._plain_require, line) for line in run)
+                else:
+                    parts += self._statements([*run])
+            return _given(tuple(parts))
+
+    def _plain_require(self, branch: Branch) -> d.Require:
+        """One that stands outside an action."""
+        if word := next((it for it in ("prefer", "afterwards") if it in branch.keywords), None):
+            message = f"`{word}` must come first in an action or a card's block"
+            raise Unbuildable(Diagnostic(branch.tokens()[0].span, "misplaced", message))
+        return self.require(branch)
 
     def phase(self, branch: Branch) -> d.Phase:
         lines = branch.parts[0].parts
@@ -289,13 +303,16 @@ def _swap(span: Span, zones: t.Expr) -> t.Swap:
     raise Unbuildable(Diagnostic(zones.span, "syntax", "`swap` takes two zones", hint))
 
 
-def _given(block: t.Block) -> t.Expr:
-    """What a block of `let`, `if` and `give` comes to."""
+def _given(block: tuple[t.Statement | d.Require, ...]) -> t.Expr:
+    """What a block of `let`, `if`, `require` and `give` comes to."""
     first, rest = block[0], block[1:]
     span = spanning(first.span, block[-1].span)
     match first:
         case t.Give() if not rest:
             return first.value
+        case d.Require():
+            then = _given(rest) if rest else t.Boolean(span, True)
+            return t.Demand(span, "and", first.condition, then, first.refusal)
         case t.Let() if rest:
             return t.With(span, first.name, first.value, _given(rest))
         case t.If() if rest or first.otherwise:
@@ -308,5 +325,8 @@ def _given(block: t.Block) -> t.Expr:
         case t.Broken():
             return t.NoneValue(span)
         case _:
-            place, message = first.span, "a definition can hold only `let`, `if` and `give`"
+            place, message = (
+                first.span,
+                "a definition can hold only `let`, `if`, `require` and `give`",
+            )
     raise Unbuildable(Diagnostic(place, "misplaced", message))

@@ -133,6 +133,13 @@ class Binary(Node):
 
 
 @frozen(eq=False, repr=False)
+class Demand(Binary):
+    """A `require` within a definition: its condition `and` the rest of that definition."""
+
+    refusal: Text | None
+
+
+@frozen(eq=False, repr=False)
 class Range(Node):
     low: Expr
     high: Expr

@@ -22,6 +22,9 @@ from croupier.dsl.types import Basic, Many, Named
 
 ROOT = Path(__file__).parents[2]
 CASES = Path(__file__).parent / "checker_cases"
+LIBRARIES = [
+    Source(path.stem, path.read_text("utf-8")) for path in ROOT.glob("rulesets/libraries/*.rules")
+]
 BASE = (CASES / "files.rules").read_text("utf-8").split("# ---\n")[0]
 
 
@@ -107,7 +110,7 @@ def test_chunk(base, chunk):
 @pytest.mark.parametrize("name", ["llama", "exploding_kittens"])
 def test_a_bundled_game_is_wholly_resolved(name):
     text = (ROOT / "rulesets" / f"{name}.rules").read_text("utf-8")
-    assert_complete(run([Source(name, text)]))
+    assert_complete(run([Source(name, text)], LIBRARIES))
 
 
 @pytest.mark.parametrize(
@@ -263,7 +266,7 @@ def test_a_game_with_a_wrong_word_is_refused_or_wholly_resolved(random):
     pieces, places = list(KITTENS), range(1, len(KITTENS), 2)
     pieces[random.choice(places)] = KITTENS[random.choice(places)]
     try:
-        checked = run([Source("game", "".join(pieces))])
+        checked = run([Source("game", "".join(pieces))], LIBRARIES)
     except RulesError as error:
         assert "error[" in str(error)
     else:

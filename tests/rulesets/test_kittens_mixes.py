@@ -174,3 +174,22 @@ def test_partners_are_paid_alike(deck, payoffs, winners):
 def test_the_cooperative_game_is_for_two():
     with pytest.raises(croupier.UsageError, match="for 2 players"):
         rules_of(ALL).new_game(3, options={"cooperative": True})
+
+
+def test_an_expansion_that_names_only_the_game_has_all_its_shared_parts():
+    rules = croupier.loads("""
+game "Tidy Kittens"
+extends "exploding_kittens"
+change trading(p: player) = previous or p == turn
+after settle if trading(me) and empty(me.aside): score me: 1
+action tidy beside draw:
+    do part_with(discard)
+    do rearrange(1)
+    do settle
+""")
+    game = rules.new_game(2, seed=1)
+    for text in ("tidy", "gift Defuse"):
+        game.play(text)
+    assert [move.action for move in game.moves()] == ["put"]
+    game.play(game.moves()[0])
+    assert game.view(0).players[0].score == 1

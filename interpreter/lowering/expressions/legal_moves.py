@@ -21,7 +21,7 @@ from ..emit.operands import Val, Var
 from ..emit.scope import Binding, Scope, routine
 from ..emit.unit import Unit
 from ..library import events, trials
-from . import candidates, invariants, scalars, selections
+from . import candidates, definitions, invariants, scalars, selections
 from .candidates import Candidate
 
 
@@ -247,18 +247,12 @@ class _Lister:
             yield
             branches.otherwise()
             s.mark(require)
-            self._refuse(s, "unmet", chosen, require.refusal, require.condition.span.text)
+            if not self.probing:
+                blame(s, require, self.verb.name.text, [it.label for it in chosen])
 
-    def _refuse(
-        self,
-        s: Scope,
-        why: str,
-        chosen: Sequence[Candidate],
-        text: t.Text | None,
-        rule: str | None = None,
-    ) -> None:
+    def _refuse(self, s: Scope, why: str, chosen: Sequence[Candidate], text: t.Text | None) -> None:
         if not self.probing:
-            refuse(s, why, self.verb.name.text, [it.label for it in chosen], text, rule)
+            refuse(s, why, self.verb.name.text, [it.label for it in chosen], text)
 
     def _offer(self, s: Scope, form: Form, chosen: Sequence[Candidate]) -> None:
         if self.probing:
@@ -286,6 +280,28 @@ def holds(s: Scope, verb: Verb, require: d.Require, args: Sequence[Binding]) -> 
         return scalars.evaluate(s, require.condition)
     with trials.after(s, s.unit.attempt(verb.name.text, verb.action is None), [*args]):
         return s.b.keep(scalars.evaluate(evolve(s, memo=None), require.condition))
+
+
+def blame(s: Scope, require: d.Require, name: str, labels: Sequence[Val]) -> None:
+    """Tells why it is not met: in its own words, or else in those of the definition it names."""
+
+    def follow(s: Scope, e: t.Expr, text: t.Text | None) -> None:
+        body = definitions.body_of(s, e)
+        if text is None and body and any(isinstance(it, t.Demand) for it in t.walk(body)):
+            follow(definitions.inside(s, e), body, None)
+        elif text is None and isinstance(e, t.Demand):
+            with s.b.if_(scalars.evaluate(s, e.left)) as branches:
+                follow(s, e.right, None)
+                branches.otherwise()
+                follow(s, e.left, e.refusal)
+        else:
+            refuse(s, "unmet", name, labels, text, require.condition.span.text)
+
+    if require.afterwards:
+        refuse(s, "unmet", name, labels, require.refusal, require.condition.span.text)
+        return
+    with s.b.if_(s.b.mode(Mode.EXPLAINING)), s.temporaries():
+        follow(s, require.condition, require.refusal)
 
 
 def refuse(

@@ -104,5 +104,4 @@ class Selection:
         s.names[self._binder.written] = rows.copied(s, things)
         for place, require in enumerate(self.demands, 1):
             with s.b.if_(number.eq(place)):
-                rule = require.condition.span.text
-                legal_moves.refuse(s, "unmet", name, labels, require.refusal, rule)
+                legal_moves.blame(s, require, name, labels)
