@@ -241,13 +241,19 @@ def replay(
 
 @app.command()
 def serve(
-    rules: Rules,
+    rules: Annotated[
+        list[str] | None,
+        Argument(metavar="[RULES]...", help="Rules files or bundled games; by default all."),
+    ] = None,
+    share: Annotated[
+        bool, Option("--share", help="Lets friends on your network in, and prints their link.")
+    ] = False,
     expansions: Annotated[
         list[str] | None, Option("--with", metavar="FILE", help="Offers an expansion of your own.")
     ] = None,
     host: Annotated[
-        str, Option(metavar="ADDRESS", help="Listens here; 0.0.0.0 lets other machines in.")
-    ] = "127.0.0.1",
+        str | None, Option(metavar="ADDRESS", help="Listens here; by default 127.0.0.1.")
+    ] = None,
     port: Annotated[int, Option(metavar="N", min=0, max=65535)] = 8000,
     folder: Annotated[
         Path | None, Option("--tables", metavar="FOLDER", help="Keeps the tables here.")
@@ -263,9 +269,10 @@ def serve(
 
     roster = Roster.loading(bots or (), at_table=True)
     command.serve(
-        rules,
+        rules or (),
         expansions=expansions or (),
         host=host,
+        share=share,
         port=port,
         folder=folder,
         pace=pace,

@@ -5,61 +5,81 @@ import signal
 import socket
 import sys
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from importlib.util import find_spec
 from pathlib import Path
 
 from ...dsl.diagnostics import printable
 from ..base.errors import UsageError
 from ..bots import Roster
-from ..game.ruleset import book_of, load
 
-_THINKERS = 8
+_LOOPBACK = "127.0.0.1"
 
 
 def serve(
-    rules: str,
+    rules: Sequence[str],
     *,
     expansions: Sequence[str],
-    host: str,
+    host: str | None,
+    share: bool,
     port: int,
     folder: Path | None,
     pace: float,
     bots: Roster,
 ) -> None:
-    if not all(map(find_spec, ("starlette", "uvicorn", "websockets"))):
+    if not all(map(find_spec, ("starlette", "uvicorn", "websockets", "segno", "ifaddr"))):
         raise UsageError(
             '`serve` needs the web extra: in a clone of Croupier, pip install ".[web]"'
         )
-    import uvicorn
-
-    from ..web.app import application
+    from ..web import addresses
+    from ..web.app import server_for
+    from ..web.catalogue import catalogue
     from ..web.lobby import Lobby
-    from ..web.sockets import MESSAGE_LIMIT
     from ..web.store import Store
-    from ..web.table import BotPool
+    from ..web.table import House
+    from ..web.thinkers import Thinkers
 
     logging.basicConfig(format="%(message)s")
-    name = book_of(load(rules, expansions=list(expansions))).names[0]
+    host = ("0.0.0.0" if share else _LOOPBACK) if host is None else host
+    shared = not addresses.is_local(host)
+    if share and not shared:
+        raise UsageError(f"--share lets other machines in, which --host {host} would not")
+    offers = catalogue(rules, expansions)
     listener = _listening(host, port)
-    store = Store(folder or Path(f"{name}.tables"))
-    # A thinking bot then holds the interpreter for a millisecond at a time.
+    name, *others = offers
+    store = Store(folder or Path("croupier.tables" if others else f"{name}.tables"))
+    lobby = Lobby(offers, store, House(Thinkers(bots), pace))
+    # A table's work then holds the interpreter for a millisecond at a time.
     sys.setswitchinterval(0.001)
-    lobby = Lobby(rules, expansions, store, BotPool(bots, ThreadPoolExecutor(_THINKERS), pace))
-    # All that was confirmed is on disk, so Ctrl-C need not wait for a bot that is thinking.
+    # All that was confirmed is on disk, so Ctrl-C need not wait for anything.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    print(f"{printable(lobby.title)}: open tables at this link, and keep it to yourself:")
-    print(f"{_address(host, listener)}/host/{store.host_token}", flush=True)
-    print(f"Tables are kept in {printable(str(store.folder))}. Ctrl-C stops.", file=sys.stderr)
-    config = uvicorn.Config(
-        application(lobby, store.host_token),
-        log_level="error",
-        lifespan="off",
-        ws_max_size=4 * MESSAGE_LIMIT,
-        ws_per_message_deflate=False,
-        timeout_graceful_shutdown=2,
-    )
-    uvicorn.Server(config).run([listener])
+    origins = [
+        addresses.origin_of(it, listener.getsockname()[1]) for it in addresses.names_for(host)
+    ]
+    title = "Croupier" if others else printable(offers[name].title)
+    print(f"{title}: open tables at this link, and keep it to yourself:")
+    print(f"{origins[0]}/host/{store.host_token}", flush=True)
+    _tell_of_sharing([f"{it}/join/{lobby.invitation}" for it in origins] if shared else [])
+    _tell_of_folder(store.folder, len(lobby.rooms) + len(lobby.unreadable))
+    server_for(lobby, origins[0] if shared else None).run([listener])
+
+
+def _tell_of_sharing(invitations: Sequence[str]) -> None:
+    if not invitations:
+        advice = "To let friends on your network in, start it with --share."
+        print(f"The links work on this machine only. {advice}", file=sys.stderr)
+        return
+    print(f"Friends on your network take their seats at this link:\n{invitations[0]}")
+    if invitations[1:]:
+        print(
+            "If they cannot open it, this machine has other addresses:", *invitations[1:], sep="\n"
+        )
+    sys.stdout.flush()
+
+
+def _tell_of_folder(folder: Path, count: int) -> None:
+    found = {0: "no tables", 1: "1 table"}.get(count, f"{count} tables")
+    print(f"Tables are kept in {printable(str(folder))}: {found} found.", file=sys.stderr)
+    print("Ctrl-C stops.", file=sys.stderr)
 
 
 def _listening(host: str, port: int) -> socket.socket:
@@ -71,8 +91,3 @@ def _listening(host: str, port: int) -> socket.socket:
         raise UsageError(f"cannot listen on {host}, port {port}: {cause}") from None
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener
-
-
-def _address(host: str, listener: socket.socket) -> str:
-    shown = socket.gethostname() if host in ("", "0.0.0.0", "::") else host
-    return f"http://{f'[{shown}]' if ':' in shown else shown}:{listener.getsockname()[1]}"

@@ -10,7 +10,7 @@ from ...dsl.source import Source
 from ..base.document import Field
 from ..base.events import EVENT_KINDS
 from ..base.notices import Notice
-from ..base.values import HOLE
+from ..base.values import HOLE, to_text
 from ..formats.notation import REASONS
 from ..game.ruleset import Ruleset, book_of
 from .languages import LIST_STYLES
@@ -24,7 +24,7 @@ Translation = Mapping[str, Mapping[str, tuple[str, ...]]]
 FORMAT = 1
 SECTIONS = (
     *("names", "symbols", "messages", "told", "prompts", "help", "buttons", "guide", "endings"),
-    *("phrases", "notices", "commands", "table"),
+    *("phrases", "notices", "commands", "table", "setup"),
 )
 
 _PHRASES = files(__package__) / "phrases"
@@ -133,6 +133,8 @@ def _holes_for(section: str, key: str, rules: Ruleset) -> Collection[str] | None
             return {*holes_in(Notice[key.upper()].value), *["values"] * (key == "either")}
         case "told":
             return _told_holes(key, rules)
+        case "setup":
+            known(key, _setup_keys(rules), "the host's page has nothing called")
         case "table" if key in ("lines", "watch"):
             names, parts = book_of(rules).vocabulary, ("", ".top", ".count")
             return {"player", "score", *(name + end for name in names for end in parts)}
@@ -176,3 +178,11 @@ def _check_style(key: str, texts: tuple[str, ...], rules: Ruleset) -> None:
 def _names(rules: Ruleset) -> Collection[str]:
     marks = (mark.name for mark in read_look(rules)[0].marks)
     return {*book_of(rules).vocabulary, *marks, *engine_translation("en")["names"]}
+
+
+def _setup_keys(rules: Ruleset) -> Collection[str]:
+    keys = ["about"]
+    for name, option in rules.options.items():
+        values = () if isinstance(option.values, range) else map(to_text, option.values)
+        keys += [f"option {name}", *(f"option {name} {value}" for value in values)]
+    return keys

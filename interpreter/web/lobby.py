@@ -1,198 +1,201 @@
-"""All the tables of one server, and what the host can do with them."""
+"""All the tables of one server, their links, and what the host can do with them."""
 
 import asyncio
+import hashlib
 import logging
-from collections.abc import Sequence
-from contextlib import suppress
-from functools import lru_cache
+from collections import Counter, deque
+from collections.abc import Callable, Mapping, Sequence
 
-from ...dsl.diagnostics import CroupierError, printable
-from ...dsl.tree.declarations import Window
+from attrs import evolve
+
+from ...dsl.diagnostics import printable
 from ..base.document import Field
-from ..base.errors import DataError, UsageError
-from ..base.options import settings
-from ..base.values import Json, Player, to_text
-from ..bots import HUMAN
+from ..base.errors import DataError
+from ..base.values import Json
+from ..bots import HUMAN, bot_kind
 from ..game.game import Game
-from ..game.ruleset import Ruleset, book_of, expansions_of, load
-from ..presentation.lines import plain
-from ..presentation.phrasebook import phrasebook_for
-from ..presentation.translation import engine_languages
-from .store import LONGEST_WINDOW, Arrangement, Store, TableFolder, new_token
-from .table import BotPool, Table
+from ..game.loader import Resumer
+from .catalogue import Offer
+from .choices import choices
+from .room import Room
+from .seating import chosen_game, dealt, requested
+from .store import Arrangement, Store, TableFolder, new_token
+from .table import House
+from .wording import Refused
+from .work import Work
 
 TABLE_LIMIT = 200
+
+_CLOSED_LINKS_KEPT = 2000
 
 _log = logging.getLogger("croupier")
 
 
 class Lobby:
-    def __init__(self, rules: str, expansions: Sequence[str], store: Store, pool: BotPool) -> None:
+    """`invitation` is to every table. `unreadable` has what is wrong with those that have no room,
+    and `present` counts the pages that are open at each link."""
+
+    def __init__(self, offers: Mapping[str, Offer], store: Store, house: House) -> None:
+        self.offers = offers
+        self.host_token = store.host_token
+        self.invitation = hashlib.sha256(f"invitation {self.host_token}".encode()).hexdigest()[:24]
+        self.rooms: dict[str, Room] = {}
+        self.unreadable: dict[str, str] = {}
+        self.present: Counter[str] = Counter()
+        self.listeners: set[Callable[[], None]] = set()
         self._store = store
-        self._pool = pool
-        self._rules = lru_cache(16)(lambda chosen: load(rules, expansions=chosen))
-        self.title = self._rules(()).title
-        self._expansions = {load(each).title: each for each in expansions}
-        self._expansions = expansions_of(self._rules(())) | self._expansions
-        self._records: dict[str, TableFolder] = {}
-        self._links: dict[str, tuple[TableFolder, int | None]] = {}
-        self._tables: dict[TableFolder, asyncio.Future[Table]] = {}
-        self._opening = asyncio.Lock()
-        for folder in store.folders():
+        self._house = house
+        self._resumer = Resumer()
+        self._work = Work()
+        self._changing = asyncio.Lock()
+        self._links: dict[str, tuple[Room, int | None]] = {}
+        self._closed: deque[str] = deque(maxlen=_CLOSED_LINKS_KEPT)
+        self._read_tables()
+
+    def _read_tables(self) -> None:
+        records = []
+        for folder in self._store.folders():
             try:
-                self._admit(store.open(folder))
+                records.append(self._store.open(folder))
             except DataError as error:
-                _log.warning("warning: a table is left closed: %s", error)
+                self.unreadable[folder.name] = str(error)
+        # A crash may have left a table beside the one that follows it, which has its links.
+        followed, used = {it.arrangement.follows for it in records}, set[str]()
+        for record in sorted(records, key=lambda it: it.name in followed):
+            links = [link for link, _ in _links_of(record.arrangement)]
+            if len({*links} - used) < len(links):
+                cause = f"{record.folder}: one of its links is in use already"
+                self.unreadable[record.name] = printable(cause)
+            else:
+                used |= {*links}
+                self._admit(record)
+        for cause in self.unreadable.values():
+            _log.warning("warning: a table is left closed: %s", cause)
+        self.changed()
 
-    def _admit(self, record: TableFolder) -> None:
-        arrangement = record.arrangement
-        seats = [(arrangement.spectators, None)] + [
-            (link, seat) for seat, link in enumerate(arrangement.links) if link is not None
-        ]
-        links = {link: (record, seat) for link, seat in seats}
-        if len(links) < len(seats) or not self._links.keys().isdisjoint(links):
-            raise DataError(printable(f"{record.folder}: one of its links is in use already"))
-        self._records[record.name] = record
-        self._links |= links
+    def _admit(self, record: TableFolder, first: Game | None = None) -> Room:
+        room = Room(record, self._house, self._resumer, self.changed, first)
+        self.rooms[record.name] = room
+        return room
 
-    def has_link(self, link: str) -> bool:
-        return link in self._links
+    def changed(self) -> None:
+        """Tells the pages, and notes the links that lead nowhere any more."""
+        links = {
+            link: (room, seat)
+            for room in self.rooms.values()
+            for link, seat in _links_of(room.arrangement)
+        }
+        self._closed += self._links.keys() - links.keys()
+        self._links = links
+        self.announce()
 
-    async def seat_of(self, link: str) -> tuple[Table, int | None] | None:
-        if link in self._links:
-            record, seat = self._links[link]
-            with suppress(CroupierError):
-                return await self._table(record), seat
-        return None
+    def announce(self) -> None:
+        for listener in self.listeners:
+            listener()
 
-    async def _table(self, record: TableFolder) -> Table:
-        """A table from before a restart is taken up when somebody first asks for it."""
-        if self._records.get(record.name) is not record:
-            raise UsageError("the table has been closed")
-        if record not in self._tables:
-            self._tables[record] = asyncio.ensure_future(self._take_up(record))
-        return await asyncio.shield(self._tables[record])
+    async def close(self) -> None:
+        """Stops every table, and leaves them on disk."""
+        for room in self.rooms.values():
+            await room.close()
+        await self._house.thinkers.close()
 
-    async def _take_up(self, record: TableFolder, game: Game | None = None) -> Table:
-        try:
-            table = await asyncio.to_thread(
-                lambda: Table(record, game or record.first_game(), self._pool)
-            )
-        except CroupierError as error:
-            _log.warning("warning: table %s is left closed: %s", record.name, error)
-            raise
-        table.start()
-        return table
+    # Links
 
-    def _ruleset(self, titles: Field) -> Ruleset:
-        chosen = {self._expansions[title.one_of(self._expansions)] for title in titles.items()}
-        return self._rules(tuple(sorted(chosen)))
+    def seat_of(self, link: str) -> tuple[Room, int | None] | None:
+        return self._links.get(link)
 
-    def choices(self, request: Field) -> Json:
-        """What can be chosen for a table with these expansions."""
-        rules = self._ruleset(request.members((), "expansions")["expansions"])
-        options: list[Json] = [
-            {
-                "name": name,
-                "default": to_text(option.default),
-                **(
-                    {"low": option.values[0], "high": option.values[-1]}
-                    if isinstance(option.values, range)
-                    else {"values": [to_text(value) for value in option.values]}
-                ),
+    def is_closed(self, link: str) -> bool:
+        return link in self._closed
+
+    def invited_to(self, token: str) -> list[Room] | None:
+        if token == self.invitation:
+            return [*self.rooms.values()]
+        return [it for it in self.rooms.values() if it.arrangement.invitation == token] or None
+
+    def room(self, name: Field) -> Room:
+        if name.text() not in self.rooms:
+            raise Refused("lobby_no_table")
+        return self.rooms[name.text()]
+
+    # The host's commands
+
+    async def choices(self, request: Field, language: str) -> Json:
+        def describe() -> Json:
+            found = request.members(("game", "expansions"))
+            name, expansions = chosen_game(self.offers, found, language)
+            return {
+                "game": name,
+                "games": [{"name": key, "title": it.title} for key, it in self.offers.items()],
+                "kinds": [HUMAN, "mcts", "random", *self._house.thinkers.roster.own],
+                **choices(self.offers[name], expansions, language),
             }
-            for name, option in rules.options.items()
+
+        return await self._work.run(describe)
+
+    async def open_table(self, request: Field, language: str) -> Room:
+        """With `follows`, it takes the place of another table, whose people keep their links."""
+        found = request.members(None)
+        earlier = self.room(found["follows"]) if "follows" in found else None
+        before, roster = earlier.arrangement if earlier else None, self._house.thinkers.roster
+        game, arrangement = await self._work.run(
+            lambda: requested(request, self.offers, roster, before, language)
+        )
+        return await self._create(game, arrangement, earlier)
+
+    async def play_again(self, earlier: Room, language: str) -> Room:
+        table = await earlier.opened()
+        if table is None or earlier.state == "playing":
+            raise Refused("lobby_not_over")
+        last, before = table.game, earlier.arrangement
+        seats = [
+            evolve(seat, kind=bot_kind(player))
+            for seat, player in zip(before.seats, last.players, strict=True)
         ]
-        languages = sorted(
-            {"en", *book_of(rules).languages} if book_of(rules).languages else engine_languages()
-        )
-        return {
-            "title": self.title,
-            "expansions": list(self._expansions),
-            "players": list(rules.player_counts),
-            "options": options,
-            "languages": list(languages),
-            "kinds": [HUMAN, "mcts", "random", *self._pool.roster.own],
-            "windows": any(isinstance(hook.rule, Window) for hook in book_of(rules).checked.hooks),
-        }
+        same = evolve(before, seats=seats, invitation=before.invitation or new_token())
+        game, same = await self._work.run(lambda: dealt(last.rules, last.options, same, language))
+        journal: list[Json] = [{"seat": seat, "bot": True} for seat in table.handed_over]
+        journal += [{"seat": seat, "own": True} for seat in table.wary]
+        return await self._create(game, same, earlier, journal)
 
-    async def open_table(self, request: Field) -> Json:
-        async with self._opening:
-            if len(self._records) >= TABLE_LIMIT:
-                raise UsageError(f"there are {TABLE_LIMIT} tables already; close one first")
-            record, game = await asyncio.to_thread(self._create, request)
-            self._admit(record)
-            self._tables[record] = asyncio.ensure_future(self._take_up(record, game))
-        return await self._summary(record)
+    async def _create(
+        self,
+        game: Game,
+        arrangement: Arrangement,
+        earlier: Room | None,
+        journal: Sequence[Json] = (),
+    ) -> Room:
+        async with self._changing:
+            if earlier is None and len(self.rooms) >= TABLE_LIMIT:
+                raise Refused("lobby_full", limit=TABLE_LIMIT)
+            if earlier is not None and earlier.record.name not in self.rooms:
+                raise Refused("lobby_no_table")
+            arrangement = evolve(arrangement, follows=earlier.record.name if earlier else "")
+            record = await self._work.run(lambda: self._store.create(game, arrangement, journal))
+            room = self._admit(record, game)
+            if earlier is None:
+                self.changed()
+            else:
+                await self._remove(earlier.record.name)
+        await room.opened()
+        return room
 
-    def _create(self, request: Field) -> tuple[TableFolder, Game]:
-        found = request.members(("expansions", "options", "language", "window_seconds"), "seats")
-        rules = self._ruleset(found.get("expansions", Field([])))
-        language = found["language"].text() if "language" in found else "en"
-        seconds = found.get("window_seconds", Field(8)).number(1, LONGEST_WINDOW)
-        phrasebook, players = phrasebook_for(rules, language), []
-        for seat, entry in enumerate(found["seats"].items()):
-            given = entry.members(("name",), "kind")
-            kind = given["kind"].text()
-            if kind != HUMAN and not self._pool.roster.knows(kind):
-                given["kind"].refuse(self._pool.roster.unknown(kind))
-            usual = phrasebook.phrase("human_name" if kind == HUMAN else "bot_name", seat=seat + 1)
-            name = given["name"].text().strip() if "name" in given else ""
-            players.append(Player(name or plain(usual), kind))
-        if len({player.name.casefold() for player in players}) < len(players):
-            raise UsageError("two players have the same name")
-        options = settings(rules.options, found.get("options", Field({})).value)
-        game = rules.new_game(players=players, options=options)
-        arrangement = Arrangement(
-            title=rules.title,
-            names=[player.name for player in players],
-            links=[new_token() if player.kind == HUMAN else None for player in players],
-            spectators=new_token(),
-            language=language,
-            window_seconds=seconds,
-        )
-        return self._store.create(game, arrangement), game
+    async def close_table(self, name: str) -> None:
+        async with self._changing:
+            if name not in self.rooms and name not in self.unreadable:
+                raise Refused("lobby_no_table")
+            await self._remove(name)
 
-    async def summaries(self) -> Json:
-        return [await self._summary(record) for record in reversed([*self._records.values()])]
+    async def _remove(self, name: str) -> None:
+        room = self.rooms.pop(name, None)
+        self.unreadable.pop(name, None)
+        if room is not None and room.arrangement.invitation:
+            self._closed.append(room.arrangement.invitation)
+        self.changed()
+        if room is not None:
+            await room.close()
+        await self._work.run(lambda: self._store.delete(name))
 
-    async def _summary(self, record: TableFolder) -> Json:
-        arrangement, table = record.arrangement, None
-        with suppress(CroupierError):
-            table = await self._table(record)
-        return {
-            "name": record.name,
-            "title": arrangement.title,
-            "state": "broken" if table is None else "over" if table.game.over else "playing",
-            "spectators": arrangement.spectators,
-            "seats": [
-                {"name": name, "link": link, "bot": table is not None and table.is_bot(seat)}
-                for seat, (name, link) in enumerate(
-                    zip(arrangement.names, arrangement.links, strict=True)
-                )
-            ],
-        }
 
-    def _record(self, name: Field) -> TableFolder:
-        if name.text() not in self._records:
-            name.refuse("there is no such table")
-        return self._records[name.text()]
-
-    async def hand_over(self, request: Field) -> Json:
-        found = request.members((), "table", "seat", "bot")
-        record = self._record(found["table"])
-        seat = found["seat"].number(0, len(record.arrangement.links) - 1)
-        if record.arrangement.links[seat] is None:
-            found["seat"].refuse("this seat has always been a bot's")
-        await (await self._table(record)).hand_over(seat, to_bot=found["bot"].boolean())
-        return await self._summary(record)
-
-    async def close_table(self, request: Field) -> Json:
-        record = self._record(request.members((), "table")["table"])
-        del self._records[record.name]
-        self._links = {link: held for link, held in self._links.items() if held[0] is not record}
-        if record in self._tables:
-            with suppress(CroupierError):
-                await (await self._tables.pop(record)).close()
-        await asyncio.to_thread(self._store.delete, record)
-        return None
+def _links_of(arrangement: Arrangement) -> list[tuple[str, int | None]]:
+    seats = [(it.link, number) for number, it in enumerate(arrangement.seats) if it.link]
+    return [(arrangement.spectators, None), *seats]

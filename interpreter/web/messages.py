@@ -35,6 +35,7 @@ class SeatMessages:
             "type": "welcome",
             "title": self._table.game.rules.title,
             "language": self._table.record.arrangement.language,
+            "table": self._table.record.name,
             "seat": self._seat,
             "boards": self._scene.boards.drawn,
             "faces": {name: face_json(face) for name, face in self._scene.faces.items()},
@@ -49,21 +50,20 @@ class SeatMessages:
             },
         }
 
-    def state(self) -> Json:
+    def state(self) -> dict[str, Json]:
         table, game, phrasebook = self._table, self._table.game, self._phrasebook
         view, asked = game.view(self._seat), table.awaits(self._seat)
         moves = [] if asked is None else asked.moves()
-        seconds = table.record.arrangement.window_seconds
         news, chronicle = self._follower.news(game), self._follower.chronicle
         subject, summary = chronicle.subject(view), chronicle.summary
         return {
             "type": "state",
-            "ticket": table.round.ticket,
+            "ticket": table.round.ticket_of(self._seat),
             "turn": view.turn,
             "order": [*order_of_play(view, view.turn)],
             "clockwise": view.clockwise,
-            "deciding": None if view.window else view.deciding,
-            "window": {"seconds": seconds, "left": table.seconds_left} if view.window else None,
+            "awaited": [] if view.window else [*sorted(game.seats)],
+            "window": table.window,
             **self._scene.drawn(view),
             "bots": [table.is_bot(seat) for seat in range(len(view.players))],
             "rolls": [_throw(seat, rolls) for seat, rolls in chronicle.rolls.items()],

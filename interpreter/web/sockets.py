@@ -16,17 +16,18 @@ from ..base.values import Json
 from ..presentation.lines import plain
 from .messages import SeatMessages
 from .refusals import why_not
-from .table import Refused, Table
+from .table import Table
+from .wording import Refused
+from .work import Stopped
 
 MESSAGE_LIMIT = 2048
 MESSAGES_A_SECOND = 50
 BURST = 200
 
-GONE, POLICY, TOO_BIG = 4404, 1008, 1009
+# GONE is final. After AWAY, the link may yet lead to a game.
+GONE, AWAY, POLICY, TOO_BIG = 4404, 4409, 1008, 1009
 
-
-def _numbers(field: Field | None) -> list[int] | None:
-    return None if field is None else [item.number() for item in field.items()]
+_KINDS = ("move", "preview", "why", "time", "own")
 
 
 class Connection:
@@ -34,30 +35,34 @@ class Connection:
         self._socket = socket
         self._table = table
         self._seat = seat
-        self._messages = SeatMessages(table, seat)
         self._changed = asyncio.Event()
         self._allowance, self._last = float(BURST), monotonic()
 
-    async def run(self) -> None:
-        await self._send(self._messages.welcome())
-        self._changed.set()
-        self._table.listeners.add(self._changed.set)
-        telling = asyncio.create_task(self._keep_told())
-        try:
-            await self._socket.close(await self._listen())
-        finally:
-            self._table.listeners.discard(self._changed.set)
-            telling.cancel()
+    async def run(self) -> int | None:
+        """The code to close with, if a message has broken a limit."""
+        table = self._table
+        with suppress(Stopped):
+            messages = await table.work.run(lambda: SeatMessages(table, self._seat))
+            await self._send(await table.work.run(messages.welcome))
+            self._changed.set()
+            table.listeners.add(self._changed.set)
+            telling = asyncio.create_task(self._keep_told(messages))
+            try:
+                return await self._listen(messages)
+            finally:
+                table.listeners.discard(self._changed.set)
+                telling.cancel()
+        return None
 
-    async def _keep_told(self) -> None:
-        with suppress(WebSocketDisconnect, RuntimeError):
-            while await self._changed.wait() and not self._table.closed:
-                self._changed.clear()
-                await self._send(self._messages.state())
-            await self._socket.close(GONE)
+    async def _keep_told(self, messages: SeatMessages) -> None:
+        def state() -> Json:
+            return {**messages.state(), "tempo": _tempo(self._table, self._seat)}
 
-    async def _listen(self) -> int:
-        """Answers messages until one breaks a limit, and gives the code to close with."""
+        with suppress(WebSocketDisconnect, RuntimeError, Stopped):
+            while await self._changed.wait():
+                await self._send(await self._table.read(state, before=self._changed.clear))
+
+    async def _listen(self, messages: SeatMessages) -> int:
         while True:
             message = await self._socket.receive()
             if message["type"] != "websocket.receive":
@@ -68,11 +73,11 @@ class Connection:
             if not self._within_rate():
                 return POLICY
             try:
-                reply = await self._reply(Field(json.loads(text)))
+                reply = await self._reply(Field(json.loads(text)), messages)
             except (ValueError, RecursionError, DataError):
                 reply = self._refusal("web_malformed")
             except Refused as refused:
-                reply = self._refusal(refused.args[0])
+                reply = self._refusal(refused.phrase)
             await self._send(reply)
 
     def _within_rate(self) -> bool:
@@ -81,32 +86,43 @@ class Connection:
         self._last = now
         return self._allowance >= 0
 
-    async def _reply(self, message: Field) -> Json:
-        kind = message.members(None, "type")["type"].one_of(("move", "why", "preview"))
-        if kind == "move":
-            found = message.members(("then",), "type", "ticket", "id")
-            ticket, move = found["ticket"].number(), found["id"].number()
-            then = _numbers(found.get("then")) or ()
-            # Once begun, a move is seen through even if its sender goes away.
-            await asyncio.shield(self._table.submit(self._seat, ticket, move, then))
-            return {"type": "confirmed", "ticket": ticket}
-        if kind == "preview":
-            return await self._previews(message)
+    async def _reply(self, message: Field, messages: SeatMessages) -> Json:
+        """Once begun, a change is seen through even if its sender goes away."""
+        table, seat = self._table, self._seat
+        match message.members(None, "type")["type"].one_of(_KINDS):
+            case "move":
+                found = message.members(("then",), "type", "ticket", "id")
+                ticket, then = found["ticket"].number(), _numbers(found.get("then")) or ()
+                await asyncio.shield(table.submit(seat, ticket, found["id"].number(), then))
+                return {"type": "confirmed", "ticket": ticket}
+            case "preview":
+                return await self._previews(message, messages)
+            case "time":
+                found = message.members((), "type", "ticket", "wanted")
+                await table.hold(seat, found["ticket"].number(), holding=found["wanted"].boolean())
+            case "own":
+                wanted = message.members((), "type", "wanted")["wanted"].boolean()
+                await asyncio.shield(table.ask_about_own(seat, wanted=wanted))
+            case _:
+                return await self._why(message.members((), "type", "thing")["thing"].text())
+        return {"type": "noted"}
+
+    async def _why(self, thing: str) -> Json:
         game = self._table.awaits(self._seat)
         if game is None:
             raise Refused("web_not_asked")
-        reason = why_not(game, message.members((), "type", "thing")["thing"].text())
+        reason = await self._table.work.run(lambda: why_not(game, thing))
         if reason is None:
             raise Refused("web_illegal")
         return {"type": "refused", "reason": plain(self._table.phrasebook.message(reason))}
 
-    async def _previews(self, message: Field) -> Json:
+    async def _previews(self, message: Field, messages: SeatMessages) -> Json:
         found = message.members(("path", "ids"), "type", "ticket")
         ticket, game = found["ticket"].number(), self._table.awaits(self._seat)
         path, wanted = _numbers(found.get("path")) or [], _numbers(found.get("ids"))
         reply: dict[str, Json] = {"type": "previews", "previews": {}}
-        if game is not None and ticket == self._table.round.ticket:
-            reply = await asyncio.to_thread(self._messages.previews, game, path, wanted)
+        if game is not None and ticket == self._table.round.ticket_of(self._seat):
+            reply = await self._table.work.run(lambda: messages.previews(game, path, wanted))
         return {**reply, "ticket": ticket, "path": [*path], "ids": [*(wanted or ())]}
 
     def _refusal(self, phrase: str) -> Json:
@@ -114,3 +130,20 @@ class Connection:
 
     async def _send(self, message: Json) -> None:
         await self._socket.send_text(json.dumps(message, separators=(",", ":")))
+
+
+def _numbers(field: Field | None) -> list[int] | None:
+    return None if field is None else [item.number() for item in field.items()]
+
+
+def _tempo(table: Table, seat: int | None) -> Json:
+    """What the seat can do about windows. Who has asked for time is not told."""
+    countdown, playing = table.countdown, seat in table.people
+    beats = countdown is not None and countdown.beat > 0
+    return {
+        "own": seat in table.wary if playing and table.has_windows else None,
+        "may_hold": playing and beats and seat not in table.round.answers,
+        "spared": seat is not None and table.is_spared(seat),
+        "holding": countdown is not None and seat in countdown.holders,
+        "held": countdown is not None and bool(countdown.holders),
+    }

@@ -13,7 +13,9 @@ import { clearLog, tell } from "./table/log.js";
 import { animate } from "./table/motion.js";
 import { page, say } from "./table/page.js";
 import { showEndings } from "./table/results.js";
+import { followRoom } from "./table/room.js";
 import { drawScene, revealChoices } from "./table/scene.js";
+import { drawTempo } from "./table/tempo.js";
 
 // How long a new question takes no input. One that replaces a question that was still open takes
 // longer, as a finger may be on its way to answer the old one.
@@ -71,11 +73,14 @@ page.draw = () =>
     drawHeader();
     drawScene();
     drawBar();
+    drawTempo();
     document.body.dataset.ticket = page.state.ticket;
   });
 
 listenToKeys();
-connect(handlers, (gone) => {
+followRoom();
+connect(handlers, (isExplained) => {
   if (page.state) page.decision.close();
-  if (page.welcome) notify(say(gone ? "web_gone" : "web_offline"));
+  setClock(null);
+  if (page.welcome) notify(isExplained ? "" : say("web_offline"));
 });

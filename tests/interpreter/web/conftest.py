@@ -1,12 +1,15 @@
-"""A real `croupier serve` on loopback, and clients for it."""
+"""The real server on loopback, in a thread and with a clock of the test's, and clients for it."""
 
+import asyncio
 import json
+import shutil
 import socket
-import subprocess
-import sys
+import threading
+import time
 import urllib.error
 import urllib.request
 from contextlib import ExitStack
+from urllib.parse import urlsplit
 
 import pytest
 
@@ -14,32 +17,113 @@ import croupier
 
 client = pytest.importorskip("websockets.sync.client")
 
+from croupier.interpreter.bots import Roster  # noqa: E402
+from croupier.interpreter.web.app import server_for  # noqa: E402
+from croupier.interpreter.web.catalogue import catalogue  # noqa: E402
+from croupier.interpreter.web.lobby import Lobby  # noqa: E402
+from croupier.interpreter.web.store import Store  # noqa: E402
+from croupier.interpreter.web.table import House  # noqa: E402
+from croupier.interpreter.web.thinkers import Thinkers  # noqa: E402
+
 PATIENCE = 30
 # No proxy that the environment names is any use for loopback.
 DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+QUIET = ["--disable-background-networking", "--disable-component-update", "--no-proxy-server"]
+CHEER = """game "Cheer"
+players 3
+action sing: nothing
+action cheer: score me: 1
+action stumble: score me: 1 / me.score
+window applause:
+    after sing
+    ask others
+    offer cheer, stumble
+phase show:
+    turns until turns_played == 1: choose sing, stumble
+winner: highest me.score
+"""
+
+
+class StillClock:
+    """It moves only when it is told to. `alarms` are the moments that are being waited for."""
+
+    def __init__(self):
+        self.time = 0
+        self.alarms = {}
+
+    def now(self):
+        return self.time
+
+    async def reach(self, moment):
+        if moment > self.time:
+            self.alarms[rung := asyncio.Event()] = moment
+            try:
+                await rung.wait()
+            finally:
+                del self.alarms[rung]
+
+    def advance(self, seconds):
+        self.time += seconds
+        for rung, moment in self.alarms.items():
+            if moment <= self.time:
+                rung.set()
 
 
 class Server:
-    def __init__(self, folder, rules, stack):
+    def __init__(self, folder, rules, stack, bots):
         self.folder = folder
-        self.rules = rules
+        self.rules = rules[0] if rules else None
+        self.clock = StillClock()
+        self.port = 0
+        self._offers = catalogue(rules, ())
+        self._bots = bots
         self._stack = stack
-        with socket.create_server(("127.0.0.1", 0)) as free:
-            self.port = free.getsockname()[1]
-        self.origin = f"http://127.0.0.1:{self.port}"
         self.start()
 
-    def start(self):
-        command = [sys.executable, "-c", "from croupier.cli import main; main()", "serve"]
-        command += [str(self.rules), "--port", str(self.port), "--pace", "0", "--tables", "tables"]
-        self.process = subprocess.Popen(command, cwd=self.folder, stdout=subprocess.PIPE, text=True)
-        self.process.stdout.readline()
-        self.host_link = self.process.stdout.readline().strip()
-        assert self.host_link.startswith(f"{self.origin}/host/")
+    def start(self, tables="tables"):
+        listener = socket.create_server(("127.0.0.1", self.port))
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        self.port = listener.getsockname()[1]
+        self.origin = f"http://127.0.0.1:{self.port}"
+        self._store = Store(self.folder / tables)
+        house = House(Thinkers(Roster.loading(self._bots)), 0, self.clock)
+        self.lobby = Lobby(self._offers, self._store, house)
+        self.host_link = f"{self.origin}/host/{self._store.host_token}"
+        self._server, running = server_for(self.lobby, None), threading.Event()
+
+        async def run():
+            self._loop = asyncio.get_running_loop()
+            running.set()
+            await self._server.serve([listener])
+
+        self._thread = threading.Thread(target=asyncio.run, args=[run()], daemon=True)
+        self._thread.start()
+        running.wait()
 
     def kill(self):
-        self.process.kill()
-        self.process.communicate()
+        """A server writes nothing as it stops, so on disk this is as good as a crash."""
+        self._server.should_exit = True
+        self._thread.join()
+        self._store.release()
+
+    def within(self, job):
+        """Runs it in the server's thread."""
+
+        async def run():
+            return job()
+
+        return asyncio.run_coroutine_threadsafe(run(), self._loop).result(PATIENCE)
+
+    def advance(self, seconds):
+        self.within(lambda: self.clock.advance(seconds))
+
+    @property
+    def alarms(self):
+        """In seconds from now."""
+        return self.within(
+            lambda: sorted(it - self.clock.time for it in self.clock.alarms.values())
+        )
 
     def fetch(self, url, body=None, headers=()):
         try:
@@ -51,6 +135,17 @@ class Server:
             with error:
                 return error.code, error.read().decode()
 
+    def headers(self, url):
+        with DIRECT.open(url, timeout=PATIENCE) as response:
+            return response.headers
+
+    def until(self, condition):
+        for _ in range(100 * PATIENCE):
+            if condition():
+                return
+            time.sleep(0.01)
+        raise TimeoutError
+
     def ask(self, command, **body):
         status, text = self.fetch(f"{self.host_link}/{command}", json.dumps(body).encode())
         assert status == 200, text
@@ -59,10 +154,18 @@ class Server:
     def open(self, *kinds, **settings):
         return self.ask("open", seats=[{"kind": kind} for kind in kinds], **settings)
 
-    def arrange(self, *positions, seconds=600):
-        """Tables of people that start from positions, put in place while the server is down."""
+    def refusal(self, command, **body):
+        status, text = self.fetch(f"{self.host_link}/{command}", json.dumps(body).encode())
+        assert status == 400, text
+        return json.loads(text)
+
+    def arrange(self, *positions, seconds=600, quick=True):
+        """Tables of people that start from positions, put in place while the server is down.
+
+        A quick table waits for those who can react, and for nothing else.
+        """
         tables = [
-            self.open(*["human"] * len(each["players"]), window_seconds=seconds)
+            self.open(*["human"] * len(each["players"]), window_seconds=seconds, quick=quick)
             for each in positions
         ]
         self.kill()
@@ -76,12 +179,29 @@ class Server:
         link = table["spectators"] if seat is None else table["seats"][seat]["link"]
         return f"{self.origin}/table/{link}"
 
-    def connect(self, url, **headers):
-        address = f"{url.replace('http', 'ws', 1)}/socket"
+    def connect(self, url, to="socket", **headers):
+        address = f"{url.replace('http', 'ws', 1)}/{to}"
         return self._stack.enter_context(client.connect(address, proxy=None, **headers))
 
     def sit(self, table, seat):
         return Seat(self.connect(self.page(table, seat)))
+
+    def everyone(self, table):
+        return [self.sit(table, seat) for seat in range(len(table["seats"]))]
+
+    def follow(self, url):
+        return Feed(self.connect(url, "feed"))
+
+
+class Feed:
+    def __init__(self, connection):
+        self.connection = connection
+        self.listing = json.loads(connection.recv(PATIENCE))
+
+    def until(self, wanted):
+        while not wanted(self.listing):
+            self.listing = json.loads(self.connection.recv(PATIENCE))
+        return self.listing
 
 
 class Seat:
@@ -121,15 +241,22 @@ class Seat:
 
 
 @pytest.fixture
-def serve(tmp_path):
+def serve(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     with ExitStack() as stack:
 
-        def start(rules):
-            server = Server(tmp_path, rules, stack)
+        def start(*rules, bots=()):
+            server = Server(tmp_path, rules, stack, bots)
             stack.callback(server.kill)
             return server
 
         yield start
+
+
+@pytest.fixture
+def cheer(tmp_path):
+    (tmp_path / "cheer.rules").write_text(CHEER)
+    return "cheer.rules"
 
 
 @pytest.fixture
@@ -141,3 +268,39 @@ def kittens():
         return {"deck": deck, "current_player_index": 0, "players": players}
 
     return position
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    """Starts real Chromium, with any further flags."""
+    api = pytest.importorskip("playwright.sync_api")
+    if CHROMIUM is None:
+        pytest.skip("no chromium on PATH: browser tests skipped")
+    with api.sync_playwright() as playwright:
+        yield lambda *flags: playwright.chromium.launch(
+            executable_path=CHROMIUM, args=[*QUIET, *flags]
+        )
+
+
+@pytest.fixture(scope="module")
+def browser(chromium):
+    return chromium()
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a page, which must throw nothing and fetch from no other host."""
+    contexts, errors = [], []
+
+    def open_page(url, browser=browser, **settings):
+        contexts.append(browser.new_context(**settings))
+        page, host = contexts[-1].new_page(), urlsplit(url).hostname
+        page.on("pageerror", lambda error: errors.append(error))
+        page.on("request", lambda it: urlsplit(it.url).hostname == host or errors.append(it.url))
+        page.goto(url)
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert not errors

@@ -1,17 +1,8 @@
 """The table in real Chromium."""
 
-import shutil
-
 import pytest
 
 api = pytest.importorskip("playwright.sync_api")
-
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
-pytestmark = pytest.mark.skipif(
-    CHROMIUM is None, reason="no chromium on PATH: browser tests skipped"
-)
-
-QUIET = ["--disable-background-networking", "--disable-component-update", "--no-proxy-server"]
 
 # Clicks whatever is lit, or else a button, each time that the page asks, until there is a result.
 PLAY_BY_CLICKS = """async () => {
@@ -27,32 +18,6 @@ PLAY_BY_CLICKS = """async () => {
   }
   return onTable;
 }"""
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with api.sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
-
-
-@pytest.fixture
-def visit(browser):
-    contexts, errors = [], []
-
-    def open_page(url, **settings):
-        contexts.append(browser.new_context(**settings))
-        page = contexts[-1].new_page()
-        page.on("pageerror", lambda error: errors.append(error))
-        page.on(
-            "request", lambda it: it.url.startswith("http://127.0.0.1") or errors.append(it.url)
-        )
-        page.goto(url)
-        return page
-
-    yield open_page
-    for context in contexts:
-        context.close()
-    assert not errors
 
 
 @pytest.mark.soak
@@ -74,16 +39,13 @@ def test_a_game_is_played_to_its_end_by_clicks(serve, visit, rules, players, opt
     api.expect(page.locator(".result h2")).to_contain_text("win")
 
 
-def test_the_host_opens_a_table_and_a_name_stays_text(serve, visit):
+def test_a_name_stays_text_and_the_keyboard_plays(serve, visit):
     server = serve("tic_tac_toe")
-    host = visit(server.host_link)
-    host.get_by_label("Name in seat 1").fill("<img src=x>Ana")
-    host.get_by_label("Seat 2", exact=True).select_option("human")
-    host.get_by_role("button", name="Open the table").click()
-    link = host.get_by_label("Link").first.input_value()
+    seats = [{"kind": "human", "name": "<img src=x>Ana"}, {"kind": "human"}]
+    link = server.page(server.ask("open", seats=seats), 0)
     page = visit(link, viewport={"width": 360, "height": 700})
     api.expect(page.locator(".own .who")).to_contain_text("<img src=x>Ana")
-    assert page.locator("img").count() == host.locator("img").count() == 0
+    assert page.locator("img").count() == 0
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
     page.wait_for_selector("body:not(.held) .target.lit").press("Enter")
     page.wait_for_timeout(400)

@@ -38,7 +38,7 @@ function question(menu) {
     return decision.scene.question || [say("web_your_move"), hint];
   }
   if (state.window) return [state.subject, el("small", {}, ` ${say("web_window")}`)];
-  return say("web_waiting", { player: state.players[state.deciding].label });
+  return say("web_waiting", { player: state.awaited.map((seat) => state.players[seat].label).join(", ") });
 }
 
 // The way back from a step, and from whatever is picked up or being read.

@@ -8,8 +8,8 @@ let timer;
 
 export function setClock(open) {
   clearInterval(timer);
-  byId("clock").hidden = !open;
-  if (!open) return;
+  byId("clock").hidden = !open?.seconds;
+  if (!open?.seconds) return;
   const deadline = performance.now() + 1000 * open.left;
   const tick = () => {
     const left = Math.max(0, deadline - performance.now()) / 1000;

@@ -5,6 +5,7 @@ import { explained } from "./cards.js";
 import { grouped } from "./lists.js";
 import { page, say } from "./page.js";
 import { showSheet } from "./sheet.js";
+import { ownMoves } from "./tempo.js";
 
 const MANY_KINDS = 40;
 
@@ -29,5 +30,5 @@ function cards() {
 
 export function showGuide() {
   const chapters = (folded) => page.welcome.guide.filter((it) => it.folded === folded).map(chapter);
-  showSheet(say("web_help"), [chapters(false), cards(), chapters(true)]);
+  showSheet(say("web_help"), [chapters(false), cards(), chapters(true)], { actions: ownMoves() });
 }

@@ -1,6 +1,8 @@
 // The socket to the table, which is opened again whenever it is lost.
 
+// The server has closed it for good, or for now. Either way room.js says why.
 const GONE = 4404;
+const AWAY = 4409;
 const RETRY = 1000;
 
 let socket;
@@ -12,7 +14,7 @@ export function connect(handlers, onLost) {
     handlers[message.type]?.(message);
   };
   socket.onclose = (event) => {
-    onLost(event.code === GONE);
+    onLost([GONE, AWAY].includes(event.code));
     if (event.code !== GONE) setTimeout(() => connect(handlers, onLost), RETRY);
   };
 }

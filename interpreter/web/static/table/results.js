@@ -5,12 +5,14 @@ import { face } from "./cards.js";
 import { hold } from "./guard.js";
 import { spoken } from "./log.js";
 import { faceOf, page, say } from "./page.js";
+import { whatNext } from "./room.js";
 import { interrupt, showSheet } from "./sheet.js";
 
 const LAST_MOVE = 700;
-const DISMISSED = `dismissed ${location.pathname}`;
 
-let summarised = Number(sessionStorage.getItem(DISMISSED));
+const dismissed = () => `dismissed ${location.pathname} ${page.welcome.table}`;
+
+let summarised;
 let concluded = false;
 
 // The last move is given a moment to be seen.
@@ -20,6 +22,7 @@ export function showEndings({ summary, result, motions, changed }) {
     hold(delay);
     setTimeout(() => interrupt(show), delay);
   };
+  summarised ??= Number(sessionStorage.getItem(dismissed()));
   if (summary && summary.number > summarised) {
     summarised = summary.number;
     soon(() => showSummary(summary));
@@ -29,7 +32,7 @@ export function showEndings({ summary, result, motions, changed }) {
 }
 
 function showSummary(summary) {
-  const onClose = () => sessionStorage.setItem(DISMISSED, summary.number);
+  const onClose = () => sessionStorage.setItem(dismissed(), summary.number);
   const body = [standings(summary), el("h3", {}, say("web_last_moves")), story(summary)];
   showSheet(say("web_round", summary), el(".summary", {}, body), { dismiss: say("web_continue"), onClose });
 }
@@ -82,5 +85,5 @@ export function showResult() {
     last?.lines.length > 0 && [el("h3", {}, say("web_last_moves")), story(last)],
     el("p.aside", {}, result.verdict.slice(0, -1).join(" · ")),
   ];
-  showSheet(result.verdict.at(-1), el(".result", {}, body), { dismiss: say("web_see_table") });
+  showSheet(result.verdict.at(-1), el(".result", {}, body), { dismiss: say("web_see_table"), actions: whatNext() });
 }
