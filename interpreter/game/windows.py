@@ -24,7 +24,7 @@ def only_pass(game: Game) -> Move | None:
 
 
 def mover_of(game: Game) -> int | None:
-    """Whose own move the open window is about.
+    """Whose own move the window is about.
 
     Nobody's if it is about an effect, which befalls a player, or if it asks that player alone,
     since it is then there for them.

@@ -137,7 +137,7 @@ class Table:
 
     @property
     def window(self) -> Json:
-        """The open window's time in seconds, and what is left of it. Some have no limit."""
+        """The window's time in seconds, and what is left of it. Some have no limit."""
         if self.countdown is None:
             return None
         left = self.countdown.left(self._clock.now())

@@ -184,7 +184,7 @@ def test_an_error_names_its_field_in_the_hosts_language(serve, race):
     server = serve(race)
     two = [ME, FRIEND]
     for body, field, cause in (
-        ({"seats": [ME, FRIEND | {"name": "ANA"}]}, "seat 1", "se llama ANA"),
+        ({"seats": [ME, FRIEND | {"name": "ANA"}]}, "seat 1", "nombre ANA"),
         ({"seats": [ME]}, "seats", "jugadores"),
         ({"seats": two, "options": {"trips": "9"}}, "option trips", "de 0 a 5"),
         ({"seats": two, "options": {"trips": 5, "long_way": True}}, "options", "like that"),
