@@ -15,7 +15,7 @@ let heard = false;
 function waiting(table) {
   const hosts = table.seats[table.seat]?.host;
   return [
-    el("h2", { role: "status" }, say(hosts ? "start_when_ready" : "host_starts")),
+    el("h2", {}, el("span", { role: "status" }, say(hosts ? "start_when_ready" : "host_starts"))),
     hosts && table.seats.some((seat) => !seat.taken) && invitation(table.invitation, table.shared),
     company(table),
     hosts && el(".buttons", {}, starters(table)),
