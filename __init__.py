@@ -1,7 +1,9 @@
 """Croupier: a language for tabletop rules, and its interpreter. See docs/programming/api.md."""
 
+from os import path as _path
+
 from .dsl.diagnostics import CroupierError, Diagnostic, RulesError
-from .interpreter.adapters import openspiel_game, pettingzoo_env
+from .interpreter.adapters import batch_env, openspiel_game, pettingzoo_env, policy_bot
 from .interpreter.base.errors import (
     AmbiguousMove,
     DataError,
@@ -38,11 +40,16 @@ __all__ = [
     "Ruleset",
     "UsageError",
     "View",
+    "batch_env",
     "bot",
     "bundled",
     "load",
     "loads",
     "openspiel_game",
     "pettingzoo_env",
+    "policy_bot",
     "resume",
 ]
+
+# For `import croupier.open_spiel`.
+__path__.append(_path.join(__path__[0], "interpreter", "adapters", "entry"))

@@ -4,29 +4,38 @@ from __future__ import annotations
 
 import json
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
 from random import Random
+from typing import cast
 
 import numpy as np
 import pyspiel
 
 from ..base.errors import IllegalMove, UsageError
 from ..base.limits import MOVE_LIMIT
-from ..base.values import Message, Move
+from ..base.options import Setting
+from ..base.values import Message, Move, Player
 from ..game.game import Game
-from ..game.ruleset import book_of
-from ..game.spaces import LARGEST_NUMBER, Spaces, has_payoff
+from ..game.ruleset import Ruleset
+from ..game.spaces import FRESH, LARGEST_NUMBER, Actions, Draft, Spaces
+
+PARAMETERS: dict[str, str | int] = {"rules": "", "players": 0, "options": "", "actions": "ids"}
 
 _TRIAL_GAMES = 50
+_MOST_PLAYERS = 24
+_ACTION_LIMIT = 2**31 - 1
+_CHANCE, _TERMINAL = int(pyspiel.PlayerId.CHANCE), int(pyspiel.PlayerId.TERMINAL)
 
 
-def _adds_up_to_nothing(start: Game) -> bool:
-    """Shares of a pot do. A ruleset's own `payoff` is judged by some random games."""
-    if not has_payoff(start):
-        return True
+@lru_cache(16)
+def _adds_up_to_nothing(
+    rules: Ruleset, players: tuple[Player, ...], options: tuple[tuple[str, Setting], ...]
+) -> bool:
+    """A ruleset's own `payoff` is judged by some random games."""
     random = Random(0)
     for seed in range(_TRIAL_GAMES):
-        game = start.rules.new_game(players=start.players, seed=seed, options=start.options)
+        game = rules.new_game(players, seed=seed, options=dict(options))
         for _ in range(MOVE_LIMIT):
             if game.over:
                 break
@@ -36,35 +45,47 @@ def _adds_up_to_nothing(start: Game) -> bool:
     return True
 
 
-class SpielGame(pyspiel.Game):  # type: ignore[misc]
-    """A player's action is a move's id, and one of chance is its place in `Game.chances()`."""
+def game_type(name: str, start: Game | None = None, *, zero_sum: bool = False) -> pyspiel.GameType:
+    """Without a `start`, what any ruleset may be."""
+    kinds, spaces = pyspiel.GameType, start and Spaces(start)
+    has_chance, has_secrets = (spaces.outcomes, spaces.has_secrets) if spaces else (True, True)
+    return pyspiel.GameType(
+        short_name=name,
+        long_name=start.rules.title if start else "A ruleset of Croupier",
+        dynamics=kinds.Dynamics.SEQUENTIAL,
+        chance_mode=kinds.ChanceMode.EXPLICIT_STOCHASTIC
+        if has_chance
+        else kinds.ChanceMode.DETERMINISTIC,
+        information=kinds.Information.IMPERFECT_INFORMATION
+        if has_secrets
+        else kinds.Information.PERFECT_INFORMATION,
+        utility=kinds.Utility.ZERO_SUM if zero_sum else kinds.Utility.GENERAL_SUM,
+        reward_model=kinds.RewardModel.TERMINAL,
+        max_num_players=len(start.players) if start else _MOST_PLAYERS,
+        min_num_players=len(start.players) if start else 1,
+        provides_information_state_string=True,
+        provides_information_state_tensor=True,
+        provides_observation_string=True,
+        provides_observation_tensor=True,
+        parameter_specification=PARAMETERS,
+        default_loadable=False,
+    )
 
-    def __init__(self, start: Game) -> None:
+
+class SpielGame(pyspiel.Game):  # type: ignore[misc]
+    """An action of chance is its place in `Game.chances()`."""
+
+    def __init__(
+        self, start: Game, actions: Actions, name: str, parameters: Mapping[str, str | int]
+    ) -> None:
         self.start = start
-        self.spaces = spaces = Spaces(start)
-        rules, players, kinds = start.rules, len(start.players), pyspiel.GameType
-        zero_sum, pot = _adds_up_to_nothing(start), not has_payoff(start)
-        chance = kinds.ChanceMode
-        description = pyspiel.GameType(
-            short_name=f"croupier_{book_of(rules).name}",
-            long_name=rules.title,
-            dynamics=kinds.Dynamics.SEQUENTIAL,
-            chance_mode=chance.EXPLICIT_STOCHASTIC if spaces.outcomes else chance.DETERMINISTIC,
-            information=kinds.Information.IMPERFECT_INFORMATION
-            if spaces.has_secrets
-            else kinds.Information.PERFECT_INFORMATION,
-            utility=kinds.Utility.ZERO_SUM if zero_sum else kinds.Utility.GENERAL_SUM,
-            reward_model=kinds.RewardModel.TERMINAL,
-            max_num_players=players,
-            min_num_players=players,
-            provides_information_state_string=True,
-            provides_information_state_tensor=False,
-            provides_observation_string=True,
-            provides_observation_tensor=True,
-            parameter_specification={},
-        )
+        self.spaces = spaces = Spaces(start, actions)
+        spaces.refuse_above(_ACTION_LIMIT, "OpenSpiel")
+        self._made_of = start, actions, name, dict(parameters)
+        players, pot = len(start.players), not spaces.has_payoff
+        zero_sum = pot or _adds_up_to_nothing(start.rules, start.players, (*start.options.items(),))
         sizes = pyspiel.GameInfo(
-            num_distinct_actions=spaces.moves,
+            num_distinct_actions=spaces.actions,
             max_chance_outcomes=spaces.outcomes,
             num_players=players,
             min_utility=-1.0 if pot else -LARGEST_NUMBER,
@@ -72,7 +93,13 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
             utility_sum=0.0 if zero_sum else None,
             max_game_length=MOVE_LIMIT,
         )
-        super().__init__(description, sizes, {})
+        super().__init__(game_type(name, start, zero_sum=zero_sum), sizes, dict(parameters))
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return SpielGame, self._made_of
+
+    def __deepcopy__(self, memo: object) -> SpielGame:
+        return self
 
     def new_initial_state(self) -> SpielState:
         return SpielState(self, self.start.copy())
@@ -83,25 +110,47 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
     def make_py_observer(
         self, kind: pyspiel.IIGObservationType = None, params: Mapping[str, object] | None = None
     ) -> _Observer:
+        kind = kind or pyspiel.IIGObservationType(perfect_recall=False)
         if params:
             raise UsageError("an observer takes no parameters")
-        return _Observer(self.spaces, kind or pyspiel.IIGObservationType(perfect_recall=False))
+        if not kind.public_info:
+            raise UsageError("an observer cannot leave out what is public")
+        if kind.private_info == pyspiel.PrivateInfoType.ALL_PLAYERS and self.spaces.has_secrets:
+            raise UsageError("an observer sees the secrets of one player or of none, not of all")
+        return _Observer(self.spaces, kind)
 
 
 class SpielState(pyspiel.State):  # type: ignore[misc]
-    """OpenSpiel clones it by deep copies of its attributes, which for a `Game` are cheap."""
+    """OpenSpiel clones it by deep copies of its attributes, which are cheap."""
 
     def __init__(self, owner: SpielGame, game: Game) -> None:
         super().__init__(owner)
         self.game = game
+        self.draft = FRESH
+        self.spaces = owner.spaces
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """Only a sample that is not exact has no history that leads to it."""
+        if self.game.exact:
+            return _replayed, (self.get_game(), self.history())
+        return SpielState, (self.get_game(), self.game), self.draft
+
+    def __setstate__(self, draft: Draft) -> None:
+        self.draft = draft
+
+    def __deepcopy__(self, memo: object) -> SpielState:
+        return cast(SpielState, self.clone())
 
     def __str__(self) -> str:
-        return "\n".join(str(move) for _, move in self.game.history)
+        return "\n".join([*(str(move) for _, move in self.game.history), *self.drafted()])
+
+    def drafted(self) -> list[str]:
+        """The words of a move that is half chosen."""
+        return self.spaces.drafted(self.draft)
 
     def current_player(self) -> int:
-        if self.game.over:
-            return int(pyspiel.PlayerId.TERMINAL)
-        return int(pyspiel.PlayerId.CHANCE) if self.game.seat is None else self.game.seat
+        seat = self.game.seat
+        return (_TERMINAL if self.game.over else _CHANCE) if seat is None else seat
 
     def is_terminal(self) -> bool:
         return self.game.over
@@ -110,36 +159,56 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
         return list(self.game.result.payoffs) if self.game.over else [0.0] * len(self.game.players)
 
     def _legal_actions(self, player: int) -> list[int]:
-        return [move.id for move in self.game.moves()]
+        return self.spaces.legal(self.game, player, self.draft)
 
     def chance_outcomes(self) -> list[tuple[int, float]]:
         return [(place, odds) for place, (_, odds) in enumerate(self.game.chances())]
 
     def _apply_action(self, action: int) -> None:
-        self.game.play(self._move(self.current_player(), action))
+        game, seat = self.game, self.game.seat
+        is_chance = seat is None and not game.over
+        taken = (
+            self._outcome(action)
+            if is_chance
+            else self.spaces.taken(game, seat or 0, self.draft, action)
+        )
+        if isinstance(taken, Move):
+            game.play(taken)
+        self.draft = FRESH if isinstance(taken, Move) else taken
 
     def _action_to_string(self, player: int, action: int) -> str:
-        return str(self._move(player, action))
+        return str(self._outcome(action)) if player == _CHANCE else self.spaces.name(action)
 
-    def _move(self, player: int, action: int) -> Move:
-        spaces: Spaces = self.get_game().spaces
-        if player == pyspiel.PlayerId.CHANCE:
-            if 0 <= action < len(outcomes := self.game.chances()):
-                return outcomes[action][0]
-        elif 0 <= action < spaces.moves:
-            return spaces.move(action)
+    def _outcome(self, action: int) -> Move:
+        if 0 <= action < len(outcomes := self.game.chances()):
+            return outcomes[action][0]
         raise IllegalMove(Message(f"there is no action {action} here"))
 
     def resample_from_infostate(self, player: int, sampler: Callable[[], float]) -> SpielState:
         """A state that looks the same to that player. It has a history if the sample is exact."""
         world = self.game.sample(player, seed=int(sampler() * 2**53))
-        if not world.exact:
-            return SpielState(self.get_game(), world)
-        state = SpielState(self.get_game(), world.rewind(0))
-        for seat, move in world.history:
-            outcomes = [outcome for outcome, _ in state.game.chances()]
-            state.apply_action(outcomes.index(move) if seat is None else move.id)
+        state = SpielState(self.get_game(), world.rewind(0) if world.exact else world)
+        for seat, move in world.history if world.exact else ():
+            if seat is None:
+                state.apply_action([outcome for outcome, _ in state.game.chances()].index(move))
+            else:
+                state._spell(seat, move.id)
+        if player == self.game.seat and self.draft != FRESH:
+            state._spell(player, self.draft[0], self.draft)
         return state
+
+    def _spell(self, seat: int, move_id: int, until: Draft = FRESH) -> None:
+        while True:
+            self.apply_action(self.spaces.towards(self.game, seat, self.draft, move_id))
+            if self.draft == FRESH or FRESH[1] < until[1] <= self.draft[1]:
+                return
+
+
+def _replayed(game: SpielGame, history: Sequence[int]) -> SpielState:
+    state = game.new_initial_state()
+    for action in history:
+        state.apply_action(action)
+    return state
 
 
 class _Observer:
@@ -149,14 +218,21 @@ class _Observer:
         self._spaces = spaces
         self._recalls = kind.perfect_recall
         self._private = kind.private_info != pyspiel.PrivateInfoType.NONE
-        self.tensor = None if self._recalls else np.zeros(spaces.observation, np.float32)
-        self.dict = {} if self.tensor is None else {"observation": self.tensor}
+        size = spaces.observation
+        self.tensor = np.zeros(size + (spaces.recall.size if self._recalls else 0), np.float32)
+        self.dict = {"observation": self.tensor[:size]}
+        if self._recalls:
+            self.dict["events"] = self.tensor[size:]
 
     def set_from(self, state: SpielState, player: int) -> None:
-        if self.tensor is not None:
-            self.tensor[:] = self._spaces.encode(state.game.view(player if self._private else None))
+        game, seat = state.game, player if self._private else None
+        self.dict["observation"][:] = self._spaces.observe(game, seat, state.draft)
+        if self._recalls:
+            sealed = (each for each in game.view(seat).pending if each.kind == "sealed")
+            self._spaces.recall.write([*game.events(seat), *sealed], self.dict["events"])
 
     def string_from(self, state: SpielState, player: int) -> str:
         seat = player if self._private else None
         view = json.dumps(state.game.view(seat).to_dict(), ensure_ascii=False)
-        return "\n".join([*map(str, state.game.events(seat)), view]) if self._recalls else view
+        events = map(str, state.game.events(seat)) if self._recalls else ()
+        return "\n".join([*events, view, *(state.drafted() if seat == state.game.seat else ())])

@@ -1,4 +1,4 @@
-"""A PettingZoo AEC environment."""
+"""PettingZoo's two kinds of environment."""
 
 import json
 from collections.abc import Mapping
@@ -7,97 +7,164 @@ from random import Random
 import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
-from pettingzoo import AECEnv
+from pettingzoo import AECEnv, ParallelEnv
 
-from ..base.errors import IllegalMove, UsageError
+from ..base.errors import UsageError
 from ..base.limits import MOVE_LIMIT
-from ..base.values import Message, Move
+from ..base.values import Move
 from ..game.game import Game
 from ..game.ruleset import book_of
-from ..game.spaces import LARGEST_NUMBER, Spaces
+from ..game.spaces import FRESH, LARGEST_NUMBER, Actions, Draft, Spaces
 
 Observation = dict[str, NDArray[np.float32] | NDArray[np.int8]]
+Infos = dict[str, dict[str, object]]
+
+# Its spaces take several bytes for each action.
+_ACTION_LIMIT = 30_000_000
 
 
-class Environment(AECEnv):  # type: ignore[misc]
-    """Agents are `player_0` and so on, an action is a move's id, and rewards come at the end."""
+class _Table:
+    """What both kinds share. Agents are `player_0` and so on, and rewards come at the end."""
 
-    def __init__(self, game: Game, render_mode: str | None) -> None:
+    def __init__(self, game: Game, actions: Actions, render_mode: str | None) -> None:
         super().__init__()
-        self.metadata = {
-            "name": f"croupier_{book_of(game.rules).name}",
-            "render_modes": ["ansi"],
-            "is_parallelizable": False,
-        }
-        if render_mode not in (None, "ansi"):
-            raise UsageError('`render_mode` is "ansi" or None')
+        modes = ["ansi", "human"]
+        name = f"croupier_{book_of(game.rules).name}"
+        self.metadata = {"name": name, "render_modes": modes, "is_parallelizable": False}
+        if render_mode not in (None, *modes):
+            raise UsageError('`render_mode` is "ansi", "human" or None')
         self.render_mode = render_mode
         self.game = game
-        self._spaces = Spaces(game)
+        self._spaces = Spaces(game, actions)
+        self._spaces.refuse_above(_ACTION_LIMIT, "PettingZoo")
         self._seeds = Random()
-        self.possible_agents = [f"player_{seat}" for seat in range(len(game.players))]
-        self.action_spaces = {a: spaces.Discrete(self._spaces.moves) for a in self.possible_agents}
-        self.observation_spaces = {agent: self._observations() for agent in self.possible_agents}
-
-    def _observations(self) -> spaces.Dict:
+        self._drafts: dict[int, Draft] = {}
+        self.possible_agents = agents = [f"player_{seat}" for seat in range(len(game.players))]
         numbers = spaces.Box(-LARGEST_NUMBER, LARGEST_NUMBER, (self._spaces.observation,))
-        mask = spaces.Box(0, 1, (self._spaces.moves,), np.int8)
-        return spaces.Dict({"observation": numbers, "action_mask": mask})
+        mask = spaces.Box(0, 1, (self._spaces.actions,), np.int8)
+        self.action_spaces = {agent: spaces.Discrete(self._spaces.actions) for agent in agents}
+        self.observation_spaces = {
+            agent: spaces.Dict({"observation": numbers, "action_mask": mask}) for agent in agents
+        }
 
     def observation_space(self, agent: str) -> spaces.Dict:
+        """An `observation` and an `action_mask`."""
         return self.observation_spaces[agent]
 
     def action_space(self, agent: str) -> "spaces.Discrete[np.int64]":
+        """The same for every agent."""
         return self.action_spaces[agent]
 
-    def reset(self, seed: int | None = None, options: Mapping[str, object] | None = None) -> None:
-        """The ruleset's options are fixed with the spaces, so `options` changes nothing."""
+    def action_name(self, action: int) -> str:
+        """What an action means: a move, or a word of one."""
+        return self._spaces.name(action)
+
+    def _deal(self, seed: int | None) -> None:
         if seed is not None:
             self._seeds.seed(int(seed))
         deal = self._seeds.getrandbits(48) if seed is None else int(seed)
         old = self.game
         self.game = old.rules.new_game(players=old.players, seed=deal, options=old.options)
-        self._moves_made = 0
+        self._moves_made, self._drafts = 0, {}
         self.agents = list(self.possible_agents)
-        self.rewards = dict.fromkeys(self.agents, 0.0)
-        self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
-        self.infos: dict[str, dict[str, object]] = {agent: {} for agent in self.agents}
-        self._settle()
 
     def observe(self, agent: str) -> Observation:
-        seat = self.possible_agents.index(agent)
-        mask = np.zeros(self._spaces.moves, np.int8)
-        mask[[move.id for move in self.game.handle(seat).moves()]] = 1
-        numbers = np.array(self._spaces.encode(self.game.view(seat)), np.float32)
-        return {"observation": numbers, "action_mask": mask}
+        """The mask of an agent that is not to decide is all zeros."""
+        seat, game = self.possible_agents.index(agent), self.game
+        mask, draft = np.zeros(self._spaces.actions, np.int8), self._drafts.get(seat, FRESH)
+        flags = mask.data
+        for action in self._spaces.legal(game, seat, draft):
+            flags[action] = 1
+        return {"observation": self._spaces.observe(game, seat, draft), "action_mask": mask}
 
-    def step(self, action: int | None) -> None:
-        if self.terminations[self.agent_selection] or self.truncations[self.agent_selection]:
-            self._was_dead_step(action)
-            return
-        self.game.play(self.move(action))
-        self._moves_made += 1
-        self._settle()
-
-    def move(self, action: int | None) -> Move:
-        if action is None or not 0 <= action < self._spaces.moves:
-            raise IllegalMove(Message(f"an action is a number below {self._spaces.moves}"))
-        return self._spaces.move(int(action))
-
-    def _settle(self) -> None:
-        over = self.game.over
-        self.agent_selection = self.agents[self.game.seat or 0]
-        self.terminations = dict.fromkeys(self.agents, over)
-        self.truncations = dict.fromkeys(self.agents, not over and self._moves_made >= MOVE_LIMIT)
-        if over:
-            self.rewards = dict(zip(self.agents, self.game.result.payoffs, strict=True))
-            self._accumulate_rewards()
+    def _act(self, game: Game, drafts: dict[int, Draft], seat: int, action: int | None) -> bool:
+        """Gives whether that made a move."""
+        taken = self._spaces.taken(game, seat, drafts.get(seat, FRESH), action)
+        if not isinstance(taken, Move):
+            drafts[seat] = taken
+            return False
+        game.play(taken, seat=None if seat == game.seat else seat)
+        drafts.pop(seat, None)
+        return True
 
     def render(self) -> str | None:
-        """A spectator's view, as JSON."""
+        """A spectator's view as JSON, which the mode `human` prints."""
         if self.render_mode is None:
             return None
-        return json.dumps(self.game.view(None).to_dict(), ensure_ascii=False)
+        text = json.dumps(self.game.view(None).to_dict(), ensure_ascii=False)
+        if self.render_mode == "ansi":
+            return text
+        print(text)
+        return None
 
     def close(self) -> None:
         """There is nothing to release."""
+
+
+class Environment(_Table, AECEnv):  # type: ignore[misc]
+    """One agent acts at a time."""
+
+    def reset(self, seed: int | None = None, options: Mapping[str, object] | None = None) -> None:
+        """The ruleset's options are fixed with the spaces, so `options` changes nothing."""
+        self._deal(seed)
+        self.rewards = dict.fromkeys(self.agents, 0.0)
+        self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
+        self.terminations = dict.fromkeys(self.agents, False)
+        self.truncations = dict.fromkeys(self.agents, False)
+        self.infos: Infos = {agent: {} for agent in self.agents}
+        self._settle()
+
+    def step(self, action: int | None) -> None:
+        """After an `IllegalMove` nothing has changed."""
+        if self.terminations[self.agent_selection] or self.truncations[self.agent_selection]:
+            self._was_dead_step(action)
+        elif self._act(self.game, self._drafts, self.game.seat or 0, action):
+            self._moves_made += 1
+            self._settle()
+
+    def move(self, action: int | None) -> Move | None:
+        """The move that an action makes. None for a compact one that leaves a choice."""
+        seat = self.game.seat or 0
+        taken = self._spaces.taken(self.game, seat, self._drafts.get(seat, FRESH), action)
+        return taken if isinstance(taken, Move) else None
+
+    def _settle(self) -> None:
+        self.agent_selection = self.agents[self.game.seat or 0]
+        if self.game.over:
+            self.terminations = dict.fromkeys(self.agents, True)
+            self.rewards = dict(zip(self.agents, self.game.result.payoffs, strict=True))
+            self._accumulate_rewards()
+        elif self._moves_made >= MOVE_LIMIT:
+            self.truncations = dict.fromkeys(self.agents, True)
+
+
+class ParallelEnvironment(_Table, ParallelEnv):  # type: ignore[misc]
+    """All who are to decide act in one step. The actions of the others are ignored."""
+
+    def reset(
+        self, seed: int | None = None, options: Mapping[str, object] | None = None
+    ) -> tuple[dict[str, Observation], Infos]:
+        """The ruleset's options are fixed with the spaces, so `options` changes nothing."""
+        self._deal(seed)
+        return self._observations(), {agent: {} for agent in self.agents}
+
+    def step(
+        self, actions: Mapping[str, int | None]
+    ) -> tuple[dict[str, Observation], dict[str, float], dict[str, bool], dict[str, bool], Infos]:
+        """After an `IllegalMove` of any agent nothing has changed."""
+        game, drafts, agents = self.game.copy(), dict(self._drafts), self.possible_agents
+        made = [self._act(game, drafts, seat, actions.get(agents[seat])) for seat in game.seats]
+        self.game, self._drafts, self._moves_made = game, drafts, self._moves_made + sum(made)
+        is_cut = not game.over and self._moves_made >= MOVE_LIMIT
+        payoffs = game.result.payoffs if game.over else [0.0] * len(agents)
+        self.agents = [] if game.over or is_cut else self.agents
+        return (
+            self._observations(),
+            dict(zip(agents, payoffs, strict=True)),
+            dict.fromkeys(agents, game.over),
+            dict.fromkeys(agents, is_cut),
+            {agent: {} for agent in agents},
+        )
+
+    def _observations(self) -> dict[str, Observation]:
+        return {agent: self.observe(agent) for agent in self.possible_agents}

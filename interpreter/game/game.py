@@ -208,7 +208,7 @@ class Game:
 
     def view(self, seat: int | None) -> View:
         """What a seat may know now. None is a spectator."""
-        view = views.view(self._moment, self.players, self._checked(seat))
+        view = views.view(self._moment, self._opening.players, self._checked(seat))
         if self._ballot is None:
             return view
         own = (move for who, move, _ in self._held_back() if who == view.seat)
@@ -235,6 +235,11 @@ class Game:
 
     def __deepcopy__(self, memo: object) -> Game:
         return self.copy()
+
+    def __reduce__(self) -> tuple[object, ...]:
+        from . import pickles  # which needs this module
+
+        return pickles.of_game(self)
 
     def sample(self, seat: int | None, *, seed: int | None = None) -> Game:
         """A game that could have been played, for all that this seat has witnessed.
@@ -294,7 +299,7 @@ class Game:
         return self._opening.written()
 
     def _checked(self, seat: int | None) -> int | None:
-        count, number = len(self.players), plain(seat)
+        count, number = len(self._opening.players), seat if type(seat) is int else plain(seat)
         if number is None or (isinstance(number, int) and 0 <= number < count):
             return number
         raise UsageError(f"there is no seat {described(seat)}; they are 0 to {count - 1}")
@@ -346,6 +351,16 @@ class Handle:
     def __init__(self, game: Game, seat: int) -> None:
         self._game = game
         self._seat = seat
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """It travels with a sample in place of the game, so that it takes no secret along."""
+        return Handle, (self.sample(seed=0), self._seat)
+
+    def __copy__(self) -> Handle:
+        return Handle(self._game, self._seat)
+
+    def __deepcopy__(self, memo: object) -> Handle:
+        return Handle(self._game.copy(), self._seat)
 
     @property
     def seat(self) -> int:

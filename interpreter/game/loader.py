@@ -24,7 +24,7 @@ from .ruleset import Chance, Ruleset, assemble, book_of, from_position, started
 def write(
     path: Path, opening: Opening, moves: Sequence[Move], answers: Sequence[tuple[int, Move]]
 ) -> None:
-    names, files = _shelved(opening.rules)
+    names, files = shelved(opening.rules)
     with _within(str(path)):
         text = SaveFile(
             rules=names,
@@ -42,7 +42,7 @@ def write(
     write_text(path, text)
 
 
-def _shelved(rules: Ruleset) -> tuple[list[str], dict[str, str]]:
+def shelved(rules: Ruleset) -> tuple[list[str], dict[str, str]]:
     """The names of the rulesets in play, and by file name their text and all that goes with it."""
     names = list(book_of(rules).names)
     files: dict[str, str] = {}

@@ -36,6 +36,14 @@ class Ruleset:
     def __repr__(self) -> str:
         return f"<Ruleset {self.title!r}>"
 
+    def __reduce__(self) -> tuple[object, ...]:
+        from . import pickles  # which needs this module
+
+        return pickles.of_rules(self)
+
+    def __deepcopy__(self, memo: object) -> "Ruleset":
+        return self
+
     @property
     def title(self) -> str:
         """The name that the `game` line gives."""

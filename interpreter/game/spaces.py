@@ -1,104 +1,196 @@
-"""The fixed sizes that learning programs need: of the moves, and of a view as numbers."""
+"""The fixed sizes that learning programs need, and a seat's side of a game in those terms."""
 
-from collections.abc import Iterator, Mapping
+from __future__ import annotations
 
-from ...dsl.types import Basic, Many, Named, Type
-from ..base.values import Area, Card, Event, Hidden, Move, SeatRef, Value, View, ZoneRef, ZoneView
+import threading
+from array import array
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..base.errors import IllegalMove, UsageError
+from ..base.values import Message, Move, Value
 from ..machine.instructions import OFFER_LIMIT
-from ..program.sites import Decision
-from .game import Game
-from .inspection import moment_of
+from ..machine.kernel import compiled
+from ..program.layout import NONE
+from ..tensors.batch import Batch, Games
+from ..tensors.observer import LARGEST_NUMBER, Observer
+from ..tensors.recall import Recall
+from ..tensors.speller import FEW_MOVES, ILLEGAL, UNFINISHED, Speller
+from .game import Game, Handle
 
-LARGEST_NUMBER = 10**9
+__all__ = ["FRESH", "LARGEST_NUMBER", "Actions", "Batch", "Draft", "Spaces"]
+
+Actions = Literal["ids", "compact"]
+# The words of a move that are chosen so far, as the id of a move and how many of its words.
+Draft = tuple[int, int]
+FRESH: Draft = (0, 0)
+
+_OBSERVATION_LIMIT = 10_000_000
+
+
+class _Kernels(threading.local):
+    observer: Observer
+    speller: Speller
+    written: array[float]
+    numbers: NDArray[np.float32]
+    is_native: bool | None = None
 
 
 class Spaces:
-    """The same for every game of one ruleset, player count and set of options."""
+    """The same for every game of one ruleset, player count and set of options.
 
-    def __init__(self, game: Game) -> None:
-        self._engine = engine = moment_of(game).engine
-        program, layout = engine.program, engine.layout
+    If it `spells`, an action is a word of a move, and else a move's id.
+    """
+
+    def __init__(self, game: Game, actions: Actions = "ids") -> None:
+        if actions not in ("ids", "compact"):
+            raise UsageError('`actions` is "ids" or "compact"')
+        self._made_of, self._kernels = (game, actions), _Kernels()
+        self._engine = engine = game._moment.engine
+        program = engine.program
         self.moves = sum(form.size for form in program.forms)
         self.outcomes = min(program.widest_pick, OFFER_LIMIT)
         self.has_secrets = program.has_secrets
-        self._kinds = {kind.name: number for number, kind in enumerate(layout.kinds)}
-        self._zones = {zone.ref: number for number, zone in enumerate(layout.zones)}
-        self._variables = {variable.name: variable for variable in layout.variables.values()}
-        self._phases = [phase.name.text for phase in program.checked.phases]
-        windows = (site.window for site in program.sites if isinstance(site, Decision))
-        self._windows = list(dict.fromkeys(filter(None, windows)))
-        self._events = [*program.checked.actions, *program.checked.effects]
-        self.observation = len(self.encode(game.view(None)))
+        self.has_payoff = program.checked.payoff is not None
+        self.spells = actions == "compact" and self.moves >= FEW_MOVES
+        self._words = Speller(engine).names if self.spells else []
+        self.actions = len(self._words) or self.moves
+        self._viewed = Observer(engine).size
+        self.observation = self._viewed + len(self._words)
+        if self.observation > _OBSERVATION_LIMIT:
+            raise UsageError(
+                f"an observation of this game has {self.observation:,} numbers, and the limit is "
+                f"{_OBSERVATION_LIMIT:,}: it has too many zones or kinds of card"
+            )
 
-    def move(self, move_id: int) -> Move:
-        return self._engine.moves[move_id]
+    def __reduce__(self) -> tuple[object, ...]:
+        return Spaces, self._made_of
 
-    def encode(self, view: View) -> list[int]:
-        """The layout is given in docs/programming/environments.md."""
-        seats = range(len(view.players))
-        numbers = [seat == who for who in (view.seat, view.turn, view.deciding) for seat in seats]
-        numbers += [phase == view.phase for phase in self._phases]
-        numbers += [window == view.window for window in self._windows]
-        actions = [action for action in view.pending if action.kind != "sealed"]
-        found = [*numbers, view.clockwise, view.turns_played, len(actions)]
-        for place in 0, -1:
-            found += self._pending(actions[place] if actions else None, seats)
-        found += self._area(view)
-        for player in view.players:
-            found += [player.score, player.out, *self._area(player)]
-        return [max(-LARGEST_NUMBER, min(int(number), LARGEST_NUMBER)) for number in found]
+    def __deepcopy__(self, memo: object) -> Spaces:
+        return self
 
-    def _pending(self, action: Event | None, seats: range) -> Iterator[int]:
-        fields = self._engine.program.pending_fields
-        if fields or self._windows:
-            values: Mapping[str, Value] = {} if action is None else action.values
-            yield from (action is not None and action.name == name for name in self._events)
-            yield from (action is not None and action.seat == seat for seat in seats)
-            yield from (self._number(values.get(name), of) for name, (_, of) in fields.items())
+    @staticmethod
+    def of(handle: Handle, kept: dict[object, Spaces]) -> Spaces:
+        """The compact ones of a handle's game. They are made once, and `kept` by the caller."""
+        game = handle._game
+        if (engine := game._moment.engine) not in kept:
+            kept[engine] = Spaces(game, "compact")
+        return kept[engine]
 
-    def _area(self, area: Area) -> Iterator[int]:
-        for zone in area.zones.values():
-            yield from self._zone(zone)
-        for name, value in area.variables.items():
-            variable = self._variables[name]
-            if variable.viewers is not None:
-                yield isinstance(value, Hidden)
-            items = value if isinstance(value, tuple) else (value,)
-            cells = [len(items)] * (variable.capacity is not None)
-            cells += [self._number(item, variable.type) for item in items]
-            yield from cells + [0] * (variable.each - len(cells))
+    def refuse_above(self, limit: int, library: str) -> None:
+        if self.actions > limit:
+            raise UsageError(
+                f"this game has {self.actions:,} actions, and {library} can take {limit:,}: "
+                'give actions="compact"'
+            )
 
-    def _zone(self, zone: ZoneView) -> Iterator[int]:
-        layout = self._engine.layout
-        known = [card for card in zone.cards if isinstance(card, Card)]
-        counts = [0] * len(self._kinds)
-        for card in known:
-            counts[self._kinds[card.name]] += 1
-        yield from (len(zone.cards), *counts)
-        for variable in layout.card_variables:
-            yield sum(variable.name in dict(card.state) for card in known)
-        if zone.ordered:
-            yield from (self._number(card, Basic.CARD) for card in zone.cards)
-            yield from [0] * (layout.zones[self._zones[zone.zone]].capacity - len(zone.cards))
+    def name(self, action: int) -> str:
+        action = self._checked(action)
+        return self._words[action] if self.spells else str(self._engine.moves[action])
 
-    def _number(self, value: Value, of: Type) -> int:
-        """A number as it is; anything else counts from 1, and 0 is `none` or hidden."""
-        match value:
-            case int():
-                return value
-            case SeatRef(seat):
-                return seat + 1
-            case Card(name=name):
-                return self._kinds[name] + 1
-            case ZoneRef():
-                return self._zones[value] + 1
-            case str():
-                item = of.item if isinstance(of, Many) else of
-                names = item.members if isinstance(item, Named) else self._events
-                return names.index(value) + 1 if value in names else 0
-        return 0
+    def _checked(self, action: int | None) -> int:
+        if action is None or not 0 <= action < self.actions:
+            raise IllegalMove(Message(f"an action is a number below {self.actions}"))
+        return int(action)
+
+    def _own(self) -> _Kernels:
+        """This thread's, which are compiled once the moves are."""
+        own, is_native = self._kernels, self._engine.executor.is_native
+        if own.is_native != is_native:
+            own.observer, own.speller = Observer(self._engine), Speller(self._engine)
+            if is_native:
+                own.observer, own.speller = compiled(own.observer), compiled(own.speller)
+            own.written = array("f", bytes(4 * self.observation))
+            own.numbers, own.is_native = np.frombuffer(own.written, np.float32), is_native
+        return own
+
+    def observe(
+        self, game: Game | Handle, seat: int | None, draft: Draft = FRESH
+    ) -> NDArray[np.float32]:
+        """A seat of None is a spectator. The `draft` counts only for a seat that is to decide."""
+        game = game if isinstance(game, Game) else game._game
+        own, moment, is_asked = self._own(), game._moment, seat in game.seats
+        deciding = seat if is_asked else game.seat
+        own.observer.observe(
+            moment.state,
+            NONE if seat is None else seat,
+            NONE if deciding is None else deciding,
+            NONE if deciding is None else moment.halt.site,
+            own.written,
+        )
+        if self.spells:
+            own.numbers[self._viewed :] = 0
+            if is_asked and seat is not None:
+                ids = self._narrowed(game, seat, draft)
+                own.speller.show(len(ids), own.written, self._viewed, bytearray(self.actions), 0)
+        return own.numbers.copy()
+
+    def legal(self, game: Game | Handle, seat: int, draft: Draft = FRESH) -> list[int]:
+        """In order. None for a seat that is not to decide."""
+        game = game if isinstance(game, Game) else game._game
+        if seat not in game.seats:
+            return []
+        if not self.spells:
+            return sorted({*_asked(game, seat)})
+        count = len(self._narrowed(game, seat, draft))
+        return sorted({*self._own().speller.offered[:count].tolist()} - {NONE})
+
+    def _narrowed(self, game: Game, seat: int, draft: Draft) -> array[int]:
+        speller, ids = self._own().speller, _asked(game, seat)
+        speller.like, speller.depth = draft
+        speller.narrow(ids, 0, len(ids), 1)
+        return ids
+
+    def taken(
+        self, game: Game | Handle, seat: int, draft: Draft, action: int | None
+    ) -> Move | Draft:
+        """The move that an action makes, or else the draft with that word. An id is not checked
+        here, as playing it gives the rule's own reason."""
+        action = self._checked(action)
+        if not self.spells:
+            return self._engine.moves[action]
+        game = game if isinstance(game, Game) else game._game
+        speller, ids = self._own().speller, _asked(game, seat)
+        speller.like, speller.depth = draft
+        place = speller.take(ids, 0, len(ids), 1, action) if ids else ILLEGAL
+        if place == ILLEGAL:
+            values: dict[str, Value] = {"action": action, "name": self.name(action)}
+            raise IllegalMove(Message("action {action} ({name}) is not legal", values))
+        if place == UNFINISHED:
+            return speller.like, speller.depth
+        return self._engine.moves[ids[place]]
+
+    def towards(self, game: Game, seat: int, draft: Draft, move_id: int) -> int:
+        """The next action of a legal move."""
+        if not self.spells:
+            return move_id
+        place = self._narrowed(game, seat, draft).index(move_id)
+        return self._own().speller.offered[place]
+
+    def drafted(self, draft: Draft) -> list[str]:
+        if draft == FRESH:
+            return []
+        speller = self._own().speller
+        speller.depth = 0
+        speller.narrow(array("q", draft[:1]), 0, 1, 1)
+        return [self._words[word] for word in speller.spelled[: draft[1]].tolist()]
+
+    @property
+    def bytes_a_game(self) -> int:
+        """About, in a batch."""
+        return 4 * self.observation + self.actions + 32 * self._engine.program.code.scratch
+
+    @cached_property
+    def recall(self) -> Recall:
+        return Recall(self._engine)
+
+    def games(self, size: int, threads: int) -> Games:
+        names = tuple(map(self.name, range(self.actions)))
+        return Games(self._engine, size, threads, names, spells=self.spells)
 
 
-def has_payoff(game: Game) -> bool:
-    """Whether its rules, with its options, say what each seat gets."""
-    return moment_of(game).engine.program.checked.payoff is not None
+def _asked(game: Game, seat: int) -> array[int]:
+    return (game._moment if game._ballot is None else game._asked(seat)).ids

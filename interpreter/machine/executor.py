@@ -48,6 +48,8 @@ class Executor:
         self._locks = {build: threading.Lock() for build in Build}
         self._first: Callable[[], None] | None = None
         self._stepper: Stepper | None = None
+        # Whether single moves run natively by now.
+        self.is_native = False
         self._player: PlayoutRunner | None = None
         size = sum(len(function.code) for function in code.functions)
         self._may_compile = choice != "python" and size <= _NATIVE_LIMIT
@@ -100,11 +102,6 @@ class Executor:
             self._may_compile = is_usable()
         return self._may_compile
 
-    @property
-    def is_native(self) -> bool:
-        """Whether single moves run natively by now."""
-        return self._stepper is not None
-
     def module(self, build: Build, *, hasty: bool = True) -> Compiled | None:
         """For those who are about to make many moves. None if they are for Python to make."""
         if _UNCOMPILED.depth or not self._compiles():
@@ -119,6 +116,7 @@ class Executor:
                     )
                     if build is Build.STEPPING:
                         self._stepper = host.Stepper(self.code, self._modules[build])
+                        self.is_native = True
         if not hasty:
             self._modules[build].optimise()
         return self._modules[build]

@@ -52,6 +52,7 @@ class Reals(Protocol):
 class Floats(Protocol):
     """An array of 32-bit reals, such as NumPy's."""
 
+    def __getitem__(self, index: int, /) -> float: ...
     def __setitem__(self, index: int, value: float, /) -> None: ...
     def __len__(self) -> int: ...
 
@@ -72,6 +73,13 @@ def compiled(original: _Kernel) -> _Kernel:
     from .native.binding import Bound
 
     return cast(_Kernel, Bound(original, {}))
+
+
+def optimised(of: type) -> None:
+    """Waits until that kernel's native code is the best there is."""
+    from .native.binding import module_of
+
+    module_of(of).optimise()
 
 
 def entry(method: _Method) -> _Method:
@@ -96,10 +104,12 @@ def reals(count: int) -> Reals:
     return cast(Reals, _zeros(count).cast("d"))
 
 
-def address_of(numbers: object) -> int:
+def extent(numbers: object) -> tuple[int, int]:
+    """An array's address and length."""
     if isinstance(numbers, array):
-        return numbers.buffer_info()[0]
-    return ctypes.addressof(ctypes.c_char.from_buffer(cast(memoryview, numbers)))
+        return numbers.buffer_info()
+    view = cast(memoryview, numbers)
+    return ctypes.addressof(ctypes.c_char.from_buffer(view)), len(view)
 
 
 def copied(numbers: Words, start: int, end: int) -> array[int]:

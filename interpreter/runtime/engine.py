@@ -88,6 +88,11 @@ class _Moves(dict[int, Move]):
         return self[move_id]
 
 
+class _Eyes(threading.local):
+    eye: Eye
+    is_native: bool | None = None
+
+
 class Engine:
     def __init__(self, program: Program) -> None:
         self.program = program
@@ -99,7 +104,7 @@ class Engine:
         self.has_series = any(site.in_series for site in decisions.values())
         self.moves = _Moves(self._move)
         self.executor = Executor(program.code, chosen_executor())
-        self._eyes = threading.local()
+        self._eyes = _Eyes()
         self._forms = [form for form in program.forms if form.size]
         self._cards = [Card(kind.name, kind.labels[0]) for kind in self.layout.kinds]
 
@@ -218,12 +223,11 @@ class Engine:
 
     def eye(self) -> Eye:
         """This thread's. It is compiled once the moves are."""
-        name = "native" if self.executor.is_native else "python"
-        eye: Eye | None = getattr(self._eyes, name, None)
-        if eye is None:
+        own, is_native = self._eyes, self.executor.is_native
+        if own.is_native is not is_native:
             eye = Eye(self.shapes, self.eye_room)
-            setattr(self._eyes, name, eye := compiled(eye) if name == "native" else eye)
-        return eye
+            own.eye, own.is_native = compiled(eye) if is_native else eye, is_native
+        return own.eye
 
     @cached_property
     def eye_room(self) -> int:

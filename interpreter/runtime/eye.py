@@ -45,6 +45,9 @@ class Eye(Kernel):
     seen: Words
     cards: Words
     times: Words
+    # The bytes at which a view's variables start, the table's and each seat's, and at which they
+    # end.
+    edges: Words
     end: int
     _order: Words
     _chosen: Words
@@ -53,7 +56,7 @@ class Eye(Kernel):
     def __init__(self, shapes: Shapes, room: int) -> None:
         self.shapes = shapes
         self.seen, self.cards, self.times = words(room), words(room), words(room)
-        self.end = 0
+        self.edges, self.end = words(shapes.players + 2), 0
         self._order, self._chosen, self._named = words(shapes.cards), words(128), words(128)
 
     def put(self, word: int, card: int) -> None:
@@ -86,8 +89,11 @@ class Eye(Kernel):
                 self.put(state[s.count + zone], NONE)
                 self._zone(state, zone, bit)
         self.put(NONE, NONE)
-        for at in range(0, 4 * s.variables, 4):
-            self._variable(state, at, bit)
+        for area in range(s.players + 1):
+            self.edges[area] = 8 * self.end
+            for at in range(s.area_starts[area], s.area_starts[area + 1], 4):
+                self._variable(state, at, bit)
+        self.edges[s.players + 1] = 8 * self.end
         record = state[s.pending]
         while record != NONE:
             self._pending(state, s.held + record, bit)
@@ -144,14 +150,17 @@ class Eye(Kernel):
             self._value(state, state[address], flags, bit)
 
     def _value(self, state: Words, value: int, flags: int, bit: int) -> None:
-        """To name a card, it is not enough to know that its zone has one of its kind."""
-        s = self.shapes
         if not flags & CARD or value == NONE:
             self.put(value, NONE)
-            return
-        zone = state[s.where + value]
+        else:
+            self.put(self.names(state, value, bit), value)
+
+    def names(self, state: Words, card: int, bit: int) -> int:
+        """To name a card, it is not enough to know that its zone has one of its kind."""
+        s = self.shapes
+        zone = state[s.where + card]
         placed = s.zone_ordered[zone] != 0 or state[s.viewers + zone] & bit != 0
-        self.put(self.shows(state, value, bit) if placed else UNSEEN, value)
+        return self.shows(state, card, bit) if placed else UNSEEN
 
     def _pending(self, state: Words, record: int, bit: int) -> None:
         s, form = self.shapes, state[record + PENDING_FORM]

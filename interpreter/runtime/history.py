@@ -105,6 +105,13 @@ class Step:
         """Starts a sample with no past. Only this seat recalls more than a spectator does."""
         return cls(parent, seat, None, answer())
 
+    @classmethod
+    def recalled(cls, events: dict[int | None, list[Event]]) -> Step:
+        """Stands for all the steps before a break, by what these seats witnessed of them."""
+        step = cls(None, None, None, answer())
+        step._seen = {seat: (own, 0) for seat, own in events.items()}
+        return step
+
     def back(self) -> Iterator[Step]:
         step: Step | None = self
         while step is not None:

@@ -60,12 +60,15 @@ class Shapes(Kernel):
     zone_starts: Words
     zone_ordered: Words
     zone_owners: Words
-    # The cells of each variable of cards
+    # The cells of each variable of cards, and its first value
     marks: int
     mark_starts: Words
+    mark_defaults: Words
     # For each other variable and owner: its first cell, cells, flags and the address of its viewers
     variables: int
     variable_rows: Words
+    # Where those of the table start there, and those of each seat
+    area_starts: Words
     # By site
     sorts: Words
     looks: Words
@@ -95,6 +98,7 @@ class Shapes(Kernel):
         )
         self.marks = len(layout.card_variables)
         self.mark_starts = row(variable.cells.start for variable in layout.card_variables)
+        self.mark_defaults = row(variable.default for variable in layout.card_variables)
         self.variables = len(layout.owned_variables)
         self.variable_rows = row(
             number
@@ -105,6 +109,10 @@ class Shapes(Kernel):
                 _flags(variable.type),
                 NONE if variable.viewers is None else variable.viewers.start + (owner or 0),
             )
+        )
+        owners = [owner for _, owner in layout.owned_variables]
+        self.area_starts = _starts(
+            [range(4 * owners.count(owner)) for owner in (None, *range(layout.players))]
         )
         families: dict[object, int] = {}
         self._describe_forms(program, families)

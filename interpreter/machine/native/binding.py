@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import cache
 from time import perf_counter
 
-from ..kernel import Bytes, Floats, Kernel, Reals, Words, address_of
+from ..kernel import Bytes, Floats, Kernel, Reals, Words, extent
 from .jit import Compiled
 from .kernels import FAILED, entries, fields, signature, translated
 
@@ -13,12 +13,6 @@ from .kernels import FAILED, entries, fields, signature, translated
 @cache
 def module_of(of: type) -> Compiled:
     return Compiled(translated(of), hasty=True)
-
-
-@cache
-def _function(address: int, words: int) -> Callable[..., int]:
-    """Other threads may run meanwhile."""
-    return ctypes.CFUNCTYPE(ctypes.c_int64, *[ctypes.c_int64] * words)(address)
 
 
 class Bound:
@@ -52,7 +46,7 @@ class Bound:
             self._block[word] = ctypes.addressof(value._block)
         else:
             vars(self)[name] = value
-            self._block[word : word + 2] = [address_of(value), len(value)]  # type: ignore[arg-type]
+            self._block[word], self._block[word + 1] = extent(value)
 
     def __getattr__(self, name: str) -> object:
         if name in self._layout:
@@ -65,22 +59,28 @@ class Bound:
         return method
 
     def _method(self, name: str) -> Callable[..., int]:
-        of, block = self._of, self._block
-        module, own = module_of(of), ctypes.addressof(block)
-        arrays = [
-            each in (Words, Reals, Floats, Bytes) for each in signature(entries(of)[name])[:-1]
-        ]
+        of = self._of
+        module, own = module_of(of), ctypes.addressof(self._block)
+        types = signature(entries(of)[name])[:-1]
+        arrays = [n for n, each in enumerate(types) if each in (Words, Reals, Floats, Bytes)][::-1]
+        # Other threads may run meanwhile.
+        prototype = ctypes.CFUNCTYPE(*[ctypes.c_int64] * (2 + len(types) + len(arrays)))
+        function, is_hasty = None, True
 
         def method(*args: int) -> int:
-            words = [own]
-            for arg, is_array in zip(args, arrays, strict=True):
-                words += (address_of(arg), len(arg)) if is_array else (arg,)  # type: ignore[arg-type]
-            started = perf_counter()
-            result = _function(module.address(name), len(words))(*words)
-            if module.is_hasty:
+            nonlocal function, is_hasty
+            words = [*args]
+            for place in arrays:
+                words[place : place + 1] = extent(words[place])
+            if is_hasty or function is None:
+                if function is None or not module.is_hasty:
+                    is_hasty, function = module.is_hasty, prototype(module.address(name))
+                started, result = perf_counter(), function(own, *words)
                 module.worked(perf_counter() - started)
+            else:
+                result = function(own, *words)
             if result == FAILED:
                 raise IndexError(f"{of.__name__}.{name} has run out of room")
-            return result
+            return int(result)
 
         return method

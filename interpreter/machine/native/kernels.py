@@ -309,7 +309,11 @@ class _Function:
             case ast.Name(name), _:
                 return self._local(name)
             case ((ast.Attribute() | ast.Subscript()) as place, _):
-                return self._load(*self._place(place))
+                of, places = self._place(place)
+                if of is Floats and isinstance(place, ast.Subscript):
+                    narrow = w.let(f"load float, ptr {places[0]}")
+                    return Value(float, w.let(f"fpext float {narrow} to double"))
+                return self._load(of, places)
             case ast.BinOp(left, op, right), _:
                 return self._binary(op, self._value(left), self._value(right))
             case ast.UnaryOp(ast.Not(), operand), _:

@@ -4,6 +4,7 @@ import pytest
 import croupier
 
 from ...sweeps import sweep
+from .test_batches import WIDE
 
 pyspiel = pytest.importorskip("pyspiel")
 
@@ -18,7 +19,7 @@ def test_openspiels_own_random_simulation(name):
     rules = croupier.load(name)
     options = {option: value for option, value in SHORT.items() if option in rules.options}
     game = croupier.openspiel_game(rules, options=options)
-    pyspiel.random_sim_test(game, num_sims=1, serialize=False, verbose=False)
+    pyspiel.random_sim_test(game, num_sims=1, serialize=name == "kuhn_poker", verbose=False)
 
 
 def test_cfr_finds_the_value_of_kuhn_poker():
@@ -66,3 +67,86 @@ def test_a_resampled_state_has_its_history():
         assert again.information_state_string(0) == other.information_state_string(0)
         hands.add(other.information_state_string(0))
     assert len(hands) == 2
+
+
+def all_states(state):
+    if not state.is_terminal():
+        yield state
+        for action in state.legal_actions():
+            yield from all_states(state.child(action))
+
+
+FORGETFUL = """
+game "Forgetful"
+players 2
+var last = 0
+action call(n in 1..2): last = 0
+action wait: last = 0
+phase calling:
+    turns until turns_played == 2: choose call
+phase waiting:
+    turns until turns_played == 22: choose wait
+winner: highest me.score
+"""
+
+
+@pytest.mark.parametrize("rules", ["kuhn_poker", croupier.loads(FORGETFUL)], ids=["kuhn", "long"])
+def test_an_information_state_has_one_tensor_and_no_other_has_it(rules):
+    pairs = {
+        (state.information_state_string(seat), tuple(state.information_state_tensor(seat)))
+        for state in all_states(croupier.openspiel_game(rules).new_initial_state())
+        for seat in range(2)
+        if not state.is_chance_node()
+    }
+    assert len(pairs) == len(dict(pairs)) == len({tensor for _, tensor in pairs}) >= 24
+
+
+def test_load_game_takes_rules_players_options_and_actions():
+    import croupier.open_spiel
+
+    game = pyspiel.load_game("croupier(rules=llama,players=3,options=losing_score:7)")
+    state = game.new_initial_state()
+    assert (game.num_players(), state.game.options["losing_score"]) == (3, 7)
+    compact = pyspiel.load_game("croupier(rules=exploding_kittens,actions=compact)")
+    assert compact.num_distinct_actions() < 300
+    with pytest.raises(croupier.DataError, match="lama"):
+        pyspiel.load_game("croupier(rules=lama)")
+
+
+@pytest.mark.parametrize("rules", ["pig", croupier.loads(FORGETFUL)], ids=["bundled", "text"])
+def test_a_game_and_a_state_are_serialized(rules):
+    game = croupier.openspiel_game(rules, options={"target": 9} if rules == "pig" else None)
+    state = game.new_initial_state()
+    for _ in range(3):
+        state.apply_action(state.legal_actions()[-1])
+    other, copy = pyspiel.deserialize_game_and_state(pyspiel.serialize_game_and_state(game, state))
+    for each in copy, game.deserialize_state(state.serialize()):
+        assert each.history() == state.history()
+        assert each.information_state_string(0) == state.information_state_string(0)
+    assert other.new_initial_state().game.options == state.game.options
+
+
+def test_observers_honour_what_they_are_asked_for_or_refuse():
+    game, private = croupier.openspiel_game("kuhn_poker"), pyspiel.PrivateInfoType
+    dealt = [s for s in all_states(game.new_initial_state()) if len(s.history()) == 2]
+
+    def seen(**kind):
+        observer = game.make_py_observer(pyspiel.IIGObservationType(perfect_recall=True, **kind))
+        tensors = {observer.set_from(state, 0) or observer.tensor.tobytes() for state in dealt}
+        return len(tensors), len({observer.string_from(state, 0) for state in dealt})
+
+    assert seen(private_info=private.NONE) == (1, 1)
+    assert seen(private_info=private.SINGLE_PLAYER) == (3, 3)
+    for kind in {"public_info": False}, {"private_info": private.ALL_PLAYERS}:
+        with pytest.raises(croupier.UsageError, match="observer"):
+            seen(**kind)
+
+
+def test_compact_actions_pass_openspiels_checks_and_are_resampled():
+    game = croupier.openspiel_game(croupier.loads(WIDE), actions="compact")
+    pyspiel.random_sim_test(game, num_sims=2, serialize=False, verbose=False)
+    state = game.new_initial_state()
+    for _ in range(9):
+        state.apply_action(state.legal_actions()[0])
+        other = state.resample_from_infostate(state.current_player(), lambda: 0.5)
+        assert (other.history(), other.legal_actions()) == (state.history(), state.legal_actions())

@@ -49,3 +49,37 @@ def test_an_illegal_action_changes_nothing(action):
     with pytest.raises(croupier.IllegalMove):
         env.step(action)
     assert env.game.history == []
+
+
+BIDS = """
+game "Bids"
+players 3
+phase bidding:
+    together for p in players:
+        p chooses bid in 1..3: score p: bid
+winner: highest me.score
+"""
+
+
+def test_the_parallel_form_takes_all_answers_in_one_step():
+    env = croupier.pettingzoo_env(croupier.loads(BIDS), parallel=True)
+    checks.parallel_api_test(env, num_cycles=5)
+    seen, _ = env.reset(seed=0)
+    ids = {env.action_name(n): n for n in np.flatnonzero(seen["player_2"]["action_mask"])}
+    bids = dict(zip(env.agents, (ids["bid 1"], ids["bid 3"], ids["bid 2"]), strict=True))
+    with pytest.raises(croupier.IllegalMove):
+        env.step({**bids, "player_2": 0})
+    assert env.game.history == []
+    _, rewards, terminated, _, _ = env.step(bids)
+    assert (list(rewards.values()), set(terminated.values())) == ([-1, 2, -1], {True})
+
+
+@pytest.mark.parametrize("actions", ["ids", "compact"])
+def test_the_parallel_form_serves_a_game_in_turns(actions):
+    env = croupier.pettingzoo_env("maedn", parallel=True, actions=actions)
+    checks.parallel_api_test(env, num_cycles=15)
+
+
+def test_pettingzoos_check_of_rendering(capsys):
+    checks.render_test(lambda **mode: croupier.pettingzoo_env("kuhn_poker", **mode))
+    assert '"phase"' in capsys.readouterr().out
