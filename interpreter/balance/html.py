@@ -11,7 +11,8 @@ from matplotlib.ticker import PercentFormatter
 
 from ...dsl.diagnostics import printable
 from .report import Report
-from .sections import INTERVALS, Chart, Section, comparison, heading, sections
+from .sections import comparison, heading, sections
+from .tables import INTERVALS, Chart, Section
 
 _ROWS_CHARTED = 60
 _LONGEST_LABEL = 32
@@ -34,7 +35,10 @@ pre { overflow-x: auto }
 
 def page(reports: Sequence[Report]) -> str:
     title = _text(" and ".join(dict.fromkeys(report.title for report in reports)))
-    body = [f"<h1>Balance of {title}</h1>", f"<p>{INTERVALS} A dashed line is an even share.</p>"]
+    body = [
+        f"<h1>Balance of {title}</h1>",
+        f"<p>{INTERVALS} A dashed line is an even share, or a typical card.</p>",
+    ]
     body += map(_section, comparison(reports))
     for report in reports:
         first, *others = map(_text, heading(report))
@@ -97,7 +101,7 @@ def _figure(chart: Chart) -> Figure:
     axes.axvline(chart.even, color="#888", linestyle="--", linewidth=1)
     axes.set_yticks(range(len(names)), [*map(_label, names)])
     axes.set_ylim(len(names) - 0.5, -0.5)
-    axes.set_xlabel("share of wins" + (f" (first {len(names)} rows)" if names != every else ""))
+    axes.set_xlabel(chart.axis + (f" (first {len(names)} rows)" if names != every else ""))
     axes.locator_params("x", nbins=5, steps=[1, 2, 5, 10])
     axes.xaxis.set_major_formatter(PercentFormatter(1))
     axes.spines[["top", "right"]].set_visible(False)

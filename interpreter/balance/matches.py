@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 
 from attrs import evolve, frozen
@@ -10,14 +10,14 @@ from attrs import evolve, frozen
 from ...dsl.source import Source
 from ..base.errors import EndlessGame, RuleFault, StepsFault
 from ..base.options import Setting
-from ..base.values import Card, Move, Player
+from ..base.values import Move, Player
 from ..bots import BotError, Mind, Roster
 from ..formats.notation import spelled_out
 from ..formats.sources import SavedShelf, shelved
 from ..game.game import Game
 from ..game.playouts import Outcomes, Series, check_length, game_seed, uniform_moves
 from ..game.ruleset import Ruleset, assemble, book_of
-from .tally import FAILURES_KEPT, FIRST_GAMES, Failure, Habits, Tally, Usable
+from .tally import FAILURES_KEPT, FIRST_GAMES, Failure, Tally
 
 RANDOM = "random"
 _WORTH_OPTIMISING = 20_000
@@ -28,15 +28,22 @@ _PROBED_GAMES = 20_000
 
 @frozen
 class Terms:
-    """`kinds` are the bots of game 0, by seat."""
+    """`kinds` are the bots of game 0, by seat. Random seats' moves are counted in the first
+    `sample` games, if that is given."""
 
     kinds: tuple[str, ...]
     options: Mapping[str, Setting]
     seed: int
+    sample: int | None = None
 
     @property
     def all_random(self) -> bool:
         return set(self.kinds) == {RANDOM}
+
+    @property
+    def subjects(self) -> set[str]:
+        """The kinds whose choices among cards are weighed."""
+        return set(self.kinds) - {RANDOM} or {RANDOM}
 
     def seated(self, number: int) -> tuple[str, ...]:
         """With each game every bot moves on by one seat."""
@@ -53,6 +60,7 @@ class Match:
         self._roster = roster
         self._hasty = hasty
         self._series = Series(rules, len(terms.kinds), terms.options, terms.seed, hasty=hasty)
+        self.cards = self._series.cards
 
     @staticmethod
     def prepared(rules: Ruleset, terms: Terms, roster: Roster, games: int) -> Match:
@@ -68,7 +76,7 @@ class Match:
     def play(self, numbers: range) -> Tally:
         """An endless game is the last to be played: each would take seconds."""
         if self.terms.all_random:
-            return self._played_out(numbers)
+            return sum(map(self._tally, self._series.play(numbers, self.terms.sample)), Tally())
         total = Tally()
         for number in numbers:
             total += self.stepped(number)
@@ -76,9 +84,8 @@ class Match:
                 break
         return total
 
-    def _played_out(self, numbers: range) -> Tally:
-        outcomes = self._series.play(numbers)
-        faults = outcomes.faults
+    def _tally(self, outcomes: Outcomes) -> Tally:
+        numbers, faults = outcomes.numbers, outcomes.faults
         early = range(numbers.start, min(numbers.stop, _PROBED_GAMES))
         probed = len(early) - sum(number in early for number in faults)
         return evolve(
@@ -96,22 +103,19 @@ class Match:
 
     def stepped(self, number: int) -> Tally:
         """One game, move by move."""
-        used: dict[Usable, Counter[int]] = defaultdict(Counter)
         made: list[Move] = []
         foreseen: list[RuleFault] = []
-        mind = Mind(foreseen.append)
-        choose, choices, move = self._chooser(number, made, mind), 0, None
+        mind, kinds = Mind(foreseen.append), self.terms.seated(number)
+        subjects = [seat for seat, kind in enumerate(kinds) if kind in self.terms.subjects]
+        choose, move = self._chooser(number, made, mind), None
         try:
             game = self.opened(number)
-            while (seat := game.seat) is not None:
+            while not game.over:
                 check_length(game, len(made))
-                choices += len(game.moves())
                 game.play(move := choose(game))
-                cards = {value.name for value in move.values.values() if isinstance(value, Card)}
-                for card in "", *cards:
-                    used[move.action, card][seat] += 1
                 made.append(move)
                 move = None
+            outcomes = self._series.recount(number, game, subjects)
         except (RuleFault, BotError) as error:
             moves = tuple(map(spelled_out, made))
             failure = Failure(number, str(error), moves, spelled_out(move) if move else None)
@@ -121,10 +125,8 @@ class Match:
                 endless=isinstance(error, EndlessGame),
                 exhausted=int(_exhausts(number, error)),
             )
-        tally = Tally.of(_outcomes(game, len(made), self._series.parts), self.terms.seated(number))
         return evolve(
-            tally,
-            habits=Habits.of_game(len(made), choices, used, game.result.winners),
+            Tally.of(outcomes, kinds),
             samples=mind.thinker.exactness,
             foreseen=Counter(f"{_place(fault)}: {fault.message}" for fault in foreseen),
         )
@@ -142,18 +144,6 @@ def _exhausts(number: int, error: RuleFault | BotError) -> bool:
 
 def _place(error: RuleFault | BotError) -> str:
     return f"{error.file}:{error.line}" if isinstance(error, RuleFault) else "a bot"
-
-
-def _outcomes(game: Game, decisions: int, parts: Sequence[str]) -> Outcomes:
-    result = game.result
-    return Outcomes(
-        [decisions],
-        [result.turns],
-        [sum(1 << seat for seat in result.winners)],
-        [[score] for score in result.scores],
-        {part: [[own.get(part or "other", 0)] for own in result.score_parts] for part in parts},
-        {},
-    )
 
 
 def _restored(

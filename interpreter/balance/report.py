@@ -2,14 +2,18 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
+from functools import cached_property
 
 from attrs import asdict, evolve, frozen
 
 from ..base.values import Json
+from ..game.ledger import WHOLE_WIN, Usable, Use
+from ..game.mentions import DEAL
+from .effects import CardEffects, Effect, Subjects, ranked
 from .estimates import Estimate, Sums, rate, ratio, to_json
 from .faults import SavedFault
 from .matches import RANDOM, Terms
-from .tally import Tally, Use
+from .tally import Tally
 
 
 @frozen
@@ -18,27 +22,29 @@ class Usage:
 
     action: str
     card: str
+    label: str
     per_game: Estimate
     wins_with: Estimate | None
     wins_without: Estimate | None
 
     @property
     def name(self) -> str:
-        return f"{self.action} {self.card}".strip()
+        return f"{self.action} {self.label}".strip()
 
     def to_dict(self) -> dict[str, Json]:
         return {
             "action": self.action,
             "card": self.card or None,
+            "label": self.label or None,
             "per_game": to_json(self.per_game),
             "win_rate_with": to_json(self.wins_with),
             "win_rate_without": to_json(self.wins_without),
         }
 
 
-@frozen
+@frozen(slots=False)
 class Report:
-    """`label` tells it from the reports that it is compared with."""
+    """`label` tells it from the reports that it is compared with. `cards` are all their labels."""
 
     title: str
     label: str
@@ -47,6 +53,7 @@ class Report:
     tally: Tally
     seconds: float
     faults: Sequence[SavedFault]
+    cards: Sequence[str]
 
     @property
     def seats(self) -> range:
@@ -113,24 +120,50 @@ class Report:
 
     @property
     def usage(self) -> list[Usage]:
-        return [self._usage(*key, use) for key, use in sorted(self.tally.habits.uses.items())]
+        return [self._usage(key, use) for key, use in sorted(self.tally.habits.uses.items())]
 
-    def _usage(self, action: str, card: str, use: Use) -> Usage:
+    def _usage(self, usable: Usable, use: Use) -> Usage:
         games, others = self.sampled, self.sampled * len(self.seats) - use.seats
 
         def share(wins: Fraction, seats: int, trials: int) -> Estimate | None:
             # The seats of one game are not independent, so a game counts as one trial at most.
             return rate(wins / seats * trials, trials) if seats else None
 
-        times = evolve(use.times, count=games, probed=games).mean()
+        times = Sums(games, use.times, games, use.times, use.squares).mean()
         assert times is not None
+        wins = Fraction(use.wins, WHOLE_WIN)
         return Usage(
-            action,
-            card,
+            *usable,
             times.never_negative(),
-            share(use.wins, use.seats, use.games),
-            share(self.tally.habits.wins - use.wins, others, -(-others // len(self.seats))),
+            share(wins, use.seats, use.games),
+            share(self.tally.habits.wins - wins, others, -(-others // len(self.seats))),
         )
+
+    @cached_property
+    def card_effects(self) -> list[CardEffects]:
+        habits, terms, seats = self.tally.habits, self.terms, self.sampled * len(self.seats)
+        if not seats:
+            return []
+        squares = sum(
+            Fraction(games, winners) for winners, games in habits.endings.items() if winners
+        )
+        variance = Fraction(squares, seats) - Fraction(habits.wins, seats) ** 2
+        wins = sum(wins for (_, kind), wins in self.tally.wins.items() if kind in terms.subjects)
+        own = self.tally.finished * sum(kind in terms.subjects for kind in terms.kinds)
+        return ranked(habits.trials, Subjects(terms.all_random, float(wins / own), float(variance)))
+
+    @property
+    def effects(self) -> dict[str, Effect]:
+        """Of each card in each role, by name."""
+        return {it.name: it for card in self.card_effects for it in (card.main, *card.others)}
+
+    @property
+    def unused_cards(self) -> list[str]:
+        """Those that no move was seen to name, where moves name others."""
+        habits = self.tally.habits
+        named = {it.label for it in habits.uses if it.label}
+        named |= {it.card for it in habits.trials if it.role != DEAL}
+        return [card for card in self.cards if card not in named] if named else []
 
     def figures(self) -> Iterator[tuple[str, bool, Estimate | None]]:
         """What reports are compared by: a name, whether it is a rate, and its estimate."""
@@ -174,6 +207,8 @@ class Report:
             },
             "sampled_games": self.sampled,
             "usage": [each.to_dict() for each in self.usage],
+            "card_effects": [each.to_dict() for each in self.card_effects],
+            "unused_cards": [*self.unused_cards],
             "faults": {
                 "games": tally.played - tally.finished,
                 "places": {**tally.faults},
@@ -194,7 +229,8 @@ def _all_to_json(estimates: Mapping[str, Estimate | None]) -> Json:
 
 @frozen
 class Difference:
-    """One figure of the report called `label`, against that of the first report."""
+    """One figure of the report called `label`, against that of the first report. It may be the
+    effect of a `card`."""
 
     label: str
     figure: str
@@ -202,11 +238,13 @@ class Difference:
     first: Estimate
     other: Estimate
     change: Estimate
+    card: str | None = None
 
     def to_dict(self) -> dict[str, Json]:
         return {
             "variant": self.label,
             "figure": self.figure,
+            "card": self.card,
             "change": to_json(self.change),
             "within_noise": self.change.may_be(0),
         }
@@ -224,10 +262,25 @@ def differences(reports: Sequence[Report]) -> list[Difference]:
     return [Difference(*pair, pair[4].minus(pair[3], len(pairs))) for pair in pairs]
 
 
+def card_differences(reports: Sequence[Report]) -> list[Difference]:
+    """In each card's main role. Their intervals allow for the number of cards already."""
+    found = []
+    for report in reports[1:]:
+        effects = report.effects
+        for first in (card.main for card in reports[0].card_effects):
+            if first.effect and (other := effects.get(first.name)) and other.effect:
+                change = other.effect.minus(first.effect, len(reports) - 1)
+                pair = first.effect, other.effect
+                found.append(Difference(report.label, first.name, True, *pair, change, first.card))
+    return found
+
+
 def as_json(reports: Sequence[Report], compared: bool) -> Json:
     if not compared:
         return reports[0].to_dict()
     return {
         "variants": [{"variant": report.label, **report.to_dict()} for report in reports],
-        "differences": [each.to_dict() for each in differences(reports)],
+        "differences": [
+            each.to_dict() for each in differences(reports) + card_differences(reports)
+        ],
     }

@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from operator import add
 
 from attrs import evolve, field, frozen
 
+from ..game.ledger import Question, Trial, Usable, Use
 from ..game.playouts import Outcomes
 from ..game.samples import Exactness
 from .estimates import Additive, Sums
@@ -16,9 +18,6 @@ FAILURES_KEPT = 10
 # A game that runs out of steps takes about a second, so a run ends if so many of its first do.
 FIRST_GAMES = 5
 _EXHAUSTED_AMONG_THEM = 3
-
-# An action with a card that it names, or with "" for all its moves.
-Usable = tuple[str, str]
 
 
 @frozen
@@ -36,35 +35,29 @@ class Failure:
 
 
 @frozen
-class Use(Additive):
-    """`seats` used it in a game, and had `wins`; `games` are those in which any did."""
-
-    times: Sums
-    games: int
-    seats: int
-    wins: Fraction
-
-
-@frozen
 class Habits(Additive):
-    """What only a game that is played move by move can tell. `wins` are those of all seats."""
+    """Of the games whose moves were counted. `endings` are those games by how many seats won."""
 
     decisions: Sums = field(factory=Sums)
     choices: Sums = field(factory=Sums)
     both: Sums = field(factory=Sums)
-    wins: int = 0
+    endings: Mapping[int, int] = field(factory=dict)
     uses: Mapping[Usable, Use] = field(factory=dict)
+    trials: Mapping[Question, Trial] = field(factory=dict)
 
     @staticmethod
-    def of_game(
-        decisions: int, choices: int, used: Mapping[Usable, Counter[int]], winners: Sequence[int]
-    ) -> Habits:
-        def use(by_seat: Counter[int]) -> Use:
-            wins = Fraction(len(by_seat.keys() & winners), len(winners) or 1)
-            return Use(Sums.of([by_seat.total()]), 1, len(by_seat), wins)
+    def of(outcomes: Outcomes) -> Habits:
+        if (count := outcomes.count) is None:
+            return Habits()
+        both = list(map(add, outcomes.decisions, count.choices))
+        sums = Sums.of(outcomes.decisions), Sums.of(count.choices), Sums.of(both)
+        endings = Counter(map(int.bit_count, outcomes.winners))
+        return Habits(*sums, endings, count.uses, count.trials)
 
-        sums = Sums.of([decisions]), Sums.of([choices]), Sums.of([decisions + choices])
-        return Habits(*sums, min(len(winners), 1), {key: use(used[key]) for key in used})
+    @property
+    def wins(self) -> int:
+        """Of all seats."""
+        return sum(games for winners, games in self.endings.items() if winners)
 
 
 @frozen
@@ -120,6 +113,7 @@ class Tally(Additive):
                 for part, columns in outcomes.parts.items()
                 for seat, column in enumerate(columns)
             },
+            habits=Habits.of(outcomes),
         )
 
     def __add__(self, later: Tally) -> Tally:

@@ -12,10 +12,10 @@ from math import prod
 from pathlib import Path
 from time import perf_counter
 
-from attrs import evolve, frozen
+from attrs import frozen
 
 from ...dsl.diagnostics import CroupierError, printable
-from ..balance import batches, faults, report, sections
+from ..balance import batches, faults, report
 from ..balance.matches import RANDOM, Match, Terms
 from ..balance.report import Report
 from ..balance.tally import Tally
@@ -30,10 +30,6 @@ from ..game.ruleset import Ruleset, book_of, load
 
 GAME_LIMIT = 10**15
 VARIANT_LIMIT = 24
-
-# Unless --sample says otherwise, the sample of a random run ends at whichever comes first.
-_SAMPLE_GAMES = 500
-_SAMPLE_DECISIONS = 50_000
 
 
 @frozen
@@ -65,7 +61,8 @@ def simulate(request: Request, *, as_json: bool, html: Path | None = None) -> bo
         saved = faults.saved(match, tally.failures, request.faults, name)
         if tally.played:
             title, terms = match.rules.title, match.terms
-            reports.append(Report(title, label, terms, request.games, tally, seconds, saved))
+            asked, cards = request.games, match.cards
+            reports.append(Report(title, label, terms, asked, tally, seconds, saved, cards))
         if stop:
             break
     if reports:
@@ -80,7 +77,9 @@ def _publish(reports: Sequence[Report], compared: bool, as_json: bool, html: Pat
         if as_json:
             print(json.dumps(report.as_json(reports, compared), indent=2), flush=True)
         else:
-            sections.show(reports)
+            from ..balance.console import show
+
+            show(reports)
     finally:  # a closed pipe must not cost the page
         for fault in (each.faults[0] for each in reports if each.faults):
             print(*map(printable, fault.message.split("\n")), fault, sep="\n", file=sys.stderr)
@@ -132,7 +131,7 @@ def _matches(request: Request) -> dict[str, Match]:
             label = " ".join([name] * (len(names) > 1) + varied)
             if label in planned:
                 raise UsageError(f"`{label}` would be compared with itself")
-            planned[label] = rules, Terms(kinds, options, seed)
+            planned[label] = rules, Terms(kinds, options, seed, request.sample)
     # Python would hold Ctrl-C back until LLVM had finished, and there is nothing to tidy up yet.
     with batches.interrupts(signal.SIG_DFL):
         return {key: Match.prepared(*plan, roster, request.games) for key, plan in planned.items()}
@@ -158,13 +157,9 @@ def _kinds(request: Request, rules: Ruleset, roster: Roster) -> tuple[str, ...]:
 
 def _played(request: Request, match: Match) -> tuple[Tally, float, BaseException | None]:
     """The games so far, the seconds that they took, and what stopped them, if anything did."""
-    total, seconds, sample = Tally(), 0.0, Tally()
+    total, seconds = Tally(), 0.0
     stop: BaseException | None = None
     try:
-        started = perf_counter()
-        sample = _sample(request, match) if match.terms.all_random else sample
-        if sample.is_hopeless:  # the playouts would only repeat these games
-            return sample, perf_counter() - started, None
         with _crew(request, match) as play, _progress(request.games) as advance:
             started = perf_counter()
             for tally in play(request.games):
@@ -174,17 +169,7 @@ def _played(request: Request, match: Match) -> tuple[Tally, float, BaseException
                     break
     except (KeyboardInterrupt, CroupierError) as error:
         stop = error
-    return evolve(total, habits=total.habits + sample.habits), seconds, stop
-
-
-def _sample(request: Request, match: Match) -> Tally:
-    """Playouts keep no moves, so the first of them are gone through again, move by move."""
-    total, asked = Tally(), request.sample
-    for number in range(min(request.games, _SAMPLE_GAMES if asked is None else asked)):
-        total += match.stepped(number)
-        if total.is_hopeless or (asked is None and total.decisions.total >= _SAMPLE_DECISIONS):
-            break
-    return total
+    return total, seconds, stop
 
 
 def _crew(request: Request, match: Match) -> AbstractContextManager[batches.Crew]:

@@ -1,17 +1,24 @@
 """Numbered games: whole ones between random seats at the machine's own speed, or move by move."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cached_property
 
 from attrs import frozen
 
-from ..base.errors import RuleFault
+from ..base.errors import EndlessGame, RuleFault
 from ..base.limits import MOVE_LIMIT
 from ..base.options import Setting
 from ..base.values import Move
 from ..machine import rng
+from ..machine.instructions import State
+from ..runtime.engine import Playouts
+from .census import Census, Count
 from .game import Game
-from .inspection import moment_of
+from .inspection import answers_of, moment_of
 from .ruleset import Ruleset, book_of
+
+# To count costs more than to play, and without cards so many games tell all that it can.
+_COUNTED_WITHOUT_CARDS = 20_000
 
 
 @frozen
@@ -19,14 +26,17 @@ class Outcomes:
     """Columns with one item for each game that came to its end; the others are in `faults`.
 
     Bit `n` of an item of `winners` is set if seat `n` won. `parts` has a column for each seat.
+    `count` has the moves of these games, if they were counted.
     """
 
+    numbers: range
     decisions: Sequence[int]
     turns: Sequence[int]
     winners: Sequence[int]
     scores_by_seat: Sequence[Sequence[int]]
     parts: Mapping[str, Sequence[Sequence[int]]]
     faults: Mapping[int, RuleFault]
+    count: Count | None
 
 
 class Series:
@@ -43,23 +53,65 @@ class Series:
     ) -> None:
         self._engine = engine = book_of(rules).engine(players, options)
         self._seed = seed
-        engine.prepare_playouts(hasty=hasty)
+        self._census = Census(engine, seed, native=True, hasty=hasty)
         # A single part is the score over again.
         parts = engine.layout.score_parts
-        self.parts = parts if len(parts) > 1 else ()
+        self._parts = parts if len(parts) > 1 else ()
+        self.cards = [kind.labels[0] for kind in engine.layout.kinds if kind.copies]
 
-    def play(self, numbers: range) -> Outcomes:
-        """An endless game is the last to be played."""
+    @cached_property
+    def _reference(self) -> Census:
+        return Census(self._engine, self._seed, native=False)
+
+    def play(self, numbers: range, counted: int | None) -> Iterator[Outcomes]:
+        """Moves are counted below the number `counted`. An endless game is the last to be
+        played."""
+        if counted is None:
+            counted = numbers.stop if self._census.names_cards else _COUNTED_WITHOUT_CARDS
+        everybody = self._engine.layout.everyone
+        while left := range(numbers.start, min(numbers.stop, counted)):
+            count = self._census.play(left, everybody, None)
+            yield self._counted(left.start, count)
+            numbers = numbers[len(count.choices) :]
+            if count.has_failed:
+                # Only a playout can tell what the fault is, or that there is none in Python.
+                alone, numbers = numbers[:1], numbers[1:]
+                if not (outcomes := self._played(alone)).faults:
+                    outcomes = self._counted(alone[0], self._reference.play(alone, everybody, None))
+                yield outcomes
+                if any(isinstance(fault, EndlessGame) for fault in outcomes.faults.values()):
+                    return
+        if numbers:
+            yield self._played(numbers)
+
+    def recount(self, number: int, game: Game, subjects: Sequence[int]) -> Outcomes:
+        """Of the game of that number, which bots have played. Its trials are of those seats."""
+        script: list[State] = [answer for _, _, answer in answers_of(game)]
+        alone, mask = range(number, number + 1), sum(1 << seat for seat in subjects)
+        if (count := self._census.play(alone, mask, script)).has_failed:
+            count = self._reference.play(alone, mask, script)
+        return self._counted(number, count)
+
+    def _played(self, numbers: range) -> Outcomes:
         faults: dict[int, RuleFault] = {}
         played = self._engine.playouts(self._seed, numbers, faults=faults)
+        return self._outcomes(numbers, played, faults, None)
+
+    def _counted(self, first: int, count: Count) -> Outcomes:
+        numbers = range(first, first + len(count.choices))
+        return self._outcomes(numbers, Playouts(count.rows, self._engine.kept), {}, count)
+
+    def _outcomes(
+        self, numbers: range, played: Playouts, faults: Mapping[int, RuleFault], count: Count | None
+    ) -> Outcomes:
         memory, seats = self._engine.layout.memory, range(self._engine.layout.players)
         parts = {
-            part: [played.column(memory.score_parts, seat * len(self.parts) + n) for seat in seats]
-            for n, part in enumerate(self.parts)
+            part: [played.column(memory.score_parts, seat * len(self._parts) + n) for seat in seats]
+            for n, part in enumerate(self._parts)
         }
         scores = [played.column(memory.score, seat) for seat in seats]
         turns, winners = played.column(memory.turns_played), played.column(memory.winners)
-        return Outcomes(played.decisions, turns, winners, scores, parts, faults)
+        return Outcomes(numbers, played.decisions, turns, winners, scores, parts, faults, count)
 
 
 def game_seed(seed: int, number: int) -> int:

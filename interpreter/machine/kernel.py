@@ -68,10 +68,13 @@ class Kernel:
     """The base of a class that can be compiled."""
 
 
-def compiled(original: _Kernel) -> _Kernel:
+def compiled(original: _Kernel, *, hasty: bool = True) -> _Kernel:
     """The same kernel in native code. Only its fields and entries are to be used."""
-    from .native.binding import Bound
+    from .native.binding import Bound, module_of
 
+    if not hasty:
+        of: type = type(original)
+        module_of(of).optimise()
     return cast(_Kernel, Bound(original, {}))
 
 

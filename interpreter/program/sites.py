@@ -145,6 +145,7 @@ class Form:
     slots: tuple[Slot, ...]
     first_id: int
     kind: Literal["move", "choice", "effect"]
+    line: int
 
     @property
     def size(self) -> int:

@@ -148,6 +148,11 @@ class Engine:
     def prepare_playouts(self, *, hasty: bool = False) -> None:
         self.executor.prepare_playouts(hasty=hasty)
 
+    @property
+    def kept(self) -> range:
+        """The words of a last state that tell how the game came out."""
+        return range(self.layout.memory.turns_played.start, self.layout.memory.payoff.end)
+
     def playouts(
         self,
         seed: int,
@@ -162,8 +167,7 @@ class Engine:
         there instead of raising, and an endless one is the last to be played.
         """
         function = self.program.begin if function is None else function
-        memory = self.layout.memory
-        kept = range(memory.turns_played.start, memory.payoff.end)
+        kept = self.kept
 
         def failed(game: int, failure: MachineFault | Endless) -> None:
             if isinstance(failure, MachineFault):

@@ -126,7 +126,8 @@ class Unit:
         kind: Literal["move", "choice", "effect"] = "move",
     ) -> Form:
         if key not in self.forms:
-            self.forms[key] = Form(len(self.forms), name.text, tuple(slots), self._move_ids, kind)
+            number, line = len(self.forms), name.span.line
+            self.forms[key] = Form(number, name.text, tuple(slots), self._move_ids, kind, line)
             self._move_ids += self.forms[key].size
             if self._move_ids > _MOVE_ID_LIMIT:
                 message = f"there are more than {_MOVE_ID_LIMIT:,} different moves"

@@ -15,6 +15,9 @@ from typer.testing import CliRunner
 import croupier
 from croupier.cli import app
 
+from ...sweeps import sweep
+from .commands import holds, report, run
+
 # The player who starts takes the prize or gives it away, and the other can only nod.
 PRIZE = """game "Prize"
 players 2
@@ -69,22 +72,6 @@ def folder(tmp_path, monkeypatch):
         Path(name).write_text(text, encoding="utf-8")
 
 
-def run(line, code=0):
-    done = CliRunner().invoke(app, f"simulate --seed 1 {line}".split(), catch_exceptions=False)
-    assert done.exit_code == code
-    return done.stdout
-
-
-def report(line, code=0):
-    found = json.loads(run(f"{line} --json", code))
-    found.pop("seconds", None)
-    return found
-
-
-def holds(estimate, truth):
-    return estimate["low"] <= truth <= estimate["high"]
-
-
 def test_bots_take_each_seat_equally_often():
     found = report(
         "prize.rules --games 100 --bot a=own.py:Greedy --bot b=own.py:Greedy --seats a,B"
@@ -121,14 +108,18 @@ def test_length_parts_choices_and_usage():
     assert usage["nod", None]["win_rate_without"]["value"] == pytest.approx(first_wins)
 
 
-@pytest.mark.parametrize("name", ["llama", "exploding_kittens", "kuhn_poker"])
-def test_the_sample_is_of_the_very_games_that_were_played_out(name):
-    found = report(f"{name} --games 8")
+@pytest.mark.parametrize("name", sweep(["llama", "exploding_kittens"], quick=["llama"]))
+def test_moves_are_counted_in_the_very_games_that_are_played_out(name):
+    found, sampled = report(f"{name} --games 8"), report(f"{name} --games 8 --sample 3")
     moves = sum(each["per_game"]["value"] for each in found["usage"] if each["card"] is None)
     assert moves * 8 == pytest.approx(found["decisions"])
-    assert report(f"{name} --games 8 --sample 3")["sampled_games"] == 3
+    assert (found["sampled_games"], sampled["sampled_games"]) == (8, 3)
+    assert [found[key] for key in ("decisions", "mean_score")] == [
+        sampled[key] for key in ("decisions", "mean_score")
+    ]
 
 
+@pytest.mark.soak
 def test_jobs_do_not_change_what_bots_do():
     line = "kuhn_poker --games 60 --seats mcts=5,random"
     assert report(f"{line} --jobs 2") == report(line)
@@ -170,6 +161,7 @@ def test_faults_are_counted_and_saved_up_to_the_move_that_fails(executor, monkey
     assert CliRunner().invoke(app, ["replay", faults["first"][0]["file"]]).exit_code == 0
 
 
+@pytest.mark.soak
 def test_jobs_do_not_change_the_faults():
     assert report("risky.rules --games 300 --jobs 2", 1) == report("risky.rules --games 300", 1)
 

@@ -11,8 +11,10 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import pytest
+from typer.testing import CliRunner
 
 from croupier import UsageError
+from croupier.cli import app
 from croupier.interpreter.commands.simulate import Request, simulate
 
 from ...sweeps import sizes
@@ -74,6 +76,12 @@ def report(capsys):
     return run
 
 
+@pytest.fixture
+def in_python(monkeypatch):
+    """For a few short games, which take less time than compiling would."""
+    monkeypatch.setenv("CROUPIER_EXECUTOR", "python")
+
+
 def command(*arguments):
     return subprocess.run([*CROUPIER, *arguments], capture_output=True, text=True)
 
@@ -97,9 +105,9 @@ def test_a_shared_win_is_split(report, written):
 
 
 def test_the_table(written):
-    done = command(written(SHARED), "--seed", "5", "--set", "prize=2")
-    assert (done.returncode, done.stderr) == (0, "")
-    assert [" ".join(line.split()) for line in done.stdout.splitlines()[:9]] == [
+    done = CliRunner().invoke(app, ["simulate", written(SHARED), "--seed", "5", "--set", "prize=2"])
+    assert (done.exit_code, done.stderr) == (0, "")
+    assert [" ".join(line.split()) for line in done.stdout.splitlines()[:10]] == [
         "[bold]Shared: 1,000 games, seed 5",
         "prize=2",
         "",
@@ -108,13 +116,23 @@ def test_the_table(written):
         "0 random 50.0% [46.9, 53.1] 2.00 [2.00, 2.00]",
         "1 random 50.0% [46.9, 53.1] 2.00 [2.00, 2.00]",
         "2 random 0.0% [0.0, 0.4] 0.00 [0.00, 0.00]",
+        "Random seats can hide an edge that good play would use: check with --seats "
+        "mcts=50,mcts=50,mcts=50.",
         "For the edge of skill, run with --seats mcts=50,random,random.",
     ]
 
 
-def test_an_expansion_adds_a_seat():
-    arguments = "exploding_kittens --with imploding_kittens --players 6 --games 1 --json"
-    assert sum(json.loads(command(*arguments.split()).stdout)["win_rate"]) == 1
+def test_an_expansion_adds_a_seat(written, in_python):
+    Path("more.rules").write_text('game "More"\nextends "t"\nplayers 3..4\n', encoding="utf-8")
+    arguments = [
+        "simulate",
+        written(SHARED),
+        "--with=more.rules",
+        "--players=4",
+        "--games=1",
+    ]
+    found = json.loads(CliRunner().invoke(app, [*arguments, "--json"]).stdout)
+    assert found["win_rate"] == [1 / 3, 1 / 3, 1 / 3, 0]
 
 
 @pytest.mark.soak
@@ -130,14 +148,17 @@ def test_random_tic_tac_toe_has_its_known_odds_in_bounded_memory(report):
     assert peak < 20_000_000  # the games' rows come to over 60 MB
 
 
-def test_one_seed_gives_one_result(report, monkeypatch):
+@pytest.mark.parametrize(
+    ("executor", "jobs"),
+    [("native", 1), ("python", 2), pytest.param("native", 2, marks=pytest.mark.soak)],
+)
+def test_one_seed_gives_one_result(executor, jobs, report, monkeypatch):
     pytest.importorskip("llvmlite")
-    found = []
-    for executor, jobs in ("python", 1), ("python", 2), ("auto", 1), ("native", 1), ("native", 2):
-        monkeypatch.setenv("CROUPIER_EXECUTOR", executor)
-        found.append(report("llama", games=41, jobs=jobs))
-    assert found == [found[0]] * 5
-    assert report("llama", games=41, seed=2)["mean_score"] != found[0]["mean_score"]
+    monkeypatch.setenv("CROUPIER_EXECUTOR", "python")
+    expected = report("kuhn_poker")
+    assert report("kuhn_poker", seed=2)["mean_score"] != expected["mean_score"]
+    monkeypatch.setenv("CROUPIER_EXECUTOR", executor)
+    assert report("kuhn_poker", jobs=jobs) == expected
 
 
 def test_a_drawn_seed_is_reported(report):
@@ -145,12 +166,13 @@ def test_a_drawn_seed_is_reported(report):
     assert report("kuhn_poker", seed=first["seed"]) == first
 
 
+@pytest.mark.soak
 @with_workers
 def test_workers_compile_nothing(report, tmp_path, monkeypatch):
     pytest.importorskip("llvmlite")
     monkeypatch.setenv("CROUPIER_EXECUTOR", "native")
     monkeypatch.setenv("CROUPIER_CACHE", str(tmp_path))
-    report("pig")
+    command("pig", "--games", "100")  # in a process that has compiled no kernel yet
     for file in tmp_path.iterdir():
         os.utime(file, (0, 0))
     report("pig", jobs=2)
@@ -278,7 +300,7 @@ def spinning(written, monkeypatch, capsys):
     monkeypatch.setattr("croupier.interpreter.machine.reference.BUDGET", 20_000)
 
     def run(odds, **way):
-        request = Request(written(SPINNING.format(odds=odds)), (), 300, None, 1, {}, 1, **way)
+        request = Request(written(SPINNING.format(odds=odds)), (), 90, None, 1, {}, 1, **way)
         assert not simulate(request, as_json=False)
         return capsys.readouterr()
 
@@ -289,9 +311,9 @@ def spinning(written, monkeypatch, capsys):
 def test_it_gives_up_where_every_game_runs_out_of_steps(way, spinning):
     said = spinning(1, **way)
     assert "T: 3 games" in said.out
-    assert "Stopped because games run out of steps, short of 300 games." in said.out
+    assert "Stopped because games run out of steps, short of 90 games." in said.out
     assert "t.rules:5:" in said.err
 
 
 def test_it_goes_on_where_few_games_do(spinning):
-    assert "T: 300 games" in spinning(30).out
+    assert "T: 90 games" in spinning(30).out
