@@ -4,6 +4,7 @@
 | `rules`, a whole game | it has no warnings, its scenarios pass, and random play ends |
 | `rules`, a part of one | it is completed from `SAMPLE` and checked, and its scenarios pass |
 | `csv` | it is the file `cards.csv` of the examples below it |
+| `rules`, a library | it is checked and tested alone, and the page's other blocks can use it |
 | `values` | `expression  # value` holds at the table that the page's first scenario lays out |
 | `python` | it runs |
 """
@@ -77,9 +78,9 @@ def is_whole(text):
 
 def completed(text):
     """A part as a whole game, in the way that "How to read the examples" tells."""
-    if is_whole(text):
+    if is_whole(text) or has(text, "library"):
         return text
-    if has(text, "change") and not has(text, r"cards \w+ from"):
+    if has(text, "change") and not has(text, r"(cards \w+ from|use)"):
         return f'{text}game "More"\nextends "treasure"\n'
     actions = re.findall(r"^action (\w+)(?!.* beside )\b", text, re.MULTILINE)
     offered = re.findall(r"\w+", " ".join(re.findall(r"\b(?:choose|offer) .*", text + SAMPLE)))
@@ -94,6 +95,9 @@ def loaded(page, text, folder):
     for sheet in blocks(page, "csv"):
         if len(sheet) - len(sheet.lstrip()) < len(text) - len(text.lstrip()):
             (folder / "cards.csv").write_text(sheet.lstrip(), encoding="utf-8")
+    for block in blocks(page, "rules"):
+        if title := re.search(r'^library "(.+)"', block, re.MULTILINE):
+            (folder / f"{title[1].lower()}.rules").write_text(block, encoding="utf-8")
     (folder / f"{page.stem}.rules").write_text(completed(text), encoding="utf-8")
     return load_with_scenarios(folder / f"{page.stem}.rules")
 

@@ -16,7 +16,19 @@ GENERATED = re.compile(r"\.(?!ci$).*|__pycache__|build|dist|node_modules|.*\.(eg
 EVERYDAY = {
     *("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"),
     *("attack", "favor", "reverse", "shuffle", "skip", "mark", "guard", "wild", "plain"),
-    *("card", "number", "piece", "token", "marker", "checker", "cross", "go", "set", "hearts"),
+    *(
+        "card",
+        "number",
+        "piece",
+        "token",
+        "marker",
+        "checker",
+        "cross",
+        "go",
+        "set",
+        "hearts",
+        "bid",
+    ),
     *("black", "white", "red", "green", "blue", "yellow", "grey", "gray", "orange", "hex"),
 }
 

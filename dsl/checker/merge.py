@@ -31,6 +31,8 @@ phase playing:
         {}
 winner: highest me.score
 """
+# Where the libraries have no zone, their scenarios still need a place for cards.
+_TRIAL_HAND = "each player: zone hand: seen by me\n"
 
 Finder = Callable[[Source, str], Source | None]
 _Rule = TypeVar("_Rule", bound=Node)
@@ -95,10 +97,12 @@ def gather(sources: Sequence[Source], find: Finder) -> tuple[list[File], list[Di
 
 def _trial_game(libraries: Sequence[File]) -> File:
     """A game in which libraries can be checked alone, and their scenarios run."""
-    lines = (line for file in libraries for line in file.declarations)
+    lines = [line for file in libraries for line in file.declarations]
     actions = ", ".join(line.name.text for line in lines if isinstance(line, d.Action))
     turn = f"choose {actions}\n        else: " * bool(actions) + "me chooses wait in [true]"
     text = _TRIAL_TEXT.format(libraries[-1].title.translate(_ESCAPES), turn)
+    if not any(isinstance(node, d.Zone) for line in lines for node in walk(line)):
+        text += _TRIAL_HAND
     ancestors = frozenset(file.source for file in libraries)
     return evolve(read(Source(TRIAL_GAME, text)), ancestors=ancestors)
 

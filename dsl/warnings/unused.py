@@ -11,6 +11,8 @@ from .call_graph import CallGraph, warning
 
 def warnings(graph: CallGraph) -> Iterator[Diagnostic]:
     """A file that is extended may hold names for other expansions than those that are here."""
+    if graph.checked.is_library:
+        return
     extended = {source for sources in graph.checked.ancestors.values() for source in sources}
     for word, message in _unused(graph):
         source = word.span.source

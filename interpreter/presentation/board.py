@@ -189,7 +189,8 @@ class Board:
         return phrasebook.phrase("long_pile", top=phrasebook.value(cards[0]), all=count)
 
     def _rest(self, zone: ZoneView) -> Line:
-        return line(plain(self.phrasebook.value(zone.cards[1:])), "quiet")
+        rest = self.phrasebook.value(zone.cards[1:])
+        return line(plain(rest), "quiet") if zone.zone.owner is None else rest
 
     def _places(self, zone: ZoneView) -> Line:
         return joined(
