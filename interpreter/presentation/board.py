@@ -200,14 +200,30 @@ class Board:
         )
 
     def _sorted(self, cards: Sequence[Card | Hidden]) -> Line:
-        """In alphabetical order, with copies counted, though `2, 2` reads better than `2 ×2`."""
+        """With copies counted, though `2, 2` reads better than `2 ×2`."""
         parts = []
-        for name, run in groupby(sorted(map(self.phrasebook.value, cards), key=_natural)):
+        for name, run in groupby(map(self.phrasebook.value, self._in_order(cards))):
             copies = len(list(run))
             bare = len(plain(name)) == 1 or plain(name).isdigit()
             counted = copies > (_FEW_COPIES if bare else 1)
             parts += [name + line(f" ×{copies}")] if counted else [name] * copies
         return joined(parts)
+
+    def _in_order(self, cards: Sequence[Card | Hidden]) -> list[Card | Hidden]:
+        """By the alphabet, but the kinds of one pack stay together, in the order of its `for`."""
+        value, firsts, places = self.phrasebook.value, dict[object, Card](), {}
+        for number, kind in enumerate(self.phrasebook.components.layout.kinds):
+            if kind.declaration.generators:
+                first = firsts.setdefault(kind.declaration, Card(kind.name, kind.labels[0]))
+                places[kind.name] = first, number
+
+        def key(card: Card | Hidden) -> tuple[str, int, str]:
+            first, number = (
+                places.get(card.name, (card, 0)) if isinstance(card, Card) else (card, 0)
+            )
+            return _natural(value(first)), number, _natural(value(card))
+
+        return sorted(cards, key=key)
 
 
 def standings(phrasebook: Phrasebook, result: Result) -> list[Row]:

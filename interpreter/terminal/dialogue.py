@@ -9,6 +9,7 @@ from ..base.errors import AmbiguousMove, IllegalMove
 from ..base.text import words
 from ..base.values import PASS, Move, View
 from ..game.game import Game
+from ..game.latest import is_sealed
 from ..game.ruleset import book_of
 from ..presentation.board import Board
 from ..presentation.lines import Line, joined, line, plain
@@ -121,6 +122,8 @@ class Dialogue:
                     return move
 
     def _in_passing(self) -> bool:
+        if is_sealed(self.game) and not any(it.kind == "sealed" for it in self._view.pending):
+            return False  # the first question of a `together` is as good as a turn
         actions = book_of(self.phrasebook.rules).checked.actions
         return bool(self._view.window) or all(it.action not in actions for it in self._offered)
 

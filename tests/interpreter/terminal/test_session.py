@@ -263,3 +263,13 @@ winner: highest me.coins
     out = croupier("play coins.rules --seats human,random").out
     assert "coins: 0" in out
     assert "coins: 1" in out
+
+
+def test_a_question_to_all_at_once_comes_with_the_table_and_a_hand_sorted_by_suit(croupier):
+    run = croupier("play hearts --seats human,random,random,random --seed 5", "1")
+    first, second, _ = run.out.split("Player 0> ")
+    assert "to the right" in first and "to the right" not in second
+    hand = re.search(r"your hand +(.*)", first)[1].split(", ")
+    ranks = [*map(str, range(2, 11)), *"JQKA"]
+    assert len(hand) == 13
+    assert hand == sorted(hand, key=lambda it: ("♣♦♥♠".index(it[-1]), ranks.index(it[:-1])))
