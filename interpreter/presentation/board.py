@@ -9,6 +9,7 @@ from math import prod
 from attrs import frozen
 
 from ..base.values import Area, Card, Hidden, Result, Value, View, ZoneRef, ZoneView
+from .faces import detailed
 from .lines import Holes, Line, can_fill, joined, line, plain
 from .phrasebook import Phrasebook
 
@@ -29,6 +30,7 @@ class Board:
     """The table as one view has it. Unless it is `whole`, what says nothing is left out.
 
     So are the zones and variables that are `drawn` elsewhere, and the empty rows of `named` seats.
+    With `details`, the cards that can be chosen from have their attributes.
     """
 
     phrasebook: Phrasebook
@@ -36,6 +38,7 @@ class Board:
     whole: bool = False
     drawn: Collection[ZoneRef] = ()
     named: Collection[int] = ()
+    details: bool = False
 
     def sections(self) -> list[list[Row]]:
         sections = [list(self._shared()), list(self._seats()), self.own()]
@@ -95,7 +98,7 @@ class Board:
             if scored:
                 parts.append(phrasebook.phrase("score", points=player.score))
             parts += (
-                line(f"{phrasebook.name(name)}: ") + self._cells(name, value)
+                line(f"{phrasebook.name(name)}: ") + self._cells(name, value, seat)
                 if isinstance(value, tuple)
                 else phrasebook.variable(name, value)
                 for name, value in self._variables(player, seat)
@@ -136,13 +139,19 @@ class Board:
     def _at(self, index: Sequence[Value]) -> Line:
         return line(f"[{plain(self.phrasebook.value(tuple(index)))}] ", "quiet")
 
-    def _cells(self, name: str, value: Value) -> Line:
+    def _cells(self, name: str, value: Value, owner: int | None = None) -> Line:
         """A variable in one line: if it is indexed, the cells that are set."""
         phrasebook, axes = self.phrasebook, self.phrasebook.axes(name)
         if not axes or not isinstance(value, tuple) or phrasebook.look.show.get(name) == "dice":
             return phrasebook.shown(name, value)
         cells = zip(product(*axes), value, strict=True)
-        known = (self._at(at) + phrasebook.value(it) for at, it in cells if it is not None)
+        on_board = phrasebook.components.board_of(name) is not None
+        known = (
+            self._at(at) + phrasebook.value(it)
+            for at, it in cells
+            if it is not None and (it or not on_board)
+            if ZoneRef(name, owner, (str(at[0]),)) not in self.drawn or not on_board
+        )
         return joined(known, "  ") or phrasebook.value(None)
 
     def _grid(self, name: str, value: Value) -> list[Line]:
@@ -180,21 +189,23 @@ class Board:
         if not zone.ordered:
             return self._sorted(seen)
         if len(cards) == 1:
-            return phrasebook.value(cards)
+            return self._card(cards[0])
         # A pile of one's own is there to be chosen from.
         if self.whole or zone.zone.owner is not None or len(cards) <= _SHORT_PILE:
-            return phrasebook.phrase(
-                "short_pile", top=phrasebook.value(cards[0]), rest=self._rest(zone)
-            )
-        return phrasebook.phrase("long_pile", top=phrasebook.value(cards[0]), all=count)
+            return phrasebook.phrase("short_pile", top=self._card(cards[0]), rest=self._rest(zone))
+        return phrasebook.phrase("long_pile", top=self._card(cards[0]), all=count)
+
+    def _card(self, card: Card | Hidden) -> Line:
+        return detailed(self.phrasebook, card) if self.details else self.phrasebook.value(card)
 
     def _rest(self, zone: ZoneView) -> Line:
-        rest = self.phrasebook.value(zone.cards[1:])
+        is_open = zone.zone.owner is not None or len(zone.cards) <= _SHORT_PILE
+        rest = joined(map(self._card if is_open else self.phrasebook.value, zone.cards[1:]))
         return line(plain(rest), "quiet") if zone.zone.owner is None else rest
 
     def _places(self, zone: ZoneView) -> Line:
         return joined(
-            line(f"#{place} ") + self.phrasebook.value(card)
+            line(f"#{place} ") + self._card(card)
             for place, card in enumerate(zone.cards, 1)
             if _has_news(card)
         )
@@ -202,7 +213,7 @@ class Board:
     def _sorted(self, cards: Sequence[Card | Hidden]) -> Line:
         """With copies counted, though `2, 2` reads better than `2 ×2`."""
         parts = []
-        for name, run in groupby(map(self.phrasebook.value, self._in_order(cards))):
+        for name, run in groupby(map(self._card, self._in_order(cards))):
             copies = len(list(run))
             bare = len(plain(name)) == 1 or plain(name).isdigit()
             counted = copies > (_FEW_COPIES if bare else 1)

@@ -14,10 +14,13 @@ from ...dsl.tree import declarations as d
 from ...dsl.types import Basic
 from ..base.values import Card, SeatRef, Value
 from ..game.ruleset import book_of
-from .lines import plain
+from .lines import Line, line, plain
 from .look import COLOURS, Style
 from .phrasebook import Phrasebook
 from .recipes import help_for
+
+# Words of an enum that stand for no piece at all.
+VACANT = ("empty", "blank", "free", "vacant", "nothing")
 
 _INKS = ("red", "blue", "green", "orange", "purple", "cyan", "pink", "brown")
 _SHADES = {"dark": "black", "light": "white", "gray": "grey", "gold": "yellow", "silver": "grey"}
@@ -124,6 +127,21 @@ def faces_of(phrasebook: Phrasebook) -> dict[str, Face]:
             number,
         )
     return {name: faces[name] for name in sorted(faces, key=orders.__getitem__)}
+
+
+def detailed(phrasebook: Phrasebook, thing: Value) -> Line:
+    """In words, with the rank and attributes that its face would show if it is a card."""
+    words = phrasebook.argument(thing)
+    if not isinstance(thing, Card):
+        return words
+    traits = {name: it for name, it in phrasebook.traits(thing.name).items() if name != "text"}
+    card = Card(thing.name, thing.label)
+    face = _face(phrasebook, card, traits, 0, "", 0, phrasebook.has_pieces)
+    rank = next((it for it in _RANKS if str(traits.get(it)) == face.corner), None)
+    is_named = rank is None or face.piece or face.corner in re.findall(r"-?\d+", face.title)
+    shown = [*([] if is_named else [f"{phrasebook.name(rank or '')} {face.corner}"]), *face.traits]
+    # Everybody knows a playing card by its name, and a hand of them is long.
+    return words + line(f" ({', '.join(shown)})", "quiet") if shown and not face.suited else words
 
 
 def _face(

@@ -52,17 +52,22 @@ class Mark:
 
 @frozen
 class Look:
-    """`seating` gives the seats their sides, by player count. `edges` has a board's, by side."""
+    """`seating` gives the seats their sides, by player count. `edges` has a board's, by side.
+
+    `variables` style the piece for which one is true. `numbers` is whether squares show theirs.
+    """
 
     cards: Mapping[str, Style] = field(factory=dict)
     values: Mapping[str, Style] = field(factory=dict)
     zones: Mapping[str, Style] = field(factory=dict)
+    variables: Mapping[str, Style] = field(factory=dict)
     sides: Mapping[str, Style] = field(factory=dict)
     seating: Mapping[int, tuple[str, ...]] = field(factory=dict)
     show: Mapping[str, str] = field(factory=dict)
     mat: tuple[str, ...] = ()
     places: tuple[Place, ...] = ()
     marks: tuple[Mark, ...] = ()
+    numbers: bool = True
     edges: Mapping[str, tuple[str, ...]] = field(factory=dict)
 
     def seated(self, players: int) -> tuple[str, ...]:
@@ -91,6 +96,7 @@ class Look:
             cards=each(self.cards),
             values=each(self.values),
             zones=each(self.zones),
+            variables=each(self.variables),
             sides=each(self.sides),
             marks=tuple(evolve(it, style=restyled(it.name, it.style)) for it in self.marks),
         )
@@ -101,6 +107,7 @@ class Look:
             *self.cards,
             *self.values,
             *self.zones,
+            *self.variables,
             *self.sides,
             *(it.name for it in self.marks),
         }

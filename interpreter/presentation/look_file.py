@@ -14,7 +14,7 @@ from attrs import evolve
 from ...dsl.diagnostics import CroupierError, Diagnostic
 from ...dsl.tree import declarations as d
 from ...dsl.tree import nodes as t
-from ...dsl.types import Basic, Named
+from ...dsl.types import Basic, Cells, Named
 from ..base.document import Field
 from ..base.options import settings
 from ..game.ruleset import Ruleset, book_of
@@ -28,7 +28,10 @@ _ROWS = 40
 _MOST_NAMED = 24
 _MOST_ERRORS = 100
 _STYLE = ("colour", "symbol", "icon")
-_SECTIONS = ("cards", "values", "zones", "show", "mat", "places", "marks", "sides", "seating")
+_SECTIONS = (
+    *("cards", "values", "zones", "variables", "show", "mat", "numbers"),
+    *("places", "marks", "sides", "seating"),
+)
 _CELLS = re.compile(r"([A-Z]+)([0-9]{1,9})(?:([-:])([A-Z]+)([0-9]{1,9}))?")
 
 _T = TypeVar("_T")
@@ -82,18 +85,32 @@ class _Reader(TomlReader):
             cards=self._styles(top.get("cards"), kinds, "the rules have no card"),
             values=self._styles(top.get("values"), members, "no enum has the value"),
             zones=self._styles(top.get("zones"), self._zones, "the rules have no zone"),
+            variables=self._styles(
+                top.get("variables"), self._flags(), "no card or cell has a true-or-false variable"
+            ),
             sides=styles,
             seating={len(names): names for names in seating.values()},
             show=self._section(top.get("show"), self._manner),
             mat=self.read(top.get("mat"), self._mat) or (),
             places=tuple(places),
             marks=tuple(marks),
+            numbers=self.read(top.get("numbers"), Field.boolean) is not False,
             edges={name: self.read(it.get("edges"), _edges) or () for name, it in sides.items()},
         )
         if sides and not look.seated(most := self._book.player_counts[-1]):
             hint = f"`[seating]` needs a key {most}, with a list of as many sides"
             self.report(top["sides"], Mistake("value", f"{most} players have no sides", hint))
         return look
+
+    def _flags(self) -> list[str]:
+        """The variables by which a piece can be styled."""
+        checked = self._book.checked
+        return [
+            it.name.text
+            for it in checked.variables
+            if checked.types[it] is Basic.BOOLEAN
+            if it.scope == "card" or [type(checked.types.get(at)) for at in it.indices] == [Cells]
+        ]
 
     def _kinds(self) -> set[str]:
         """A card for each seat makes more kinds where there are more players."""

@@ -6,10 +6,12 @@ from itertools import groupby
 from attrs import frozen
 
 from ..base.values import Card, Hidden, Move, Value
+from .faces import detailed
 from .lines import Line, joined, line
 from .phrasebook import Phrasebook
 
 _ROOMY = 10
+_MOST_CELLS = 24
 
 
 @frozen
@@ -27,11 +29,13 @@ class Menu:
     """`heading` is the start that all the moves share, if it is left out of the labels.
 
     In a `counting` menu each number stands for itself and ends its move, so it needs no list.
+    Nor does a `pointing` one, whose moves end in one of many cells of a board.
     """
 
     heading: Line
     entries: tuple[Entry, ...]
     counting: bool
+    pointing: bool
 
     def pick(self, number: int) -> tuple[Move, ...]:
         return next((entry.moves for entry in self.entries if entry.number == number), ())
@@ -43,10 +47,13 @@ def menu_of(phrasebook: Phrasebook, moves: Sequence[Move], *, narrowed: bool = F
     numbers = [number for group in groups for number in _numbers(_words(group[0])[shared:][:1])]
     # There is always an entry 1, whatever the numbers stand for.
     counting = 1 in numbers and numbers == list(range(numbers[0], numbers[0] + len(groups)))
-    counting &= all(len(_words(move)) == shared + 1 for move in moves)
+    is_last = all(len(_words(move)) == shared + 1 for move in moves)
+    counting &= is_last
+    cells = {cell for board in phrasebook.components.boards for cell in board.members}
+    pointing = is_last and len(moves) > _MOST_CELLS and all(_words(it)[-1] in cells for it in moves)
     if not counting:
         groups = _opened(groups)
-    skipped = shared if counting or (narrowed and len(moves) > 1) else 0
+    skipped = shared if counting or pointing or (narrowed and len(moves) > 1) else 0
     hints = [_hint(phrasebook, group) for group in groups]
     entries = (
         Entry(
@@ -57,7 +64,7 @@ def menu_of(phrasebook: Phrasebook, moves: Sequence[Move], *, narrowed: bool = F
         )
         for index, group in enumerate(groups)
     )
-    return Menu(_said(phrasebook, _words(moves[0])[:skipped]), tuple(entries), counting)
+    return Menu(_said(phrasebook, _words(moves[0])[:skipped]), tuple(entries), counting, pointing)
 
 
 def written(phrasebook: Phrasebook, move: Move) -> Line:
@@ -113,7 +120,8 @@ def _numbers(words: Sequence[Value]) -> list[int]:
 
 
 def _label(phrasebook: Phrasebook, group: Sequence[Move], skipped: int) -> Line:
-    label = _said(phrasebook, _words(group[0])[skipped : _shared(group)])
+    words = _words(group[0])[skipped : _shared(group)]
+    label = joined((detailed(phrasebook, word) for word in words), " ")
     return label + line(" …") if len(group) > 1 else label
 
 

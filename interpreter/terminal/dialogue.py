@@ -64,13 +64,13 @@ def show_grid(screen: Screen, phrasebook: Phrasebook, view: View) -> Board:
     if lines := [*grid.board, *grid.mats]:
         screen.draw([*lines, *grid.legend()])
         screen.gap()
-    return Board(phrasebook, view, drawn=grid.drawn, named=grid.named)
+    return Board(phrasebook, view, drawn=grid.drawn, named=grid.named, details=True)
 
 
 def show_table(screen: Screen, phrasebook: Phrasebook, view: View, *, whole: bool = False) -> None:
     screen.rule(line(phrasebook.rules.title))
     rest = show_grid(screen, phrasebook, view)
-    screen.rows(*(Board(phrasebook, view, whole=True) if whole else rest).sections())
+    screen.rows(*(Board(phrasebook, view, whole=True, details=True) if whole else rest).sections())
     screen.gap()
 
 
@@ -208,6 +208,9 @@ class Dialogue:
             self.screen.say(
                 phrasebook.phrase("counting", name=menu.heading, first=first, last=last)
             )
+        elif self._numbered and menu.pointing:
+            example = written(phrasebook, menu.entries[len(menu.entries) // 2].moves[0])
+            self.screen.say(phrasebook.phrase("pointing", name=menu.heading, move=example))
         elif self._numbered:
             self.screen.menu(menu)
         if self._default is not None:

@@ -1,4 +1,4 @@
-"""A look's board and mats, drawn in lines of characters.
+"""A look's board and mats, and the boards of the rules, drawn in lines of characters.
 
 Whatever does not fit its place is not counted as `drawn`, and so is told in words instead.
 """
@@ -9,15 +9,14 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from attrs import evolve
-from rich.cells import cell_len
-
-from ..base.values import Card, Hidden, SeatRef, Value, View, ZoneRef, ZoneView
+from ..base.values import Hidden, Value, View, ZoneRef, ZoneView
 from ..presentation.board import Board
-from ..presentation.lines import Line, Piece, joined, line, plain
+from ..presentation.lines import Line, Piece, joined, line
 from ..presentation.look import Style
 from ..presentation.phrasebook import Phrasebook
 from ..presentation.places import Spot, spots_of
+from .boards import Boards
+from .tokens import Tokens, counted, padded, stacked, width_of, wrapped
 
 _CELL = 4
 _FRAMED = 3
@@ -36,17 +35,16 @@ class Grid:
         self._view = view
         self._width = width
         self._words = Board(phrasebook, view)
-        self._explained: dict[Line, Line] = {}
-        self.board = self._board()
+        self._symbols = Tokens(phrasebook, len(view.players))
+        placed = self._board()
+        declared = Boards(phrasebook, view, width, self._symbols, {it.name for it in self.drawn})
+        self.drawn |= declared.drawn
+        self.board = [*declared.lines, *[()] * bool(declared.lines and placed), *placed]
         self.mats = self._mats()
 
     def legend(self) -> list[Line]:
         """What the symbols in sight stand for."""
-        by_meaning: dict[Line, Line] = {}
-        for symbol, meaning in sorted(self._explained.items(), key=_legend_order):
-            by_meaning[meaning] = by_meaning.get(meaning, ()) + symbol
-        entries = [line(" ") + it + line(" ") + meaning for meaning, it in by_meaning.items()]
-        return [line(" ") + text for text in _wrapped(entries, self._width - 1)]
+        return self._symbols.legend(self._width)
 
     # The board
 
@@ -66,49 +64,57 @@ class Grid:
 
     def _square(self, spot: Spot) -> Line:
         """Its index, what lies there and its mark, or as much of that as there is room for."""
-        colour, sign = spot.ground.colour, spot.ground.symbol
-        if sign:
-            meaning = self._phrasebook.name(spot.mark.name if spot.mark else spot.ref.name)
-            self._explained[line(sign)] = line(meaning, "quiet")
+        colour, sign = spot.ground.colour, self._sign(spot)
 
         def ground(text: str) -> Line:
             return line(text, "square", colour)
 
-        index = ",".join(map(str, spot.ref.index))
+        index = self._index(spot)
         label = ground(f"{index:>2}" if index else " ")
         tokens = self._tokens(spot.content)
         held = joined(tokens or (), "")
-        if tokens and _width(held) > _CELL:
-            held = joined(_counted(tokens), "")
-        if tokens is None or _width(held) > _CELL:
+        if tokens and width_of(held) > _CELL:
+            held = joined(counted(tokens), "")
+        if tokens is None or width_of(held) > _CELL:
             options = [label + line("…", "token"), line("…", "token")]
         else:
             self._count(spot)
             options = [label + held + ground(sign), label + held, ground(" ") + held, held]
             if held and not isinstance(spot.content, ZoneView):
                 options = options[2:]
-        text = next(option for option in options if _width(option) <= _CELL)
-        return text + ground(" " * (_CELL - _width(text)))
+        text = next(option for option in options if width_of(option) <= _CELL)
+        return text + ground(" " * (_CELL - width_of(text)))
+
+    def _index(self, spot: Spot) -> str:
+        return ",".join(map(str, spot.ref.index)) * self._look.numbers
+
+    def _sign(self, spot: Spot) -> str:
+        if sign := spot.ground.symbol:
+            meaning = self._phrasebook.name(spot.mark.name if spot.mark else spot.ref.name)
+            self._symbols.explain(line(sign), meaning)
+        return sign
 
     def _box(self, spot: Spot) -> list[Line]:
         width, height = _CELL * len(spot.box.columns), len(spot.box.rows)
         title = self._title(spot, width - 6)
         if height < _FRAMED:
             heading = title + line("  ") if title and spot.content not in (None, ()) else ()
-            body = self._filling(spot, width - _width(heading), height)
-            indents = [heading, *[line(" " * _width(heading))] * (height - 1)]
+            body = self._filling(spot, width - width_of(heading), height)
+            indents = [heading, *[line(" " * width_of(heading))] * (height - 1)]
             return [indent + text for indent, text in zip(indents, body, strict=True)]
 
         def frame(text: str) -> Line:
             return line(text, "plain", spot.style.colour)
 
-        index = line(",".join(map(str, spot.ref.index)))
-        heading = frame("─") + line(" ") + title + line(" ") if title else index
-        heading = heading if _width(heading) <= width - 2 else ()
+        if title:
+            heading = frame("─") + line(" ") + title + line(" ")
+        else:
+            heading = line(self._index(spot) or self._sign(spot))
+        heading = heading if width_of(heading) <= width - 2 else ()
         # A box of one column has no room for a margin inside its frame.
         room = max(width - 4, 2)
         return [
-            frame("╭") + heading + frame("─" * (width - 2 - _width(heading)) + "╮"),
+            frame("╭") + heading + frame("─" * (width - 2 - width_of(heading)) + "╮"),
             *(
                 frame("│") + _centred(text, width - 2) + frame("│")
                 for text in self._filling(spot, room, height - 2)
@@ -117,16 +123,17 @@ class Grid:
         ]
 
     def _title(self, spot: Spot, room: int) -> Line:
-        name, owner = line(self._phrasebook.zone_name(spot.ref)), spot.ref.owner
+        ref = spot.ref if self._look.numbers else ZoneRef(spot.ref.name, spot.ref.owner)
+        name, owner = line(self._phrasebook.zone_name(ref)), ref.owner
         if spot.vacant:
             return ()
         if owner is not None:
             whose = self._seat(owner)
             for title in (whose + line(" · ") + name, whose):
-                if _width(title) <= room:
+                if width_of(title) <= room:
                     self.named.add(owner)
                     return title
-        return name if _width(name) <= room else ()
+        return name if width_of(name) <= room else ()
 
     def _seat(self, seat: int) -> Line:
         on_turn = seat == self._view.turn and not self._view.over
@@ -134,7 +141,7 @@ class Grid:
 
     def _filling(self, spot: Spot, width: int, height: int) -> list[Line]:
         for lines in self._layouts(spot, width):
-            if len(lines) <= height and all(_width(text) <= width for text in lines):
+            if len(lines) <= height and all(width_of(text) <= width for text in lines):
                 self._count(spot)
                 break
         else:
@@ -152,11 +159,11 @@ class Grid:
             words = (
                 [] if content is None else _words(self._phrasebook.shown(spot.ref.name, content))
             )
-        yield _wrapped(words, width)
+        yield wrapped(words, width)
         if tokens := self._tokens(content):
-            yield _wrapped(tokens, width, gap="")
-            yield _wrapped(_counted(tokens), width)
-            yield [(piece,) for run in _counted(tokens, sign="") for piece in run]
+            yield wrapped(tokens, width, gap="")
+            yield wrapped(counted(tokens), width)
+            yield [(piece,) for run in counted(tokens, sign="") for piece in run]
 
     def _count(self, spot: Spot) -> None:
         if not spot.vacant:
@@ -166,36 +173,11 @@ class Grid:
         """A symbol for each thing, the top card last; None unless they all have one."""
         things: Sequence[Value] = content if isinstance(content, tuple) else ()
         if isinstance(content, ZoneView):
-            things = content.cards[::-1] if content.ordered else sorted(content.cards, key=str)
+            things = stacked(content)
         elif not isinstance(content, tuple) and content is not None and content is not False:
             things = [content]
-        tokens = [self._token(thing) for thing in things]
+        tokens = [self._symbols.styled(thing) for thing in things]
         return tokens if all(tokens) else None
-
-    def _token(self, thing: Value) -> Line:
-        look, words = self._look, plain(self._phrasebook.value(thing))
-        match thing:
-            case Card(state=state) if state:
-                return ()
-            case Card(name):
-                style = look.cards.get(name, Style())
-            case SeatRef(seat):
-                style = look.seat(seat, len(self._view.players))
-                style = evolve(style, symbol=style.symbol or str(seat))
-            case str():
-                style = look.values.get(thing, Style())
-            case True:
-                return line("x", "token")
-            case _:
-                style = Style()
-        if not style.symbol:
-            return line(words, "token", style.colour) if cell_len(words) < _CELL else ()
-        token = line(style.symbol, "token", style.colour)
-        # An initial that stands beside a player's name explains itself.
-        badge = style in look.sides.values() and words.startswith(style.symbol)
-        if style.symbol != words and not (badge and isinstance(thing, Card)):
-            self._explained[token] = line(words, "quiet")
-        return token
 
     # The mats
 
@@ -213,19 +195,19 @@ class Grid:
                 f"{style.symbol} {self._phrasebook.name(name)}".strip(), "plain", style.colour
             )
             columns.append([title, *(self._heap(player.zones[name]) for player in players)])
-        widths = [max(map(_width, column)) for column in columns]
+        widths = [max(map(width_of, column)) for column in columns]
         spare = self._width - sum(widths) - len(" │ ") * len(names)
         if spare < 0:
             return []
         widths[1:] = [max(it, min(it + spare // len(names), 3 * _CELL + 2)) for it in widths[1:]]
         self.named.update(range(len(players)))
         self.drawn.update(player.zones[name].zone for player in players for name in names)
-        padded = [
-            [text + line(" " * (width - _width(text))) for text in column]
+        even = [
+            [padded(text, width) for text in column]
             for column, width in zip(columns, widths, strict=True)
         ]
         bar = line(" │ ", "quiet")
-        return [sum((bar + it for it in rest), first) for first, *rest in zip(*padded, strict=True)]
+        return [sum((bar + it for it in rest), first) for first, *rest in zip(*even, strict=True)]
 
     def _heap(self, zone: ZoneView) -> Line:
         tokens = self._tokens(zone)
@@ -236,24 +218,15 @@ class Grid:
         return joined((it + line(f"×{n}" * (n > 1)) for it, n in Counter(tokens).items()), " ")
 
 
-def _legend_order(entry: tuple[Line, Line]) -> tuple[bool, str]:
-    return entry[0][0].role != "token", plain(entry[1])
-
-
-def _width(text: Line) -> int:
-    return cell_len(plain(text))
-
-
 def _laid_out(row: dict[int, Line], margin: int) -> Line:
     text: Line = ()
     for column, part in sorted(row.items()):
-        text += line(" " * (margin + _CELL * column - _width(text))) + part
+        text += line(" " * (margin + _CELL * column - width_of(text))) + part
     return text
 
 
 def _centred(text: Line, width: int) -> Line:
-    spare = width - _width(text)
-    return line(" " * (spare // 2)) + text + line(" " * (spare - spare // 2))
+    return padded(line(" " * ((width - width_of(text)) // 2)) + text, width)
 
 
 def _words(text: Line) -> list[Line]:
@@ -262,19 +235,3 @@ def _words(text: Line) -> list[Line]:
     items = [tuple(pieces) for between, pieces in parts if not between]
     comma = line(",") if Piece(", ") in text else ()
     return [item + comma for item in items[:-1]] + items[-1:]
-
-
-def _counted(tokens: Sequence[Line], sign: str = "×") -> list[Line]:
-    """Each run of equal symbols as one, with its length."""
-    runs = ((token, len(list(run))) for token, run in groupby(tokens))
-    return [token + line(f"{sign}{copies}" * (copies > 1)) for token, copies in runs]
-
-
-def _wrapped(words: Sequence[Line], width: int, gap: str = " ") -> list[Line]:
-    lines: list[Line] = []
-    for word in words:
-        if lines and _width(lines[-1]) + len(gap) + _width(word) <= width:
-            lines[-1] += line(gap) + word
-        else:
-            lines.append(word)
-    return lines

@@ -126,6 +126,8 @@ class Boards:
         box, zone, phrasebook = spot.box, spot.ref, self._phrasebook
         own = "" if zone.owner is None or spot.vacant else seat_colour(phrasebook, zone.owner)
         mark = [phrasebook.name(spot.mark.name)] if spot.mark else []
+        board = phrasebook.components.board_of(zone.name)
+        is_numbered = phrasebook.look.numbers or (board is not None and not board.rows)
         return {
             "row": box.rows.start + 1,
             "column": box.columns.start + 1,
@@ -133,10 +135,10 @@ class Boards:
             "width": len(box.columns),
             "zone": None if spot.vacant else str(zone),
             "said": str(zone)
-            if zone.name in self._zones and not phrasebook.components.board_of(zone.name)
+            if zone.name in self._zones and not board
             else " ".join(map(str, zone.index)),
             "label": ", ".join([phrasebook.zone_name(zone), *mark]),
             "colour": spot.ground.colour or own,
-            "index": [phrasebook.name(str(at)) for at in zone.index],
+            "index": [phrasebook.name(str(at)) for at in zone.index if is_numbered],
             "sign": spot.ground.symbol,
         }

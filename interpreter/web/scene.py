@@ -13,15 +13,13 @@ from ..base.values import Area, Card, Hidden, Json, SeatRef, Value, View, ZoneRe
 from ..game.ruleset import book_of
 from ..presentation.board import tells
 from ..presentation.changes import cells_of
-from ..presentation.faces import Face, colour_named, faces_of, seat_colour, spare_colour
+from ..presentation.faces import VACANT, Face, colour_named, faces_of, seat_colour, spare_colour
 from ..presentation.lines import plain
 from ..presentation.look import Style
 from ..presentation.outline import outline_of
 from ..presentation.phrasebook import Phrasebook
 from ..presentation.wording import dice_of
 from .boards import Boards
-
-_VACANT = ("empty", "blank", "free", "vacant", "nothing")
 
 
 def card_thing(zone: ZoneRef, card: Card | Hidden) -> str:
@@ -83,16 +81,15 @@ class Scene:
         # The board has the empty squares already.
         zones = [it for it in area.zones.values() if it.cards or it.zone not in placed]
         zones = [it for it in zones if it.zone in placed or not phrasebook.hides(it.zone.name)]
-        dice, facts, cells = list[Json](), list[Json](), list[Json]()
+        dice, facts, standing = list[Json](), list[Json](), list[tuple[ZoneRef, Value]]()
         for name, value in area.variables.items():
             held = cells_of(phrasebook, name, owner, value)
             if held[0][0] in placed:
-                for place, it in held:
-                    cells += filter(None, [self._marked(place, it)])
+                standing += held
             elif phrasebook.hides(name):
                 continue
             elif owner is not None and (square := self._square_in(name, value)):
-                cells.append(self._marked(square, SeatRef(owner)))
+                standing.append((square, SeatRef(owner)))
             elif name in self._dice:
                 faces = value if isinstance(value, tuple) else (value,)
                 rolled: list[Json] = [face for face in faces if isinstance(face, int) and face]
@@ -100,7 +97,26 @@ class Scene:
             else:
                 facts += self._facts(view, name, value, held)
         facts += [{"label": plain(phrasebook.message(note))} for note in area.notes]
+        cells = self._pieces(standing)
         return {"zones": [*map(self._zone, zones)], "dice": dice, "facts": facts, "cells": cells}
+
+    def _pieces(self, held: Iterable[tuple[ZoneRef, Value]]) -> list[Json]:
+        """What stands on the squares. A variable that has a style gives it to the piece there."""
+        pieces: list[dict[str, Json]] = []
+        first: dict[str, dict[str, Json]] = {}
+        for place, value in sorted(held, key=lambda it: it[0].name in self._look.variables):
+            key, mark = self.boards.key(place), self._mark(place, value)
+            if mark is None:
+                continue
+            style = self._look.variables.get(place.name, Style())
+            parts = {"colour": style.colour, "sign": style.symbol or style.icon}
+            styled: dict[str, Json] = {name: it for name, it in parts.items() if it}
+            if styled and "colour" in first.get(key, {}):
+                first[key] |= {**styled, "label": f"{first[key]['label']}, {mark['label']}"}
+            else:
+                pieces.append({**mark, **styled, "key": key})
+                first.setdefault(key, pieces[-1])
+        return [*pieces]
 
     def _facts(
         self, view: View, name: str, value: Value, cells: list[tuple[ZoneRef, Value]]
@@ -133,13 +149,9 @@ class Scene:
         )
         return square if square in self.boards.placed else None
 
-    def _marked(self, place: ZoneRef, value: Value) -> Json:
-        mark = self._mark(place, value)
-        return mark and {**mark, "key": self.boards.key(place)}
-
     def _mark(self, place: ZoneRef, value: Value) -> dict[str, Json] | None:
         """What stands in a cell of a board: a card, a counter or a number."""
-        if value is None or value is False or value in _VACANT or isinstance(value, Hidden):
+        if value is None or value is False or value in VACANT or isinstance(value, Hidden):
             return None
         if value == 0 and len(self.boards.coordinates(place)) > 1:
             return None
@@ -203,6 +215,9 @@ class Scene:
             for name, it in card.state
         )
         common: dict[str, Json] = {"place": place, "marks": marks, "brief": brief}
+        for name, value in card.state:
+            if value is True and (style := self._look.variables.get(name)):
+                common |= {"sign": style.symbol or style.icon, "tint": style.colour}
         if isinstance(card, Hidden):
             tint = self._colour_among(it for _, it in card.state)
             return {**common, "thing": card_thing(zone, Hidden(place)), "tint": tint}

@@ -75,7 +75,8 @@ function square(it, whole, place, held, cells) {
 
 // A grid is numbered along its edges only.
 function caption({ index, sign, row, column }, { shape, rows, lettered }) {
-  if (shape === "track" || shape === "places") return index.length ? [index.join(","), sign !== "·" && el("i", {}, sign)] : sign;
+  if (!index.length) return sign;
+  if (shape === "track" || shape === "places") return [index.join(","), sign !== "·" && el("i", {}, sign)];
   if (shape === "hexagons") return (column === 1 || row === rows) && index[0];
   const isNamed = index.length === 1;
   const [down, across] = isNamed ? [index[0].slice(1), lettered ? index[0][0] : column] : index;

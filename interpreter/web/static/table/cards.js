@@ -43,6 +43,6 @@ export function card(it, zone, { count = 1, numbered, ...details } = {}) {
     face(it.kind),
     count > 1 && el("span.count", {}, isPiece ? count : `×${count}`),
     numbered && el("span.place", {}, it.place),
-    marked && el(`span.marks${it.tint ? `.ink-${it.tint}` : ""}`, { flags: { inked: it.tint } }, isPiece ? "★" : it.brief),
+    marked && el(`span.marks${it.tint ? `.ink-${it.tint}` : ""}`, { flags: { inked: it.tint } }, isPiece ? it.sign || "★" : it.brief),
   );
 }
