@@ -63,6 +63,7 @@ class SeatMessages:
             "order": [*order_of_play(view, view.turn)],
             "clockwise": view.clockwise,
             "awaited": [] if view.window else [*sorted(game.seats)],
+            "together": table.round.together,
             "window": table.window,
             **self._scene.drawn(view),
             "bots": [table.is_bot(seat) for seat in range(len(view.players))],

@@ -1,42 +1,93 @@
-"""The table in real Chromium."""
+"""Games of several kinds at the table, in real Chromium."""
 
 import pytest
 
-api = pytest.importorskip("playwright.sync_api")
+import croupier
 
-# Clicks whatever is lit, or else a button, each time that the page asks, until there is a result.
-PLAY_BY_CLICKS = """async () => {
-  let onTable = 0, luck = 1;
+api = pytest.importorskip("playwright.sync_api")
+axe = pytest.importorskip("axe_playwright_python.sync_playwright")
+
+SCREENS = (320, 568), (740, 360), (1280, 720)
+
+# To the page, a millisecond between two clicks is a second: none of them is an accident.
+UNHURRIED = """
+  const now = performance.now.bind(performance);
+  performance.now = () => 1000 * now();
+  Object.defineProperty(Event.prototype, "timeStamp", { get: () => performance.now() });
+"""
+# Clicks whatever is marked, or else a button, until so many moves are made or the game is over.
+PLAY_BY_CLICKS = """async (wanted) => {
+  const { page } = await import("/static/table/page.js");
+  const send = page.send, giveUp = Date.now() + 120000;
+  let made = 0, luck = 1;
+  page.send = (message) => { made += message.type === "move"; send(message); };
   const any = (nodes) => nodes[(luck = (luck * 48271) % 2147483647) % nodes.length];
-  const giveUp = performance.now() + 120000;
-  while (!document.querySelector(".result") && performance.now() < giveUp) {
-    const lit = document.querySelectorAll("main .lit:not(.picked)");
-    const offers = document.querySelectorAll(".offer:not(.plain)");
-    if (lit.length && (!onTable || any([0, 1, 2]))) { any(lit).click(); onTable += 1; }
-    else if (offers.length) any(offers).click();
-    else await new Promise((done) => setTimeout(done, 2));
+  const all = (selector) => [...document.querySelectorAll(selector)];
+  while (Date.now() < giveUp) {
+    await new Promise((done) => setTimeout(done, 10));
+    if (page.state?.result || (made >= wanted && page.decision.isOpen)) return made;
+    if (!page.decision?.isOpen || page.decision.awaited) continue;
+    const [direct, marked] = [all("#offers .direct"), all(".lit:not(.picked), .opener, .value")];
+    any(page.decision.choice.begun && direct.length ? direct : [...direct, ...marked])?.click();
   }
-  return onTable;
+  throw new Error(`stuck after ${made} moves at: ${document.querySelector("#bar").innerText}`);
 }"""
+# What can be pressed, and sticks out at a side of the screen or is too small for a finger.
+MISFITS = """() => [...document.querySelectorAll("button")].filter((it) => {
+  const { left, right, height } = it.getBoundingClientRect();
+  const isLow = it.matches(".offer, #hand .token") && height < 40;
+  return it.offsetParent && (left < 0 || right > innerWidth + 1 || isLow);
+}).map((it) => it.ariaLabel ?? it.textContent)"""
+
+
+@pytest.fixture
+def play(serve, visit):
+    """The page of a person who has made some moves against random bots."""
+
+    def page_after(rules, moves, players=None):
+        server = serve(rules)
+        players = players or min(max(croupier.load(rules).player_counts), 4)
+        table = server.open("human", *["random"] * (players - 1), quick=True)
+        page = visit(server.page(table, 0), reduced_motion="reduce")
+        page.wait_for_selector("body[data-ticket]")
+        page.evaluate(f"() => {{ {UNHURRIED} }}")
+        page.evaluate(PLAY_BY_CLICKS, moves)
+        return page
+
+    return page_after
+
+
+def violations(page):
+    page.wait_for_selector("body:not(.held)")
+    found = axe.Axe().run(page).response["violations"]
+    return [(it["id"], node["html"]) for it in found for node in it["nodes"]]
 
 
 @pytest.mark.soak
-@pytest.mark.parametrize(
-    ("rules", "players", "options"),
-    [
-        ("llama", 2, {"losing_score": 200}),
-        ("exploding_kittens", 3, {}),
-        ("parchis", 2, {"dice": 2}),
-        ("here_kitty_kitty", 3, {}),
-    ],
-)
-def test_a_game_is_played_to_its_end_by_clicks(serve, visit, rules, players, options):
-    server = serve(rules)
-    table = server.open("human", *["random"] * (players - 1), options=options)
-    page = visit(server.page(table, 0))
-    assert page.evaluate(PLAY_BY_CLICKS) > 0
-    api.expect(page.locator(".result tr")).to_have_count(players)
-    api.expect(page.locator(".result h2")).to_contain_text("win")
+@pytest.mark.parametrize("rules", ["hearts", "liars_dice", "backgammon", "here_kitty_kitty"])
+def test_a_game_can_be_played_by_clicks_and_fits_every_screen(play, rules):
+    page = play(rules, 4)
+    for width, height in SCREENS:
+        page.set_viewport_size({"width": width, "height": height})
+        assert not page.evaluate(MISFITS), (width, height)
+
+
+@pytest.mark.soak
+def test_the_table_the_guide_and_the_result_pass_an_accessibility_check(play):
+    page = play("exploding_kittens", 1, players=3)
+    assert not violations(page)
+    page.get_by_role("button", name="How to play").dispatch_event("click")
+    assert not violations(page)
+    page.keyboard.press("Escape")
+    page.evaluate(PLAY_BY_CLICKS, 1000)
+    api.expect(page.get_by_role("dialog")).to_contain_text("How it is won")
+    assert page.get_by_role("columnheader").all_inner_texts() == ["Place", "Player"]
+    assert not violations(page)
+
+
+@pytest.mark.soak
+def test_a_board_passes_an_accessibility_check(play):
+    assert not violations(play("checkers", 1))
 
 
 def test_a_name_stays_text_and_the_keyboard_plays(serve, visit):

@@ -10,6 +10,11 @@ export function fit() {
     table.style.setProperty("--scale", scale);
     if (table.scrollHeight <= table.clientHeight) return;
   }
+  // The table must scroll, so what everybody plays on goes first. It stays there, not to jump about.
+  table.classList.add("crowded");
 }
 
-addEventListener("resize", fit);
+addEventListener("resize", () => {
+  byId("table").classList.remove("crowded");
+  fit();
+});

@@ -1,5 +1,5 @@
 // Tells a press that was meant from a bounce, or from one that was aimed at something now gone.
-// A press counts from when the finger came down, whatever has appeared under it since.
+// A press counts from when the finger came down, however late a busy page hears of it.
 
 const BOUNCE = 350;
 
@@ -21,12 +21,12 @@ export const isHeard = () => press.at >= heldUntil;
 // Whether it may also make a move.
 export const isDeliberate = () => isHeard() && press.gap >= BOUNCE;
 
-function noteDown() {
-  down = performance.now();
+function noteDown(event) {
+  down = event.timeStamp;
 }
 
 function noteClick(event) {
-  const at = event.detail && down !== null ? down : performance.now();
+  const at = event.detail && down !== null ? down : event.timeStamp;
   press = { at, gap: at - press.at };
   down = null;
 }

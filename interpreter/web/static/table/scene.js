@@ -44,7 +44,7 @@ export function drawScene() {
 function seat(player, number, boards) {
   const { state, welcome } = page;
   const own = number === welcome.seat;
-  const turn = number === state.turn && !state.result;
+  const turn = state.together ? state.awaited.includes(number) : number === state.turn && !state.result;
   const badges = [own && say("web_you"), state.bots[number] && say("web_bot"), player.out && say("out")];
   const name = { things: [player.thing], said: player.said, label: player.label };
   const isHeld = (it) => it.held && isShown(it) && !it.cards.some((c) => c.marks.length || marks.lit.has(c.thing) || marks.picked.has(c.thing));
