@@ -280,6 +280,33 @@ def serve(
     )
 
 
+@app.command("print")
+def print_kit(
+    rules: Rules,
+    out: Annotated[
+        Path | None,
+        Option(metavar="FILE", readable=False, help="The page to write; by default NAME.html."),
+    ] = None,
+    players: Annotated[
+        int | None, Option(metavar="N", help="For so many players; by default the most.")
+    ] = None,
+    settings: Settings = None,
+    expansions: Expansions = None,
+    language: Language = "en",
+) -> None:
+    """Write a page that prints as a prototype: cards, board, pieces and how to play."""
+    from .interpreter.commands import print as command
+
+    command.print_kit(
+        rules,
+        expansions=expansions or (),
+        players=players,
+        options=dict(map(_setting, settings or ())),
+        language=language,
+        out=out,
+    )
+
+
 @app.command()
 def new(
     name: Annotated[str, Argument(metavar="NAME", help="The game's name, as my_game.")],

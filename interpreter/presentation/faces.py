@@ -7,9 +7,9 @@ with that part's class and text. `web/static/faces.css` does the rest.
 import re
 from collections.abc import Mapping
 
-from attrs import frozen
+from attrs import evolve, frozen
 
-from ...dsl.diagnostics import printable
+from ...dsl.diagnostics import display_width, printable
 from ...dsl.tree import declarations as d
 from ...dsl.types import Basic
 from ..base.values import Card, SeatRef, Value
@@ -33,6 +33,7 @@ _SUITS = {
 _RANKS = ("rank", "value", "number", "strength", "power")
 _LETTERED_RANK = re.compile(r"\w+ of \w+|\w ?\W")
 _BRIEF = 3
+_SHORT_TEXT = 24
 _LONG_WORD, _LONGER_WORD = 8, 10
 
 
@@ -41,7 +42,7 @@ class Face:
     """`corner` is its rank, and `art` its picture or sign. A `piece` is round, and shows only that.
 
     `traits` are the other attributes on it, and `facts` are all of them, tags too. A `plain` one is
-    named by its corner and its art, as a playing card is.
+    named by its corner and its art, as a playing card is. `notes` are its attributes of long text.
     """
 
     name: str
@@ -56,6 +57,8 @@ class Face:
     piece: bool
     plain: bool
     suited: bool
+    tags: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
 
     @property
     def classes(self) -> list[str]:
@@ -78,6 +81,11 @@ class Face:
             parts += [("corner", self.corner), ("title", "" if self.plain else self.title)]
             parts += [("traits", " · ".join(self.traits)), ("text", self.help)]
         return [(part, text) for part, text in parts if text]
+
+
+def disc(title: str, colour: str, sign: str) -> Face:
+    """A counter, which is no card of the rules."""
+    return Face("", title, colour, "", sign, (), (), "", 1, piece=True, plain=False, suited=False)
 
 
 def colour_named(word: Value) -> str:
@@ -104,13 +112,15 @@ def faces_of(phrasebook: Phrasebook) -> dict[str, Face]:
     faces, groups, orders = {}, dict[object, int](), {}
     for number, kind in enumerate(layout.kinds):
         traits = {name: components.value(types[name], raw) for name, raw in kind.traits}
-        written = (
-            str(traits.pop("text") or "")
-            if types.get("text") is Basic.TEXT and "text" in traits
-            else ""
-        )
+        long = {
+            name: "\n".join(map(printable, it.split("\n")))
+            for name, it in traits.items()
+            if types[name] is Basic.TEXT and isinstance(it, str)
+            if name == "text" or len(it) > _SHORT_TEXT
+        }
+        traits = {name: it for name, it in traits.items() if name not in long and it != ""}
         # Kinds of one suit, or with the same tags, go together.
-        sort = tuple((name, it) for name, it in traits.items() if type(it) is not int)
+        sort = tuple((name, it) for name, it in traits.items() if it and type(it) is not int)
         family = kind.declaration if kind.declaration in families and len(families) > 1 else None
         group = groups.setdefault(sort or family or kind.name, len(groups))
         if kind.declaration not in helps:
@@ -118,10 +128,12 @@ def faces_of(phrasebook: Phrasebook) -> dict[str, Face]:
                 phrasebook, kind.declaration.name.text, kind.declaration
             )
         text = help_for(phrasebook, kind.name, None) or helps[kind.declaration]
-        if written and not phrasebook.texts("help", kind.name):
-            text = "\n".join(map(printable, written.split("\n")))
+        if (written := long.pop("text", "")) and not phrasebook.texts("help", kind.name):
+            text = written
         card = Card(kind.name, kind.labels[0])
-        faces[kind.name] = _face(phrasebook, card, traits, group, text, kind.copies, on_board)
+        face = _face(phrasebook, card, kind.declaration, traits, group, on_board)
+        notes = tuple(it for name, it in long.items() if not phrasebook.hides(name))
+        faces[kind.name] = evolve(face, help=text, copies=kind.copies, notes=notes)
         orders[kind.name] = (
             group if any(isinstance(it, str) for _, it in sort) else len(layout.kinds),
             number,
@@ -147,10 +159,9 @@ def detailed(phrasebook: Phrasebook, thing: Value) -> Line:
 def _face(
     phrasebook: Phrasebook,
     card: Card,
+    declared: d.Card,
     traits: Mapping[str, Value],
     group: int,
-    text: str,
-    copies: int,
     on_board: bool,
 ) -> Face:
     style, title = phrasebook.look.cards.get(card.name, Style()), plain(phrasebook.value(card))
@@ -159,20 +170,24 @@ def _face(
     sign, suit_colour = next((_SUITS[it] for it in words if it in _SUITS), ("", ""))
     numbers = [name for name, value in traits.items() if type(value) is int]
     rank = next((name for name in _RANKS if name in numbers), None)
-    corner = (
-        title if len(title) <= _BRIEF and not sign else "" if rank is None else str(traits[rank])
+    # A sheet's `Ox` is a word like any other, and its price of 2 is news on a card `Level 2`.
+    is_row = bool(declared.row_of)
+    is_brief = len(title) <= _BRIEF and not (
+        is_row and title.isalpha() and display_width(title) > 1
     )
+    corner = title if is_brief and not sign else "" if rank is None else str(traits[rank])
     if sign and _LETTERED_RANK.fullmatch(title) and not title[0].isdigit():
         corner = title[0].upper()
     colour = style.colour or _colour(phrasebook, card, traits) or suit_colour or spare_colour(group)
     # The title may say no more than the corner and the colour do.
     rest = set(title.casefold().split()) - {corner, colour}
-    piece = bool(style.symbol) or on_board
+    piece = bool(style.symbol) or (on_board and not is_row)
+    told = () if is_row else (*title.split(), corner)
     shown = [
         f"{phrasebook.name(name)} {plain(phrasebook.value(value))}"
         for name, value in traits.items()
-        if name != rank and value is not True and value not in (None, 0) and not piece
-        if plain(phrasebook.value(value)) not in (*title.split(), corner) and value not in _SUITS
+        if not isinstance(value, bool | None) and (is_row or (name != rank and value)) and not piece
+        if plain(phrasebook.value(value)) not in told and value not in _SUITS
     ]
     initial = title[0].upper() if piece and not _colour(phrasebook, card, traits) else ""
     return Face(
@@ -183,11 +198,12 @@ def _face(
         art=style.symbol or style.icon or sign or initial or ("" if piece else corner),
         traits=tuple(shown),
         facts=tuple(plain(phrasebook.variable(*it)) for it in traits.items()),
-        help=text,
-        copies=copies,
+        help="",
+        copies=1,
         piece=piece,
         plain=bool(corner) and (bool(sign) or not rest),
         suited=bool(sign),
+        tags=tuple(phrasebook.name(name) for name, it in traits.items() if it is True),
     )
 
 

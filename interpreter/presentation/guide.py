@@ -1,11 +1,13 @@
 """How to play: a translation's own words where it has them, and otherwise the rules retold."""
 
 from collections.abc import Iterable, Iterator
+from itertools import takewhile
 
 from attrs import frozen
 
 from ...dsl.tree import declarations as d
 from ...dsl.tree import nodes as t
+from ...dsl.types import Basic
 from ..base.values import HOLE, Message, to_text
 from .endings import goal, when_it_ends, written
 from .lines import plain
@@ -45,6 +47,48 @@ def guide_of(phrasebook: Phrasebook) -> list[Chapter]:
     if not phrasebook.texts("guide", "turn"):
         chapters.append(chapter("course", _course(prose), folded=True))
     return [it for it in chapters if it.steps]
+
+
+def rulebook_of(phrasebook: Phrasebook) -> list[Chapter]:
+    """The guide for people who have no program to set the game up and keep count."""
+    prose = Prose(phrasebook)
+
+    def chapter(key: str, steps: Iterable[Step]) -> Chapter:
+        return Chapter(plain(phrasebook.phrase(f"guide_{key}")), tuple(map(_capitalised, steps)))
+
+    about, goal, course = (chapter(it, ()).heading for it in ("about", "goal", "course"))
+    chapters = {it.heading: it for it in guide_of(phrasebook)}
+    opening = [chapters.pop(it) for it in (about, goal) if it in chapters]
+    own, retold = written(phrasebook, "guide", "setup"), chapters.pop(course, None)
+    # The whole course of the game starts with its setup.
+    setup = chapter("setup", map(Step, own)) if own else retold or chapter("setup", _setup(prose))
+    rest = [*chapters.values(), *([retold] if own and retold else [])]
+    return [it for it in (*opening, chapter("needed", _needed(prose)), setup, *rest) if it.steps]
+
+
+def _setup(prose: Prose) -> Iterator[Step]:
+    for phase in prose.checked.phases:
+        if any(map(t.asks, phase.body)):
+            yield from steps_of(prose, [*takewhile(lambda it: not t.asks(it), phase.body)])
+            return
+        yield from steps_of(prose, phase.body)
+        if phase.turns is not None:
+            return
+
+
+def _needed(prose: Prose) -> Iterator[Step]:
+    phrasebook, outline = prose.phrasebook, outline_of(prose.phrasebook.rules)
+    rolls = (it.binder.domain for it in outline.every(t.Chance) if it.verb == "roll")
+    for values in dict.fromkeys(map(prose.value, rolls)):
+        yield Step(plain(phrasebook.phrase("guide_die", values=values)))
+    names = [prose.say("score")] * outline.keeps_score + [
+        phrasebook.name(it.name.text)
+        for it in prose.checked.variables
+        if it.scope in ("game", "player") and prose.checked.types[it] is Basic.NUMBER
+        if not phrasebook.hides(it.name.text) and it.name.text not in outline.dice
+    ]
+    if names:
+        yield Step(plain(phrasebook.phrase("guide_pencil", names=", ".join(names))))
 
 
 def _capitalised(step: Step) -> Step:

@@ -30,7 +30,7 @@ SECTIONS = (
 _PHRASES = files(__package__) / "phrases"
 _EVENT_HOLES = {name: of.holes for name, of in EVENT_KINDS.items() if of.holes is not None}
 _EVENT_HOLES["changed"] = ("name", "value", "old")
-_CHAPTERS = ("about", "goal", "turn", "scoring", "end")
+_CHAPTERS = ("about", "goal", "setup", "turn", "scoring", "end")
 
 
 def engine_languages() -> list[str]:

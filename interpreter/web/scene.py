@@ -32,7 +32,7 @@ def face_json(face: Face) -> Json:
         "parts": [[part, text] for part, text in face.parts],
         "title": face.title,
         "help": face.help,
-        "facts": [*face.facts],
+        "facts": [*face.facts, *face.notes],
         "copies": face.copies,
         "piece": face.piece,
     }
@@ -88,7 +88,7 @@ class Scene:
                 standing += held
             elif phrasebook.hides(name):
                 continue
-            elif owner is not None and (square := self._square_in(name, value)):
+            elif owner is not None and (square := self.square_in(name, value)):
                 standing.append((square, SeatRef(owner)))
             elif name in self._dice:
                 faces = value if isinstance(value, tuple) else (value,)
@@ -105,7 +105,7 @@ class Scene:
         pieces: list[dict[str, Json]] = []
         first: dict[str, dict[str, Json]] = {}
         for place, value in sorted(held, key=lambda it: it[0].name in self._look.variables):
-            key, mark = self.boards.key(place), self._mark(place, value)
+            key, mark = self.boards.key(place), self.mark(place, value)
             if mark is None:
                 continue
             style = self._look.variables.get(place.name, Style())
@@ -138,7 +138,7 @@ class Scene:
             any(value) if isinstance(value, tuple) else bool(initial and initial.span.text != "0")
         )
 
-    def _square_in(self, name: str, value: Value) -> ZoneRef | None:
+    def square_in(self, name: str, value: Value) -> ZoneRef | None:
         """A player's variable that holds a cell is where their own piece stands."""
         checked = self._phrasebook.components.checked
         of = next(checked.types[it] for it in checked.variables if it.name.text == name)
@@ -149,7 +149,7 @@ class Scene:
         )
         return square if square in self.boards.placed else None
 
-    def _mark(self, place: ZoneRef, value: Value) -> dict[str, Json] | None:
+    def mark(self, place: ZoneRef, value: Value) -> dict[str, Json] | None:
         """What stands in a cell of a board: a card, a counter or a number."""
         if value is None or value is False or value in VACANT or isinstance(value, Hidden):
             return None
