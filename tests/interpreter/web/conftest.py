@@ -30,6 +30,8 @@ PATIENCE = 30
 DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 QUIET = ["--disable-background-networking", "--disable-component-update", "--no-proxy-server"]
+# Each window would otherwise load the address bar's own pages, which cost more than ours.
+QUIET += ["--disable-gpu", "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,Translate"]
 CHEER = """game "Cheer"
 players 3
 action sing: nothing
