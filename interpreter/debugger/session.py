@@ -51,7 +51,8 @@ class DebugSession(Session):
     ) -> None:
         game = replay.replayed(game, traced(game.rules), game.options).game
         super().__init__(screen, phrasebook, game, autosave, request.bots)
-        self._shared = False
+        self._shared = self._makes_only_moves = False
+        self._wary = {*self._humans}
         self._request = request
         self._tracing = True
         self._forced: deque[str] = deque()

@@ -2,6 +2,9 @@
 
 Several people at one screen take it in turns. It has one `holder` or none, only the holder's
 secrets are on it, and it is wiped before that changes.
+
+A person is not asked where there is nothing to decide, unless that would tell a secret. A pipe's
+lines were written for certain prompts, so there only a lone pass goes unasked.
 """
 
 from collections.abc import Mapping
@@ -9,9 +12,10 @@ from itertools import takewhile
 from pathlib import Path
 from typing import ClassVar
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from ...dsl.diagnostics import CroupierError, printable
+from ...dsl.tree.nodes import Together
 from ..base.errors import DataError, RuleFault
 from ..base.limits import MOVE_LIMIT
 from ..base.notices import Notice, cause_of
@@ -19,10 +23,12 @@ from ..base.values import PASS, Move
 from ..bots import DEFAULT_BOT, HUMAN, BotError, Mind, Roster, bot_kind
 from ..game.game import Game
 from ..game.replay import seeded_outcome
+from ..game.windows import might_react, mover_of, only_pass
 from ..presentation.board import Board, standings, verdict
 from ..presentation.lines import joined, line
 from ..presentation.menu import written
 from ..presentation.narrator import News
+from ..presentation.outline import outline_of
 from ..presentation.phrasebook import Phrasebook
 from .autosave import Autosave
 from .dialogue import Command, Dialogue, command_in, show_grid, show_table
@@ -70,7 +76,10 @@ class Session:
         self._phrasebook = phrasebook
         self._autosave = autosave
         self._humans = [seat for seat, it in enumerate(game.players) if it.kind == HUMAN]
-        self._shared = screen.live and len(self._humans) > 1
+        self._shared = screen.live and len(self._humans) > 1 and _has_secrets(phrasebook)
+        self._makes_only_moves = screen.live
+        # Those who want to be asked about their own moves.
+        self._wary = set() if screen.live else {*self._humans}
         # Whose news the screen follows while nobody is being asked.
         self._audience = self._humans[0] if len(self._humans) == 1 else None
         self._holder: int | None = None
@@ -103,6 +112,8 @@ class Session:
         self._game = game
         self._moves_made = len(game.history)
         self._call: _Call | None = None
+        # Who gets the screen back with no further prompt, and in which turn.
+        self._keeper: tuple[int, int] | None = None
         self._news = {seat: News(self._phrasebook, seat) for seat in (None, *self._humans)}
         for news in self._news.values() if self._humans else ():
             news.skip_to_last_move(game)
@@ -149,9 +160,30 @@ class Session:
             return self._bots.choose(
                 bot_kind(game.players[seat]), game, self._moves_made, self._mind
             )
-        if self._must_ask_table():
+        if game.view(None).window is not None:
+            return None if self._is_asked_to_react(seat) else _pass_in(game)
+        if (move := self._only_move(game)) is None or self._hides_lack_of_choice(seat):
             return None
-        return _forced_pass(game)
+        if move.action != PASS and not self._shared:
+            self._tell(seat)
+            player = self._phrasebook.player(seat)
+            self._screen.say(self._phrasebook.phrase("only_move", player=player), style="dim")
+        return move
+
+    def _only_move(self, game: Game) -> Move | None:
+        moves = game.moves()
+        return moves[0] if len(moves) == 1 and self._makes_only_moves else only_pass(game)
+
+    def _is_spared(self, game: Game) -> bool:
+        """Whether a window is about the own move of the seat to act, who has not asked to be in."""
+        return game.seat not in self._wary and game.seat == mover_of(game)
+
+    def _is_asked_to_react(self, seat: int) -> bool:
+        game, call = self._game, self._standing_call()
+        if not self._is_watched():
+            return not only_pass(game) and not self._is_spared(game)
+        called = call is not None and call.seat == seat
+        return called or (might_react(game) and not self._is_spared(game))
 
     def _watch(self, seat: int) -> None:
         """Keep the screen up to date while bots play."""
@@ -176,7 +208,7 @@ class Session:
         """The seat's move, or None if the game has been taken back instead."""
         game = self._game
         if self._must_ask_table() and self._caller() != seat:
-            return next(move for move in game.moves() if move.action == PASS)
+            return _pass_in(game)
         fresh = self._hand_to(seat)
         self._tell(seat)
         dialogue = Dialogue(self._screen, self._phrasebook, game, seat, self._extra_commands)
@@ -186,6 +218,11 @@ class Session:
                 move = self._bots.choose(DEFAULT_BOT, game, self._moves_made, self._mind)
                 self._screen.say(
                     self._phrasebook.phrase("advice", move=written(self._phrasebook, move))
+                )
+            elif answer.name == "own":
+                self._wary ^= {seat}
+                self._screen.say(
+                    self._phrasebook.phrase("own_asked" if seat in self._wary else "own_unasked")
                 )
             elif answer.name != "undo":
                 self._obey(answer)
@@ -224,7 +261,7 @@ class Session:
         history = self._game.history
         for length in reversed(range(len(history))):
             mover, move = history[length]
-            if mover == seat and not _forced_pass(earlier := self._game.rewind(length)):
+            if mover == seat and self._was_chosen(move, earlier := self._game.rewind(length)):
                 self._take_up(earlier)
                 self._screen.say(
                     self._phrasebook.phrase("undone", move=written(self._phrasebook, move))
@@ -236,28 +273,43 @@ class Session:
         self._screen.say(self._phrasebook.phrase("nothing_to_undo"), style="red")
         return False
 
+    def _was_chosen(self, move: Move, before: Game) -> bool:
+        return not self._only_move(before) and not (move.action == PASS and self._is_spared(before))
+
     # One screen for several people
+
+    def _is_watched(self) -> bool:
+        """Whether somebody who is still playing would notice that another was not asked."""
+        players = self._game.view(None).players if self._shared else ()
+        return sum(not it.out for seat, it in enumerate(players) if seat in self._humans) > 1
+
+    def _hides_lack_of_choice(self, seat: int) -> bool:
+        """To skip the hand-over would tell the others something of what only that seat knows."""
+        if self._holder == seat or not self._is_watched():
+            return False
+        return evolve(self._game.view(seat), seat=None) != self._game.view(None)
 
     def _must_ask_table(self) -> bool:
         """In a window, to ask only those who can react would show their cards to the others."""
-        if not self._shared:
-            return False
-        view = self._game.view(None)
-        still_in = sum(not view.players[seat].out for seat in self._humans)
-        return view.window is not None and still_in > 1
+        return self._is_watched() and self._game.view(None).window is not None
+
+    def _standing_call(self) -> _Call | None:
+        """An answer stands for as long as nothing but passes follows it."""
+        since = self._game.events(None, since=self._call.events) if self._call else ()
+        return self._call if all(it.kind == "pass" for it in since) else None
 
     def _caller(self) -> int | None:
-        """Who wants to react. An answer stands for as long as nothing but passes follows it."""
-        game, call = self._game, self._call
-        if call is None or any(it.kind != "pass" for it in game.events(None, since=call.events)):
-            call = self._call = _Call(self._ask_table(), len(game.events(None)))
-        return call.seat
+        """Who wants to react."""
+        self._call = self._standing_call() or _Call(self._ask_table(), len(self._game.events(None)))
+        return self._call.seat
 
     def _ask_table(self) -> int | None:
         screen, phrasebook, game = self._screen, self._phrasebook, self._game
+        view = game.view(None)
+        if self._holder is not None:
+            self._keeper = (view.turn, view.turns_played) if self._holder == view.turn else None
         self._release()
         self._tell(None)
-        view = game.view(None)
         passes = takewhile(lambda event: event.kind == "pass", reversed(game.events(None)))
         passed = {event.seat for event in passes}
         seats = [it for it in self._humans if it not in passed and not view.players[it].out]
@@ -268,9 +320,15 @@ class Session:
         screen.gap()
         while True:
             screen.say(question, style="bold")
+            if self._keeps_screen(view.turn):
+                screen.say(phrasebook.phrase("handed_back", player=phrasebook.player(view.turn)))
             text = self._ask_anybody("anybody_prompt").casefold()
             if text in answers or text in ("", PASS, phrasebook.name(PASS).casefold()):
+                self._keeper = None if text in answers else self._keeper
                 return answers.get(text)
+
+    def _keeps_screen(self, seat: int) -> bool:
+        return self._keeper == (seat, self._game.view(None).turns_played)
 
     def _ask_anybody(self, phrase: str, seat: int | None = None) -> str:
         """A prompt with no secrets behind it, at which one can still look, save or leave."""
@@ -290,12 +348,13 @@ class Session:
         """Whether the screen had to change hands."""
         if not self._shared or self._holder == seat:
             return False
-        self._release()
-        self._tell(None)
-        self._screen.gap()
-        self._ask_anybody("hand_over", seat)
+        if not self._keeps_screen(seat):
+            self._release()
+            self._tell(None)
+            self._screen.gap()
+            self._ask_anybody("hand_over", seat)
         self._screen.wipe()
-        self._holder = seat
+        self._holder, self._keeper = seat, None
         return True
 
     def _release(self) -> None:
@@ -351,6 +410,10 @@ def _latest_turn_start(game: Game) -> Game | None:
     return latest
 
 
-def _forced_pass(game: Game) -> Move | None:
-    moves = game.moves()
-    return moves[0] if len(moves) == 1 and moves[0].action == PASS else None
+def _has_secrets(phrasebook: Phrasebook) -> bool:
+    """The answers to a `together` are secrets even where all the cards lie open."""
+    return phrasebook.components.has_secrets or bool(outline_of(phrasebook.rules).every(Together))
+
+
+def _pass_in(window: Game) -> Move:
+    return next(move for move in window.moves() if move.action == PASS)
