@@ -1,4 +1,7 @@
-"""How soon moves are confirmed when 50 tables play at once on loopback."""
+"""How soon moves are confirmed at 50 tables on loopback, with bots thinking and one runaway.
+
+`serving.py SECONDS` plays each game for that long.
+"""
 
 import asyncio
 import json
@@ -9,49 +12,81 @@ import sys
 import tempfile
 import time
 import urllib.request
+from collections import Counter
+from pathlib import Path
 
 from websockets.asyncio.client import connect
 
 TABLES = 50
-SEATS = 3
-SECONDS = 15
+SEATS = [{"kind": "human"}, {"kind": "human"}, {"kind": "mcts"}]
 # Each player answers after up to this long: several times quicker than people.
 THINKING = 1.0
+TARGET = 100
+RUNAWAY = """game "Runaway"
+players 1
+action think:
+    while true: nothing
+phase all:
+    turns: choose think
+winner: highest me.score
+"""
 
 
-async def player(address, waits, end):
-    async with connect(address, proxy=None) as socket:
-        answered, sent = -1, 0.0
-        async for text in socket:
-            message = json.loads(text)
-            if message["type"] == "confirmed":
-                waits.append(time.perf_counter() - sent)
-            elif message["type"] == "state" and message["result"]:
-                return
-            elif message["type"] == "state" and message["moves"] and message["ticket"] > answered:
-                answered = message["ticket"]
-                await asyncio.sleep(random.uniform(0, THINKING))
-                if time.perf_counter() > end:
-                    return
-                move = {
-                    "type": "move",
-                    "ticket": answered,
-                    "id": random.choice(message["moves"])["id"],
-                }
-                sent = time.perf_counter()
-                await socket.send(json.dumps(move))
+async def player(socket, waits, counts):
+    answered, sent = -1, 0.0
+    async for text in socket:
+        message = json.loads(text)
+        if message["type"] == "confirmed":
+            waits.append(1000 * (time.perf_counter() - sent))
+        elif message["type"] == "refused":
+            counts["refused"] += 1
+        elif message["type"] == "state" and message["moves"] and message["ticket"] > answered:
+            answered, move = message["ticket"], random.choice(message["moves"])
+            await asyncio.sleep(random.uniform(0, THINKING))
+            sent = time.perf_counter()
+            await socket.send(json.dumps({"type": "move", "ticket": answered, "id": move["id"]}))
 
 
-async def play(addresses):
-    waits, end = [], time.perf_counter() + SECONDS
-    tasks = [asyncio.create_task(player(address, waits, end)) for address in addresses]
-    await asyncio.wait(tasks, timeout=SECONDS + 2)
-    return waits
+async def runaway(socket):
+    """Its move runs until the limit on steps refuses it, and is then made again."""
+    async for text in socket:
+        message = json.loads(text)
+        if message["type"] == "state":
+            move = json.dumps({"type": "move", "ticket": 0, "id": message["moves"][0]["id"]})
+        if message["type"] in ("state", "refused"):
+            await socket.send(move)
 
 
-def measure(rules, folder):
+async def play(addresses, seconds):
+    """The first address is the runaway's. Play starts when everybody is connected."""
+    waits, counts = [], Counter()
+    first, *others = [await connect(it, proxy=None, max_size=None) for it in addresses]
+    jobs = [runaway(first), *(player(socket, waits, counts) for socket in others)]
+    ended, _ = await asyncio.wait(map(asyncio.create_task, jobs), timeout=seconds)
+    if ended:
+        raise SystemExit(f"{len(ended)} players lost their table: {ended.pop().exception()!r}")
+    return waits, counts["refused"]
+
+
+def bots_moves(folder):
+    """Those that were made at a bot's turn, in the tables' own records."""
+    from croupier.interpreter.game.game import play_stored
+    from croupier.interpreter.game.loader import Resumer
+
+    resumer, made = Resumer(), 0
+    for start in folder.glob("*/start.json"):
+        game = resumer.resume(start)
+        for line in start.with_name("journal.jsonl").read_text().splitlines():
+            for move in json.loads(line).get("moves", ()):
+                made += game.players[game.seat].kind == "mcts" and len(game.moves()) > 1
+                play_stored(game, move)
+    return made
+
+
+def measure(rules, folder, seconds):
+    (folder / "runaway.rules").write_text(RUNAWAY)
     command = [sys.executable, "-c", "from croupier.cli import main; main()", "serve", rules]
-    command += ["--port", "0", "--tables", folder]
+    command += [folder / "runaway.rules", "--port", "0", "--tables", folder]
     with subprocess.Popen(
         command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
     ) as it:
@@ -59,25 +94,29 @@ def measure(rules, folder):
             it.stdout.readline()
             host = it.stdout.readline().strip()
             direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-            body = json.dumps({"seats": [{"kind": "human"}] * SEATS}).encode()
-            tables = [json.load(direct.open(f"{host}/open", body)) for _ in range(TABLES)]
+            wishes = [{"game": "runaway", "seats": SEATS[:1]}]
+            wishes += [{"game": rules, "seats": SEATS}] * TABLES
+            tables = [
+                json.load(direct.open(f"{host}/open", json.dumps(w).encode())) for w in wishes
+            ]
             base = host.partition("/host/")[0].replace("http", "ws")
-            links = [seat["link"] for table in tables for seat in table["seats"]]
-            return asyncio.run(play([f"{base}/table/{link}/socket" for link in links]))
+            links = [seat["link"] for table in tables for seat in table["seats"] if seat["link"]]
+            return asyncio.run(play([f"{base}/table/{link}/socket" for link in links], seconds))
         finally:
             it.kill()
 
 
-def main():
-    print("| game | moves | median | 95% within | target |\n| --- | ---: | ---: | ---: | --- |")
+def main(seconds=30):
+    print("| game | people's moves | too late | bots' moves | median | 95% within | target |")
+    print("| --- | ---: | ---: | ---: | ---: | ---: | --- |")
     for rules in "exploding_kittens", "parchis":
         with tempfile.TemporaryDirectory() as folder:
-            waits = [1000 * wait for wait in measure(rules, folder)]
+            waits, refused = measure(rules, Path(folder), float(seconds))
+            counts = f"{len(waits)} | {refused} | {bots_moves(Path(folder))}"
         most = statistics.quantiles(waits, n=20)[-1]
-        verdict = "hit" if most <= 100 else "miss"
-        figures = f"{len(waits)} | {statistics.median(waits):.0f} ms | {most:.0f} ms"
-        print(f"| {rules} | {figures} | 100 ms: {verdict} |")
+        figures = f"{counts} | {statistics.median(waits):.0f} ms | {most:.0f} ms"
+        print(f"| {rules} | {figures} | {TARGET} ms: {'hit' if most <= TARGET else 'miss'} |")
 
 
 if __name__ == "__main__":
-    main()
+    main(*sys.argv[1:])
