@@ -248,6 +248,9 @@ def serve(
     share: Annotated[
         bool, Option("--share", help="Lets friends on your network in, and prints their link.")
     ] = False,
+    watch: Annotated[
+        bool, Option("--watch", help="Adds a table of your own that follows the files as you save.")
+    ] = False,
     expansions: Annotated[
         list[str] | None, Option("--with", metavar="FILE", help="Offers an expansion of your own.")
     ] = None,
@@ -273,6 +276,7 @@ def serve(
         expansions=expansions or (),
         host=host,
         share=share,
+        watch=watch,
         port=port,
         folder=folder,
         pace=pace,

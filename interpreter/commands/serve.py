@@ -13,6 +13,7 @@ from ..base.errors import UsageError
 from ..bots import Roster
 
 _LOOPBACK = "127.0.0.1"
+_NEEDED = ("starlette", "uvicorn", "websockets", "segno", "ifaddr")
 
 
 def serve(
@@ -21,12 +22,15 @@ def serve(
     expansions: Sequence[str],
     host: str | None,
     share: bool,
+    watch: bool,
     port: int,
     folder: Path | None,
     pace: float,
     bots: Roster,
 ) -> None:
-    if not all(map(find_spec, ("starlette", "uvicorn", "websockets", "segno", "ifaddr"))):
+    if watch and len(rules) != 1:
+        raise UsageError("--watch follows one ruleset: name its file")
+    if not all(map(find_spec, [*_NEEDED, *["watchfiles"] * watch])):
         raise UsageError(
             '`serve` needs the web extra: in a clone of Croupier, pip install ".[web]"'
         )
@@ -37,6 +41,7 @@ def serve(
     from ..web.store import Store
     from ..web.table import House
     from ..web.thinkers import Thinkers
+    from ..web.workbench import Workbench
 
     logging.basicConfig(format="%(message)s")
     host = ("0.0.0.0" if share else _LOOPBACK) if host is None else host
@@ -48,6 +53,7 @@ def serve(
     name, *others = offers
     store = Store(folder or Path("croupier.tables" if others else f"{name}.tables"))
     lobby = Lobby(offers, store, House(Thinkers(bots), pace))
+    bench = Workbench(offers[name], store.folder / "design", lobby.house) if watch else None
     # A table's work then holds the interpreter for a millisecond at a time.
     sys.setswitchinterval(0.001)
     # All that was confirmed is on disk, so Ctrl-C need not wait for anything.
@@ -58,9 +64,12 @@ def serve(
     title = "Croupier" if others else printable(offers[name].title)
     print(f"{title}: open tables at this link, and keep it to yourself:")
     print(f"{origins[0]}/host/{store.host_token}", flush=True)
+    if watch:
+        print("Your own table, which follows the files as you save them, is at this link:")
+        print(f"{origins[0]}/design/{store.host_token}", flush=True)
     _tell_of_sharing([f"{it}/join/{lobby.invitation}" for it in origins] if shared else [])
     _tell_of_folder(store.folder, len(lobby.rooms) + len(lobby.unreadable))
-    server_for(lobby, origins[0] if shared else None).run([listener])
+    server_for(lobby, origins[0] if shared else None, bench).run([listener])
 
 
 def _tell_of_sharing(invitations: Sequence[str]) -> None:

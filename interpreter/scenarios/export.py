@@ -13,11 +13,11 @@ from .scripts import Script, outcomes, written
 from .situations import opens_turn, situation_of
 
 
-def exported(game: Game) -> str:
+def exported(game: Game, title: str = "") -> str:
     """It expects how the game stands now, and has been run."""
     opening, engine = opening_of(game), moment_of(game).engine
     if opening.first.picks:
-        return exported(asking(game).game)
+        return exported(asking(game).game, title)
     if not game.exact:
         raise UsageError(
             "a sample that is not exact has no past, so it cannot be written as a scenario"
@@ -30,7 +30,8 @@ def exported(game: Game) -> str:
     moves, asked = tuple(move for _, move in game.history), bool(opening.first.mode & Mode.ASKING)
     script = Script(game.rules, len(game.players), game.options, game.seed, start, moves, asked)
     script = _after_shuffles(script, game) if asked else script
-    text = written(script, f"a game of {game.rules.title}", _standing(game), closing=game.over)
+    title = title or f"a game of {game.rules.title}"
+    text = written(script, title, _standing(game), closing=game.over)
     try:
         failure = outcomes(game.rules, text)[0].failure
     except RulesError as error:

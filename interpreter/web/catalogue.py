@@ -17,7 +17,7 @@ class Offer:
     """One game. Its rules are read when they are first wanted."""
 
     def __init__(self, place: str, title: str, own_expansions: Mapping[str, str]) -> None:
-        self.title = title
+        self.place, self.title = place, title
         self._own_expansions = own_expansions
         self._rules = lru_cache(_KEPT)(lambda chosen: load(place, expansions=chosen))
         self._lock = Lock()
@@ -31,6 +31,10 @@ class Offer:
         chosen = tuple(sorted({self.expansions[title] for title in expansions}))
         with self._lock:
             return self._rules(chosen)
+
+    def forget(self) -> None:
+        """Its files have changed."""
+        self._rules.cache_clear()
 
 
 def catalogue(places: Sequence[str], expansions: Sequence[str]) -> dict[str, Offer]:

@@ -8,13 +8,14 @@ from contextlib import suppress
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from ..base.values import Json
-from .lobby import Lobby
 
 # Changes that come in a rush, as when a server restarts, are told together.
 _PAUSE = 0.05
 
 
-async def feed(socket: WebSocket, lobby: Lobby, listing: Callable[[], Json]) -> None:
+async def feed(
+    socket: WebSocket, listeners: set[Callable[[], None]], listing: Callable[[], Json]
+) -> None:
     """Until the page goes away, or says anything: it has nothing to say here."""
     changed = asyncio.Event()
 
@@ -28,10 +29,10 @@ async def feed(socket: WebSocket, lobby: Lobby, listing: Callable[[], Json]) -> 
                 await asyncio.sleep(_PAUSE)
                 await changed.wait()
 
-    lobby.listeners.add(changed.set)
+    listeners.add(changed.set)
     telling = asyncio.create_task(keep_told())
     try:
         await socket.receive()
     finally:
-        lobby.listeners.discard(changed.set)
+        listeners.discard(changed.set)
         telling.cancel()

@@ -44,7 +44,7 @@ class Lobby:
         self.present: Counter[str] = Counter()
         self.listeners: set[Callable[[], None]] = set()
         self._store = store
-        self._house = house
+        self.house = house
         self._resumer = Resumer()
         self._work = Work()
         self._changing = asyncio.Lock()
@@ -74,7 +74,7 @@ class Lobby:
         self.changed()
 
     def _admit(self, record: TableFolder, first: Game | None = None) -> Room:
-        room = Room(record, self._house, self._resumer, self.changed, first)
+        room = Room(record, self.house, self._resumer, self.changed, first)
         self.rooms[record.name] = room
         return room
 
@@ -97,7 +97,7 @@ class Lobby:
         """Stops every table, and leaves them on disk."""
         for room in self.rooms.values():
             await room.close()
-        await self._house.thinkers.close()
+        await self.house.thinkers.close()
 
     # Links
 
@@ -126,7 +126,7 @@ class Lobby:
             return {
                 "game": name,
                 "games": [{"name": key, "title": it.title} for key, it in self.offers.items()],
-                "kinds": [HUMAN, "mcts", "random", *self._house.thinkers.roster.own],
+                "kinds": [HUMAN, "mcts", "random", *self.house.thinkers.roster.own],
                 **choices(self.offers[name], expansions, language),
             }
 
@@ -136,7 +136,7 @@ class Lobby:
         """With `follows`, it takes the place of another table, whose people keep their links."""
         found = request.members(None)
         earlier = self.room(found["follows"]) if "follows" in found else None
-        before, roster = earlier.arrangement if earlier else None, self._house.thinkers.roster
+        before, roster = earlier.arrangement if earlier else None, self.house.thinkers.roster
         game, arrangement = await self._work.run(
             lambda: requested(request, self.offers, roster, before, language)
         )

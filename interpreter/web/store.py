@@ -125,6 +125,21 @@ class TableFolder:
         self.folder = folder
         self.arrangement = arrangement
 
+    @classmethod
+    def created(
+        cls, folder: Path, game: Game, arrangement: Arrangement, journal: Sequence[Json]
+    ) -> "TableFolder":
+        """`table.json` comes last, so a table that a crash cuts short does not exist."""
+        record = cls(folder, arrangement)
+        try:
+            folder.mkdir(parents=True)
+        except OSError as error:
+            raise DataError(printable(f"{folder}: cannot be made: {error.strerror}")) from None
+        game.save(record.start)
+        write_text(folder / "journal.jsonl", "".join(f"{json.dumps(it)}\n" for it in journal))
+        record.rearrange(arrangement)
+        return record
+
     @property
     def name(self) -> str:
         return self.folder.name
@@ -212,16 +227,8 @@ class Store:
         return last + 1
 
     def create(self, game: Game, arrangement: Arrangement, journal: Sequence[Json]) -> TableFolder:
-        """`table.json` comes last, so a table that a crash cuts short does not exist."""
-        record = TableFolder(folder := self.folder / str(self._next_number()), arrangement)
-        try:
-            folder.mkdir()
-        except OSError as error:
-            raise DataError(printable(f"{folder}: cannot be made: {error.strerror}")) from None
-        game.save(record.start)
-        write_text(folder / "journal.jsonl", "".join(f"{json.dumps(it)}\n" for it in journal))
-        record.rearrange(arrangement)
-        return record
+        folder = self.folder / str(self._next_number())
+        return TableFolder.created(folder, game, arrangement, journal)
 
     def open(self, folder: Path) -> TableFolder:
         whole, version = _versioned(folder / "table.json", 2)

@@ -35,6 +35,7 @@ from .wording import Refused
 from .work import Stopped, Work
 
 _RETRY_SECONDS = 1
+_REPORTS_KEPT = 3
 # Moves that nobody makes come no closer than so many times what the last one cost.
 _REST, _LONGEST_REST = 3, 0.25
 
@@ -53,7 +54,7 @@ class House:
 
 class Table:
     """`faulted` says that the last move tried has failed, and `stalled` that none is left to
-    try."""
+    try. `reports` are the latest faults, which may name secrets."""
 
     def __init__(
         self,
@@ -74,6 +75,7 @@ class Table:
         self.has_windows = has_windows(game.rules)
         self.countdown: Countdown | None = None
         self.faulted = self.stalled = self.closed = False
+        self.reports: Sequence[str] = ()
         self.listeners: set[Callable[[], None]] = set()
         self._on_change = on_change
         self._moves = progress.moves
@@ -251,6 +253,7 @@ class Table:
             self.countdown.holders.remove(seat)
             self._announce()
         self._set_timer()
+        self._on_change()
 
     async def _make(self, play: Callable[[], Outcome], seat: int | None = None) -> None:
         """Ends the round, unless it is a `together` that needs more than this seat's moves."""
@@ -346,7 +349,8 @@ class Table:
         raise Refused("web_fault") from None
 
     def _report(self, cause: BaseException | str) -> None:
-        """A fault can name hidden cards, so only the host's terminal shows it."""
+        """A fault can name hidden cards, so no player is shown it."""
+        self.reports = [*dict.fromkeys([*self.reports, str(cause)])][-_REPORTS_KEPT:]
         _log.error("table %s: %s", self.record.name, cause)
 
     async def _run(self, job: Callable[[], _Result]) -> _Result:

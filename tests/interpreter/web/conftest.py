@@ -24,6 +24,7 @@ from croupier.interpreter.web.lobby import Lobby  # noqa: E402
 from croupier.interpreter.web.store import Store  # noqa: E402
 from croupier.interpreter.web.table import House  # noqa: E402
 from croupier.interpreter.web.thinkers import Thinkers  # noqa: E402
+from croupier.interpreter.web.workbench import Workbench  # noqa: E402
 
 PATIENCE = 30
 # No proxy that the environment names is any use for loopback.
@@ -73,13 +74,13 @@ class StillClock:
 
 
 class Server:
-    def __init__(self, folder, rules, stack, bots):
+    def __init__(self, folder, rules, stack, bots, watch):
         self.folder = folder
         self.rules = rules[0] if rules else None
         self.clock = StillClock()
         self.port = 0
         self._offers = catalogue(rules, ())
-        self._bots = bots
+        self._bots, self._watch = bots, watch
         self._stack = stack
         self.start()
 
@@ -92,7 +93,10 @@ class Server:
         house = House(Thinkers(Roster.loading(self._bots)), 0, self.clock)
         self.lobby = Lobby(self._offers, self._store, house)
         self.host_link = f"{self.origin}/host/{self._store.host_token}"
-        self._server, running = server_for(self.lobby, None), threading.Event()
+        self.design_link = self.host_link.replace("/host/", "/design/")
+        offer, folder = next(iter(self._offers.values())), self._store.folder / "design"
+        bench = Workbench(offer, folder, house) if self._watch else None
+        self._server, running = server_for(self.lobby, None, bench), threading.Event()
 
         async def run():
             self._loop = asyncio.get_running_loop()
@@ -186,7 +190,10 @@ class Server:
         return self._stack.enter_context(client.connect(address, proxy=None, **headers))
 
     def sit(self, table, seat):
-        return Seat(self.connect(self.page(table, seat)))
+        return self.sit_at(self.page(table, seat))
+
+    def sit_at(self, url):
+        return Seat(self.connect(url))
 
     def everyone(self, table):
         return [self.sit(table, seat) for seat in range(len(table["seats"]))]
@@ -247,8 +254,8 @@ def serve(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     with ExitStack() as stack:
 
-        def start(*rules, bots=()):
-            server = Server(tmp_path, rules, stack, bots)
+        def start(*rules, bots=(), watch=False):
+            server = Server(tmp_path, rules, stack, bots, watch)
             stack.callback(server.kill)
             return server
 
