@@ -148,7 +148,9 @@ def detailed(phrasebook: Phrasebook, thing: Value) -> Line:
         return words
     traits = {name: it for name, it in phrasebook.traits(thing.name).items() if name != "text"}
     card = Card(thing.name, thing.label)
-    face = _face(phrasebook, card, traits, 0, "", 0, phrasebook.has_pieces)
+    kinds = phrasebook.components.layout.kinds
+    declared = next(kind.declaration for kind in kinds if kind.name == thing.name)
+    face = _face(phrasebook, card, declared, traits, 0, phrasebook.has_pieces)
     rank = next((it for it in _RANKS if str(traits.get(it)) == face.corner), None)
     is_named = rank is None or face.piece or face.corner in re.findall(r"-?\d+", face.title)
     shown = [*([] if is_named else [f"{phrasebook.name(rank or '')} {face.corner}"]), *face.traits]
