@@ -165,12 +165,16 @@ def simulate(
         str | None, Option("--seats", metavar="SEATS", help="Who plays, as mcts=50,random.")
     ] = None,
     players: Annotated[
-        int | None, Option(metavar="N", help="So many players; by default the fewest.")
+        str | None, Option(metavar="N", help="So many players, or 2..4; by default the fewest.")
     ] = None,
     seed: Annotated[int | None, Option(metavar="N", help="Fixes every game.")] = None,
     settings: Annotated[
         list[str] | None,
-        Option("--set", metavar="NAME=VALUE", help="Sets an option; NAME=A,B compares values."),
+        Option(
+            "--set",
+            metavar="NAME=VALUE",
+            help="Sets an option or CARD.ATTRIBUTE; A,B compares and A..B sweeps.",
+        ),
     ] = None,
     expansions: Expansions = None,
     bots: OwnBots = None,
@@ -188,6 +192,12 @@ def simulate(
     faults: Annotated[
         Path, Option(metavar="FOLDER", readable=False, help="Where games that fault are saved.")
     ] = Path(),
+    rows: Annotated[
+        Path | None, Option(metavar="FILE", readable=False, help="Also write a CSV row a game.")
+    ] = None,
+    again: Annotated[
+        int | None, Option("--replay", metavar="GAME", help="Only save and tell this game.")
+    ] = None,
 ) -> None:
     """Play many games between bots, and report on the balance."""
     from .interpreter.commands import simulate as command
@@ -206,7 +216,11 @@ def simulate(
         sample=sample,
         scheduler=scheduler,
         faults=faults,
+        rows=rows,
     )
+    if again is not None:
+        command.replay(request, again)
+        return
     raise typer.Exit(0 if command.simulate(request, as_json=as_json, html=html) else _FAULT)
 
 

@@ -35,7 +35,7 @@ _NAMES = rf"{_NAME}(?:, *{_NAME})*"
 # The rules of the grammar whose first words open a line.
 _LINES = {
     *("declaration", "statement", "simple", "window_line", "card", "zone", "variable", "note"),
-    *("action", "require", "chance"),
+    *("action", "require", "chance", "measure"),
 }
 
 

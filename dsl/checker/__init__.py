@@ -117,6 +117,8 @@ def _check_rule(ctx: Context, rule: d.Declaration) -> None:
             components.variable(ctx, rule)
         case d.Note():
             components.note(ctx, rule)
+        case d.FinalMeasure():
+            statements.measure(ctx, rule.measure, signatures.owner_scope(rule))
         case d.Require():
             rules.requirement(ctx, rule, Scope())
         case d.Action():
@@ -153,6 +155,10 @@ def _checked(
     extended = {source for file in files for source in file.ancestors}
     leaves = [file for file in files if file.source not in extended]
     members = (member for each in merged.every(d.Each) for member in each.members)
+    order = [file.source for file in files]
+    measures = sorted(
+        ctx.measures.values(), key=lambda it: (order.index(it.span.source), it.span.line)
+    )
     return Checked(
         sources=tuple(file.source for file in files),
         sheets=tuple(dict.fromkeys(sheet for file in files for sheet in file.sheets.values())),
@@ -177,6 +183,8 @@ def _checked(
         winner=head.winner,
         payoff=head.payoff,
         always=merged.every(d.Always),
+        final_measures=merged.every(d.FinalMeasure),
+        measures={it.name: it for it in measures},
         scenarios=tuple(tests),
         meanings=ctx.meanings,
         types=ctx.types,

@@ -20,7 +20,10 @@ from .signatures import (
 from .statements import audience, expect_cells
 
 _MEMBERS: dict[d.Scope, tuple[tuple[type, ...], str]] = {
-    "player": ((d.Zone, d.Variable, d.Note), "zones, variables and notes"),
+    "player": (
+        (d.Zone, d.Variable, d.Note, d.FinalMeasure),
+        "zones, variables, notes and measures",
+    ),
     "turn": ((d.Variable,), "variables"),
     "game": ((d.Zone, d.Variable), "zones and variables"),
     "card": ((d.Variable, d.Sight), "variables and `seen by` lines"),

@@ -13,7 +13,7 @@ from attrs import Factory, define, evolve, frozen
 
 from ..tree import declarations as d
 from ..tree.checked import Meaning
-from ..tree.nodes import Name, Node, Word
+from ..tree.nodes import Measure, Name, Node, Word
 from ..types import Basic, Cells, Many, Type
 from .compatibility import describe, fits, is_vague
 from .findings import Findings
@@ -72,6 +72,7 @@ class Context:
     most_seats: int
     meanings: dict[Node, Meaning] = Factory(dict)
     types: dict[Node, Type] = Factory(dict)
+    measures: dict[str, Measure] = Factory(dict)
     lets: set[Word] = Factory(set)
     unknown: dict[Name, tuple[Scope, Type | None]] = Factory(dict)
     reassigned: set[Word] = Factory(set)

@@ -43,11 +43,15 @@ def work_out(ctx: Context, merged: Merged) -> None:
     ctx.settle()
 
 
-def owner_scope(stored: d.Zone | d.Variable | d.Note) -> Scope:
+def owner_scope(stored: d.Zone | d.Variable | d.Note | d.FinalMeasure) -> Scope:
     if stored.scope == "card":
         return CARD_SCOPE
     scope = Scope(me=stored.scope != "game", instead_of_me="does it belong under `each player`?")
-    return scope if isinstance(stored, d.Note) else scope.inner(*filter(None, stored.index_names))
+    return (
+        scope
+        if isinstance(stored, d.Note | d.FinalMeasure)
+        else scope.inner(*filter(None, stored.index_names))
+    )
 
 
 def completed_action(ctx: Context, block: d.Action) -> d.Action | None:

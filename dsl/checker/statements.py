@@ -109,12 +109,27 @@ def _statement(ctx: Context, node: t.Statement, scope: Scope) -> None:
         case t.Score():
             expect(ctx, node.player, scope, Basic.PLAYER)
             expect(ctx, node.points, scope, Basic.NUMBER)
+        case t.Measure():
+            measure(ctx, node, scope)
         case t.Eliminate():
             expect(ctx, node.player, scope, Basic.PLAYER)
         case t.Simple() | t.Broken():
             pass
         case _:
             assert_never(node)
+
+
+def measure(ctx: Context, node: t.Measure, scope: Scope) -> None:
+    expect(ctx, node.player, scope, Basic.PLAYER)
+    if (of := infer(ctx, node.value, scope, Basic.NUMBER)) is not Basic.BOOLEAN:
+        ctx.require(node.value, of, Basic.NUMBER)
+    first = ctx.measures.setdefault(node.name, node)
+    if not node.name.strip():
+        ctx.error(node, "bad-value", "a measure needs a name")
+    elif (first.player is None) != (node.player is None):
+        whose = "the game" if first.player is None else "a player"
+        message = f'at {first.span}, "{node.name}" is a measure of {whose}'
+        ctx.error(node, "duplicate", message, "give this one another name")
 
 
 def _flow(ctx: Context, node: _Flow, scope: Scope) -> None:

@@ -13,6 +13,7 @@ from .parse_tree import Branch, Unbuildable
 from .scenarios import Scenarios
 from .statements import Statements
 
+_Member = d.Zone | d.Variable | d.Note | d.FinalMeasure | d.Sight
 _WINDOW_LINES = {"opens": "`before` or `after`", "ask": "`ask`", "offer": "`offer`"}
 
 
@@ -38,6 +39,8 @@ class Declarations(Statements):
                 return self._variable(branch, "game")
             case "note":
                 return self._note(branch, "game")
+            case "measure":
+                return self._final_measure(branch, "game")
             case "define":
                 return self._define(branch)
             case "change":
@@ -69,7 +72,7 @@ class Declarations(Statements):
         board = branch.name if branch.names else None
         scope: d.Scope = "game" if board else branch.which("player", "turn", "card")
 
-        def member(part: Branch) -> d.Zone | d.Variable | d.Note | d.Sight:
+        def member(part: Branch) -> _Member:
             built = self._member(part, scope)
             if board is None or not isinstance(built, d.Zone | d.Variable):
                 return built
@@ -119,7 +122,7 @@ class Declarations(Statements):
         order: Literal["highest", "lowest"] = branch.which("highest", "lowest")
         return d.Criterion(branch.span, order, value)
 
-    def _member(self, branch: Branch, scope: d.Scope) -> d.Zone | d.Variable | d.Note | d.Sight:
+    def _member(self, branch: Branch, scope: d.Scope) -> _Member:
         match branch.rule:
             case "zone":
                 return self._zone(branch, scope)
@@ -127,6 +130,8 @@ class Declarations(Statements):
                 return self._variable(branch, scope)
             case "note":
                 return self._note(branch, scope)
+            case "measure":
+                return self._final_measure(branch, scope)
             case _:
                 return self._sight(branch.parts[0])
 
@@ -182,6 +187,12 @@ class Declarations(Statements):
             self._once(traits, "until_moved") is not None,
             _index_names(indices),
         )
+
+    def _final_measure(self, branch: Branch, scope: d.Scope) -> d.FinalMeasure:
+        measure = self.measure(branch)
+        if scope == "player" and measure.player is None:
+            measure = evolve(measure, player=t.Name(branch.tokens()[0].span, "me"))
+        return d.FinalMeasure(branch.span, scope, measure)
 
     def _note(self, branch: Branch, scope: d.Scope) -> d.Note:
         text = self.text(branch.tokens("STRING")[0])

@@ -85,6 +85,7 @@ _EXAMPLES = {
     "roll": "roll die in 1..6",
     "pick": "pick card in zone",
     "score": "score me: 5",
+    "measure": 'measure "name": value`, or `measure me "name": value',
     "go": "go to phase_name",
     "given": "given 3 players`, `given deck: A B` or `given turn = player 1",
     "expect": "expect turn == player 1`, or `expect player 0 can: move",

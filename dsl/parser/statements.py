@@ -174,10 +174,17 @@ class Statements(Expressions):
                 return t.Move(span, self.expr(parts[0]), self._destination(parts[1]))
             case "deal":
                 return self._deal(branch)
+            case "measure":
+                return self.measure(branch)
             case rule if rule in _PLACES:
                 raise Unbuildable(_misplaced(branch))
             case _:
                 return self._simple(branch, [self.expr(part) for part in parts])
+
+    def measure(self, branch: Branch) -> t.Measure:
+        *player, value = map(self.expr, branch.parts)
+        name, adds = first_string(branch) or "", "+=" in branch.keywords
+        return t.Measure(branch.span, player[0] if player else None, name, value, adds)
 
     def _for(self, branch: Branch, parts: Sequence[Branch]) -> t.For:
         """Each binder is a loop inside the one before."""

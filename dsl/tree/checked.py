@@ -8,7 +8,7 @@ from ..diagnostics import Diagnostic
 from ..source import Source
 from ..types import Type
 from . import declarations as d
-from .nodes import Node, Word
+from .nodes import Measure, Node, Word
 
 
 @frozen
@@ -89,6 +89,7 @@ class Checked:
     a change replaced, and takes the same arguments unwritten. `types` has every expression, every
     `TypeExpr`, the `Word` of every local, every `Variable` (the type of one of its cells), every
     `Board`, and every `Effect` that gives a value.
+    `measures` has one `measure` of each name.
     `ancestors` are all that a file extends. `warnings` are the checker's own: `dsl.warnings`
     gives them with the rest.
     """
@@ -116,6 +117,8 @@ class Checked:
     winner: d.Winner
     payoff: d.Payoff | None
     always: tuple[d.Always, ...]
+    final_measures: tuple[d.FinalMeasure, ...]
+    measures: Mapping[str, Measure]
     scenarios: tuple[d.Scenario, ...]
     meanings: Mapping[Node, Meaning]
     types: Mapping[Node, Type]

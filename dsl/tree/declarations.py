@@ -13,6 +13,7 @@ from .nodes import (
     Broken,
     Expr,
     Invocation,
+    Measure,
     Node,
     Range,
     Text,
@@ -122,6 +123,14 @@ class Note(Node):
     scope: Scope
     text: Text
     condition: Expr | None
+
+
+@frozen(eq=False, repr=False)
+class FinalMeasure(Node):
+    """A `measure` among the declarations, which is taken when the game ends."""
+
+    scope: Scope
+    measure: Measure
 
 
 @frozen(eq=False, repr=False)
@@ -241,7 +250,7 @@ class Each(Node):
 
     scope: Scope
     board: Word | None
-    members: tuple[Zone | Variable | Note | Sight | Broken, ...]
+    members: tuple[Zone | Variable | Note | FinalMeasure | Sight | Broken, ...]
 
 
 @frozen(eq=False, repr=False)
@@ -407,7 +416,7 @@ class Scenario(Node):
 Declaration = (
     Language | Title | Extends | Players | Option | Enum | Card | Zone | Variable | Note | Each
     | Define | Action | Effect | Trigger | Window | Phase | Winner | Payoff | Always | Require
-    | Change | Scenario | Broken | Use | Board
+    | Change | Scenario | Broken | Use | Board | FinalMeasure
 )  # fmt: skip
 
 

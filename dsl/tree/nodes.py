@@ -398,6 +398,16 @@ class Score(Node):
 
 
 @frozen(eq=False, repr=False)
+class Measure(Node):
+    """Without a `player` it is of the game. One that `adds` keeps a total."""
+
+    player: Expr | None
+    name: str
+    value: Expr
+    adds: bool
+
+
+@frozen(eq=False, repr=False)
 class Eliminate(Node):
     player: Expr
 
@@ -428,7 +438,7 @@ class Broken(Node):
 Statement = (
     Let | Assign | ListEdit | If | For | While | Repeat | As | Do | Move | Deal | Gather | Shuffle
     | Show | Say | Choose | Chooses | Chance | Score | Eliminate | End | GoTo | Simple | Broken
-    | Together | Give | Swap | Pass
+    | Together | Give | Swap | Pass | Measure
 )  # fmt: skip
 Block = tuple[Statement, ...]
 

@@ -78,6 +78,7 @@ class CallGraph:
             *c.variables,
             *c.notes,
             *c.always,
+            *c.final_measures,
         )
         yield from (*c.defines, *c.replaced.values(), *self.events.values(), *c.phases, c.winner)
         yield from (evolve(card, blocks=(), triggers=(), variables=()) for card in c.cards)

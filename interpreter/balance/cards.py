@@ -83,7 +83,7 @@ def compared(first: Report, other: Report, changes: Sequence[Difference]) -> Sec
     notes = [f"Of {len(first.card_effects)} cards, those that changed or stand out are shown."]
     return Section(
         f"Cards' effects on winning, {other.label} against {first.label}",
-        [["card", first.label, other.label, "change", "verdict"], *rows],
+        [["card", first.values, other.values, "change", "verdict"], *rows],
         notes * (len(rows) < len(first.card_effects)),
     )
 

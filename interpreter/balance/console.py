@@ -6,8 +6,9 @@ from rich.console import Console
 from rich.table import Table
 
 from ...dsl.diagnostics import printable
+from . import sweeps
 from .report import Report
-from .sections import comparison, heading, sections
+from .sections import comparison, faults, heading, sections
 from .tables import INTERVALS, Section
 
 
@@ -19,6 +20,15 @@ def show(reports: Sequence[Report]) -> None:
     for section in comparison(reports):
         _show(section)
     print(INTERVALS)
+
+
+def show_sweep(reports: Sequence[Report]) -> None:
+    print(*map(printable, sweeps.heading(reports)), "", sep="\n")
+    _show(sweeps.sweep(reports, briefly=True))
+    for report in reports:
+        if report.tally.faults:
+            _show(faults(report, f"Faults with {report.label}"))
+    print("--html draws the curves. It and --json have each row's whole report.")
 
 
 def _show(section: Section) -> None:

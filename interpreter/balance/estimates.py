@@ -14,7 +14,7 @@ from attrs import fields, frozen
 from ..base.values import Json
 
 _RISK = 0.05
-_Z = NormalDist().inv_cdf(1 - _RISK / 2)
+Z = NormalDist().inv_cdf(1 - _RISK / 2)
 # Student's t at that risk, from one degree of freedom up to where its expansion is good enough.
 _STUDENT = (12.7062, 4.3027, 3.1824, 2.7764, 2.5706, 2.4469, 2.3646, 2.3060, 2.2622, 2.2281)
 
@@ -38,7 +38,7 @@ class Estimate:
         change = self.value - other.value
         if self.bounds is None or other.bounds is None:
             return Estimate(change, None)
-        widening = NormalDist().inv_cdf(1 - _RISK / 2 / among) / _Z
+        widening = NormalDist().inv_cdf(1 - _RISK / 2 / among) / Z
         below = hypot(self.value - self.bounds[0], other.bounds[1] - other.value)
         above = hypot(self.bounds[1] - self.value, other.value - other.bounds[0])
         return Estimate(change, (change - below * widening, change + above * widening))
@@ -58,7 +58,7 @@ def rate(hits: Fraction | int, trials: int) -> Estimate | None:
     """Wilson's interval. Parts of a hit, as from shared wins, only make it cautious."""
     if not trials:
         return None
-    share, pull = float(hits / trials), _Z**2 / trials
+    share, pull = float(hits / trials), Z**2 / trials
     middle = (share + pull / 2) / (1 + pull)
     reach = sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
     low, high = 0.0 if share == 0 else middle - reach, 1.0 if share == 1 else middle + reach
@@ -69,10 +69,10 @@ def _student(freedom: int) -> float:
     """Further on, the first terms of its expansion about the normal one are within 0.0002."""
     if freedom <= len(_STUDENT):
         return _STUDENT[freedom - 1]
-    first = (_Z**3 + _Z) / 4
-    second = (5 * _Z**5 + 16 * _Z**3 + 3 * _Z) / 96
-    third = (3 * _Z**7 + 19 * _Z**5 + 17 * _Z**3 - 15 * _Z) / 384
-    return _Z + first / freedom + second / freedom**2 + third / freedom**3
+    first = (Z**3 + Z) / 4
+    second = (5 * Z**5 + 16 * Z**3 + 3 * Z) / 96
+    third = (3 * Z**7 + 19 * Z**5 + 17 * Z**3 - 15 * Z) / 384
+    return Z + first / freedom + second / freedom**2 + third / freedom**3
 
 
 def _around(value: float, variance: Fraction, count: int, probed: int) -> Estimate:

@@ -17,6 +17,7 @@ from ..formats.sources import SavedShelf, shelved
 from ..game.game import Game
 from ..game.playouts import Outcomes, Series, check_length, game_seed, uniform_moves
 from ..game.ruleset import Ruleset, assemble, book_of
+from .rows import Row, rows_of
 from .tally import FAILURES_KEPT, FIRST_GAMES, Failure, Tally
 
 RANDOM = "random"
@@ -35,6 +36,7 @@ class Terms:
     options: Mapping[str, Setting]
     seed: int
     sample: int | None = None
+    keeps_rows: bool = False
 
     @property
     def all_random(self) -> bool:
@@ -61,6 +63,8 @@ class Match:
         self._hasty = hasty
         self._series = Series(rules, len(terms.kinds), terms.options, terms.seed, hasty=hasty)
         self.cards = self._series.cards
+        measures = book_of(rules).checked.measures
+        self.measures = {name: it.player is not None for name, it in measures.items()}
 
     @staticmethod
     def prepared(rules: Ruleset, terms: Terms, roster: Roster, games: int) -> Match:
@@ -94,7 +98,17 @@ class Match:
             failures=tuple(Failure(n, str(faults[n])) for n in list(faults)[:FAILURES_KEPT]),
             endless=any(isinstance(fault, EndlessGame) for fault in faults.values()),
             exhausted=sum(map(_exhausts, faults, faults.values())),
+            rows=self._rows(outcomes, faults),
         )
+
+    def _rows(
+        self, outcomes: Outcomes | None, faults: Mapping[int, RuleFault | BotError]
+    ) -> tuple[Row, ...]:
+        if not self.terms.keeps_rows:
+            return ()
+        rows = [] if outcomes is None else rows_of(outcomes, self.terms.seated)
+        rows += (Row(n, self.terms.seated(n), _place(fault)) for n, fault in faults.items())
+        return tuple(sorted(rows))
 
     def opened(self, number: int) -> Game:
         kinds, seed = self.terms.seated(number), game_seed(self.terms.seed, number)
@@ -124,12 +138,27 @@ class Match:
                 failures=(failure,),
                 endless=isinstance(error, EndlessGame),
                 exhausted=int(_exhausts(number, error)),
+                rows=self._rows(None, {number: error}),
             )
         return evolve(
             Tally.of(outcomes, kinds),
+            rows=self._rows(outcomes, {}),
             samples=mind.thinker.exactness,
             foreseen=Counter(f"{_place(fault)}: {fault.message}" for fault in foreseen),
         )
+
+    def repeated(self, number: int) -> tuple[Game, RuleFault | BotError | None]:
+        """The game of that number, as far as it goes, and what stopped it short."""
+        game, made = self.opened(number), list[Move]()
+        choose = self._chooser(number, made, Mind())
+        try:
+            while not game.over:
+                check_length(game, len(made))
+                game.play(move := choose(game))
+                made.append(move)
+        except (RuleFault, BotError) as error:
+            return game, error
+        return game, None
 
     def _chooser(self, number: int, made: Sequence[Move], mind: Mind) -> Callable[[Game], Move]:
         if self.terms.all_random:

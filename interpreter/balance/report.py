@@ -13,6 +13,7 @@ from .effects import CardEffects, Effect, Subjects, ranked
 from .estimates import Estimate, Sums, rate, ratio, to_json
 from .faults import SavedFault
 from .matches import RANDOM, Terms
+from .measures import Measure, Readings
 from .tally import Tally
 
 
@@ -44,16 +45,33 @@ class Usage:
 
 @frozen(slots=False)
 class Report:
-    """`label` tells it from the reports that it is compared with. `cards` are all their labels."""
+    """`varied` tells it from the reports that it is compared with: values by their names, and a
+    ruleset's by "". `cards` are labels by name, and `per_seat` says of each measure whether it is a
+    seat's."""
 
     title: str
-    label: str
+    varied: Mapping[str, str]
     terms: Terms
     asked: int
     tally: Tally
     seconds: float
     faults: Sequence[SavedFault]
-    cards: Sequence[str]
+    cards: Mapping[str, str]
+    per_seat: Mapping[str, bool]
+
+    @property
+    def label(self) -> str:
+        return label_of(self.varied)
+
+    @property
+    def values(self) -> str:
+        """Its label in short, for the head of a column."""
+        return ", ".join(self.varied.values())
+
+    @property
+    def even(self) -> float:
+        """An even share of the wins."""
+        return (1 - self.tally.unwon / (self.tally.finished or 1)) / len(self.seats)
 
     @property
     def seats(self) -> range:
@@ -152,7 +170,7 @@ class Report:
         own = self.tally.finished * sum(kind in terms.subjects for kind in terms.kinds)
         return ranked(habits.trials, Subjects(terms.all_random, float(wins / own), float(variance)))
 
-    @property
+    @cached_property
     def effects(self) -> dict[str, Effect]:
         """Of each card in each role, by name."""
         return {it.name: it for card in self.card_effects for it in (card.main, *card.others)}
@@ -163,7 +181,14 @@ class Report:
         habits = self.tally.habits
         named = {it.label for it in habits.uses if it.label}
         named |= {it.card for it in habits.trials if it.role != DEAL}
-        return [card for card in self.cards if card not in named] if named else []
+        return [card for card in self.cards.values() if card not in named] if named else []
+
+    @cached_property
+    def measures(self) -> list[Measure]:
+        return [
+            Measure(name, per_seat, len(self.seats), self.tally.measures.get(name, Readings()))
+            for name, per_seat in self.per_seat.items()
+        ]
 
     def figures(self) -> Iterator[tuple[str, bool, Estimate | None]]:
         """What reports are compared by: a name, whether it is a rate, and its estimate."""
@@ -174,6 +199,7 @@ class Report:
         yield from ((name, True, each) for name, each in self.ties.items())
         yield from ((name, False, each) for name, each in self.lengths.items())
         yield from ((f"score of seat {n}", False, each) for n, each in enumerate(self.scores))
+        yield from ((f'"{each.name}"', False, each.mean) for each in self.measures)
 
     def to_dict(self) -> dict[str, Json]:
         tally, (shared, unwon) = self.tally, self.ties.values()
@@ -208,6 +234,7 @@ class Report:
             "sampled_games": self.sampled,
             "usage": [each.to_dict() for each in self.usage],
             "card_effects": [each.to_dict() for each in self.card_effects],
+            "measures": {each.name: each.to_dict() for each in self.measures},
             "unused_cards": [*self.unused_cards],
             "faults": {
                 "games": tally.played - tally.finished,
@@ -217,6 +244,10 @@ class Report:
             },
             "samples": tally.samples.to_dict(),
         }
+
+
+def label_of(varied: Mapping[str, str]) -> str:
+    return " ".join(f"{name}={value}" if name else value for name, value in varied.items())
 
 
 def _value(estimate: Estimate | None) -> float | None:

@@ -21,13 +21,39 @@ class Chart:
 
 
 @frozen
+class Histograms:
+    """For each title, how often each value came up."""
+
+    counts: Mapping[str, Mapping[int, int]]
+
+
+@frozen
+class Curve:
+    """A figure along a sweep: for each line, by value. `has_zero` asks for a mark at 0."""
+
+    name: str
+    is_rate: bool
+    has_zero: bool
+    lines: Mapping[str, Mapping[str, Estimate | None]]
+
+
+@frozen
+class Curves:
+    """Over the `values` of what is called `axis`."""
+
+    axis: str
+    values: Sequence[str]
+    curves: Sequence[Curve]
+
+
+@frozen
 class Section:
     """The first of the `rows` holds the headings. So many columns hold `names`, and not figures."""
 
     title: str
     rows: Sequence[Sequence[str]]
     notes: Sequence[str] = field(factory=list)
-    chart: Chart | None = None
+    chart: Chart | Histograms | Curves | None = None
     names: int = 1
 
 

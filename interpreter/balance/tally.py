@@ -13,6 +13,8 @@ from ..game.ledger import Question, Trial, Usable, Use
 from ..game.playouts import Outcomes
 from ..game.samples import Exactness
 from .estimates import Additive, Sums
+from .measures import Readings
+from .rows import Row
 
 FAILURES_KEPT = 10
 # A game that runs out of steps takes about a second, so a run ends if so many of its first do.
@@ -77,6 +79,8 @@ class Tally(Additive):
     scores: Mapping[int, Sums] = field(factory=dict)
     parts: Mapping[tuple[str, int], Sums] = field(factory=dict)
     habits: Habits = field(factory=Habits)
+    measures: Mapping[str, Readings] = field(factory=dict)
+    rows: tuple[Row, ...] = ()
     faults: Mapping[str, int] = field(factory=dict)
     failures: tuple[Failure, ...] = ()
     endless: bool = False
@@ -114,6 +118,10 @@ class Tally(Additive):
                 for seat, column in enumerate(columns)
             },
             habits=Habits.of(outcomes),
+            measures={
+                name: Readings.of(each, outcomes.winners)
+                for name, each in outcomes.measures.items()
+            },
         )
 
     def __add__(self, later: Tally) -> Tally:

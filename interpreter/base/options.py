@@ -1,6 +1,6 @@
 """A ruleset's options and player counts, and the values that a caller gives for them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from attrs import frozen
 
@@ -21,6 +21,31 @@ class Option:
 
     values: Sequence[Setting]
     default: Setting
+
+
+class Options(dict[str, Option]):
+    """Those that a ruleset declares. A name with a dot is a card's attribute, for `of_card`."""
+
+    def __init__(
+        self,
+        declared: Mapping[str, Option],
+        of_card: Callable[[str], tuple[str, Option]] | None = None,
+    ) -> None:
+        super().__init__(declared)
+        self._of_card = of_card
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return dict, (dict(self),)
+
+    def named(self, name: object) -> tuple[str, Option]:
+        """The option that a caller means, with its own name."""
+        if isinstance(name, str) and name in self:
+            return name, self[name]
+        if isinstance(name, str) and "." in name and self._of_card is not None:
+            return self._of_card(name)
+        known = Notice.OPTIONS_ARE(names=tuple(self)) if self else Notice.NO_OPTIONS()
+        word = described(name)
+        raise UsageError(hinted(Notice.NO_OPTION(name=word), word, self, known))
 
 
 def _allowed(option: Option) -> str:
@@ -52,17 +77,15 @@ def encoded(option: Option, value: Setting) -> int:
 
 
 def settings(options: Mapping[str, Option], given: object) -> dict[str, Setting]:
-    """Every option's value: the one given, or else its default."""
+    """Every option's value, the one given or else its default, and any attributes given."""
     if not isinstance(given, Mapping | None):
         raise UsageError("options are a mapping of names to values")
     chosen = {name: option.default for name, option in options.items()}
-    for name, value in (given or {}).items():
-        if name not in options:
-            known = Notice.OPTIONS_ARE(names=tuple(options)) if options else Notice.NO_OPTIONS()
-            word = described(name)
-            raise UsageError(hinted(Notice.NO_OPTION(name=word), word, options, known))
-        if (setting := setting_of(options[name], value)) is None:
-            word, allowed = described(value), _allowed(options[name])
+    known = options if isinstance(options, Options) else Options(options)
+    for written, value in (given or {}).items():
+        name, option = known.named(written)
+        if (setting := setting_of(option, value)) is None:
+            word, allowed = described(value), _allowed(option)
             raise UsageError(Notice.WRONG_SETTING(name=name, value=word, allowed=allowed))
         chosen[name] = setting
     return chosen

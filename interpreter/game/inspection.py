@@ -13,7 +13,6 @@ from ...dsl.tree import declarations as d
 from ...dsl.tree import nodes as t
 from ...dsl.types import Basic, Many, Type, is_nested
 from ..base.errors import RuleFault
-from ..base.options import encoded
 from ..base.values import Card, Move, Value, to_text
 from ..formats.sources import SavedShelf, shelved
 from ..lowering import lower
@@ -120,7 +119,7 @@ def _answer(game: Game, e: t.Expr) -> str:
             message = f"there is no player {node.number} in this game"
             raise RulesError([Diagnostic(node.span, "bad-seat", message, "seats count from 0")])
     question = Question(e, game.view(None).turn if game.seat is None else game.seat)
-    options = {name: encoded(it, game.options[name]) for name, it in rules.options.items()}
+    options = book_of(rules).encoded(game.options)
     engine = Engine(lower(checked, layout.players, options, layout.surplus, [question]))
     # A probe is lowered last, so it changes nothing of the layout.
     state = moment.state

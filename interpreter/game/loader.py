@@ -11,7 +11,7 @@ from ...dsl.diagnostics import CroupierError, RulesError, printable
 from ..base.errors import DataError, UsageError
 from ..base.files import checked_path, read_json, write_text
 from ..base.notices import Notice, Said, at, cause_of
-from ..base.options import Setting, seated, setting_of, settings
+from ..base.options import Setting, seated, settings
 from ..base.values import Message, Move, Player
 from ..formats.notation import spelled_out
 from ..formats.positions import is_save
@@ -98,7 +98,7 @@ def open_game(
 ) -> Game:
     """The game of a save or of a position. A save is played by the rules that it holds."""
     data = read_json(file := checked_path(path))
-    settings(rules.options, options)
+    given = settings(rules.options, options)
     if not is_save(data):
         with _within(str(file), DataError):
             game = rules.from_position(data, seed=seed, options=options)
@@ -110,10 +110,8 @@ def open_game(
     bases = {book_of(each).base for each in (rules, game.rules)}
     if len(bases) > 1 and game.rules.title != rules.title:
         raise DataError(at(file, Notice.OTHER_GAME(saved=game.rules.title, title=rules.title)))
-    if seed not in (None, game.seed) or any(
-        name not in game.options or setting_of(rules.options[name], value) != game.options[name]
-        for name, value in (options or {}).items()
-    ):
+    asked = (book_of(rules).options.named(name)[0] for name in options or {})
+    if seed not in (None, game.seed) or any(game.options.get(it) != given[it] for it in asked):
         raise UsageError(Notice.KEEPS_OPTIONS())
     if not _texts(rules) <= _texts(game.rules):
         game = reopened(game, warnings=(Notice.RULES_DIFFER(),))

@@ -10,7 +10,7 @@ from ..base.limits import MOVE_LIMIT
 from ..base.options import Setting
 from ..base.values import Move
 from ..machine import rng
-from ..machine.instructions import State
+from ..machine.instructions import GENERATOR, Mode, State
 from ..runtime.engine import Playouts
 from .census import Census, Count
 from .game import Game
@@ -19,6 +19,13 @@ from .ruleset import Ruleset, book_of
 
 # To count costs more than to play, and without cards so many games tell all that it can.
 _COUNTED_WITHOUT_CARDS = 20_000
+
+
+@frozen
+class Measured:
+    """A measure's column for each seat, or its one for the game. None is where it was not taken."""
+
+    columns: Sequence[Sequence[int | None]]
 
 
 @frozen
@@ -35,6 +42,7 @@ class Outcomes:
     winners: Sequence[int]
     scores_by_seat: Sequence[Sequence[int]]
     parts: Mapping[str, Sequence[Sequence[int]]]
+    measures: Mapping[str, Measured]
     faults: Mapping[int, RuleFault]
     count: Count | None
 
@@ -51,13 +59,13 @@ class Series:
         *,
         hasty: bool,
     ) -> None:
-        self._engine = engine = book_of(rules).engine(players, options)
+        self._engine = engine = book_of(rules).engine(players, options, measured=True)
         self._seed = seed
         self._census = Census(engine, seed, native=True, hasty=hasty)
         # A single part is the score over again.
         parts = engine.layout.score_parts
         self._parts = parts if len(parts) > 1 else ()
-        self.cards = [kind.labels[0] for kind in engine.layout.kinds if kind.copies]
+        self.cards = {kind.name: kind.labels[0] for kind in engine.layout.kinds if kind.copies}
 
     @cached_property
     def _reference(self) -> Census:
@@ -89,8 +97,17 @@ class Series:
         script: list[State] = [answer for _, _, answer in answers_of(game)]
         alone, mask = range(number, number + 1), sum(1 << seat for seat in subjects)
         if (count := self._census.play(alone, mask, script)).has_failed:
+            self._repeat(number, script)
             count = self._reference.play(alone, mask, script)
         return self._counted(number, count)
+
+    def _repeat(self, number: int, script: Sequence[State]) -> None:
+        """Raises the fault of a measure, which the game itself did not take."""
+        engine, state = self._engine, self._engine.blank()
+        state[GENERATOR] = rng.signed(game_seed(self._seed, number))
+        state = engine.run(state, engine.program.begin, Mode.PLAYOUT).state
+        for answer in script:
+            state = engine.run(state, answer, Mode.PLAYOUT).state
 
     def _played(self, numbers: range) -> Outcomes:
         faults: dict[int, RuleFault] = {}
@@ -111,7 +128,22 @@ class Series:
         }
         scores = [played.column(memory.score, seat) for seat in seats]
         turns, winners = played.column(memory.turns_played), played.column(memory.winners)
-        return Outcomes(numbers, played.decisions, turns, winners, scores, parts, faults, count)
+        measures = dict(self._measures(played))
+        return Outcomes(
+            numbers, played.decisions, turns, winners, scores, parts, measures, faults, count
+        )
+
+    def _measures(self, played: Playouts) -> Iterator[tuple[str, Measured]]:
+        layout, checked = self._engine.layout, self._engine.program.checked
+
+        def column(cell: int, missing: int | None) -> list[int | None]:
+            values, taken = (played.column(layout.memory.measures, 2 * cell + n) for n in (0, 1))
+            return [value if has else missing for value, has in zip(values, taken, strict=True)]
+
+        for number, (name, it) in enumerate(checked.measures.items()):
+            cells = range(number * layout.players, (number + 1) * layout.players)
+            own = cells[:1] if it.player is None else cells
+            yield name, Measured([column(cell, 0 if it.adds else None) for cell in own])
 
 
 def game_seed(seed: int, number: int) -> int:

@@ -56,7 +56,8 @@ def asking(game: Game) -> Replay:
 
 
 def _restarted(game: Game, rules: Ruleset, kept_options: Collection[str], chance: Chance) -> Game:
-    options = {name: game.options[name] for name in kept_options if name in rules.options}
+    kept = [name for name in kept_options if name in rules.options]
+    options = {name: it for name, it in game.options.items() if name in kept or "." in name}
     opening = opening_of(game)
     picks = () if chance == "ask" else opening.first.picks
     if opening.position is None:

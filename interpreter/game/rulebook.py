@@ -13,13 +13,14 @@ from ...dsl.tree import nodes as t
 from ...dsl.tree.checked import Checked
 from ...dsl.types import Cells, Named, Type
 from ..base.errors import UsageError
-from ..base.options import Option, Setting, encoded, settings
+from ..base.options import Option, Options, Setting, encoded, settings
 from ..base.values import Value
 from ..formats.sources import Shelf, stem
 from ..lowering import lower
 from ..program.layout import Layout
 from ..program.sites import EventSite, Form
 from ..runtime.engine import Engine, chosen_executor
+from .attributes import attribute_option
 
 _ENGINES_KEPT = 32
 
@@ -60,13 +61,15 @@ class Rulebook:
         self.names = tuple(map(stem, named))
         self.title = checked.title
         self.player_counts = range(checked.players.fewest, checked.players.most + 1)
-        self.options: Mapping[str, Option] = {
-            name: Option(option.values, option.default) for name, option in checked.options.items()
-        }
+        self.options = Options(
+            {name: Option(it.values, it.default) for name, it in checked.options.items()},
+            lambda name: attribute_option(self.usual.program, name),
+        )
         self._traced = traced
         self._lowered = lru_cache(_ENGINES_KEPT)(self._lower)
         # Some errors show only once the numbers are known.
         self.usual = self._first_engine()
+        self.engine(self.usual.layout.players, settings(self.options, None), measured=True)
 
     @cached_property
     def traced(self) -> "Rulebook":
@@ -90,19 +93,29 @@ class Rulebook:
         options: Mapping[str, Setting],
         surplus: Sequence[int] = (),
         probes: Sequence[t.Expr | t.Assign] = (),
+        *,
+        measured: bool = False,
     ) -> Engine:
-        numbers = tuple(encoded(option, options[name]) for name, option in self.options.items())
-        return self._lowered(players, numbers, tuple(surplus), tuple(probes))
+        """Only one that is `measured` takes the measures, so that they cannot affect play."""
+        numbers = tuple(self.encoded(options).items())
+        measured = measured and bool(self.checked.measures)
+        return self._lowered(players, numbers, tuple(surplus), tuple(probes), measured)
+
+    def encoded(self, options: Mapping[str, Setting]) -> dict[str, int]:
+        """The options as the lowering takes them."""
+        names = (*self.options, *sorted(name for name in options if "." in name))
+        return {name: encoded(self.options.named(name)[1], options[name]) for name in names}
 
     def _lower(
         self,
         players: int,
-        options: tuple[int, ...],
+        options: tuple[tuple[str, int], ...],
         surplus: tuple[int, ...],
         probes: tuple[t.Expr | t.Assign, ...],
+        measured: bool,
     ) -> Engine:
-        named = dict(zip(self.options, options, strict=True))
-        return Engine(lower(self.checked, players, named, surplus, probes, self._traced))
+        named = dict(options)
+        return Engine(lower(self.checked, players, named, surplus, probes, self._traced, measured))
 
     def components(self, players: int, options: Mapping[str, Setting]) -> Components:
         engine = self.engine(players, options)

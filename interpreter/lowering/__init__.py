@@ -32,10 +32,11 @@ def lower(
     surplus: Sequence[int] = (),
     probes: Sequence[Probe] = (),
     traced: bool = False,
+    measured: bool = False,
 ) -> Program:
     """An option's value is a number, or the position of a word among those that it allows."""
     try:
-        return _lower(Unit(checked, players, options, traced), surplus, probes)
+        return _lower(Unit(checked, players, options, traced, measured), surplus, probes)
     except Refused as refused:
         raise RulesError([refused.diagnostic]) from None
     except RecursionError:

@@ -109,24 +109,27 @@ def _describe_kinds(unit: Unit, made: Sequence[tuple[d.Card, Names]]) -> tuple[K
     limit(unit.checked.players, len(traits) * len(made), STATE_LIMIT, "card attributes")
     kinds: list[Kind] = []
     spellings: dict[str, int] = {}
-    total = 0
+    total, changes = 0, _changes(unit)
     for number, (card, names) in enumerate(made):
         if card.generators:
             traits[card.name.text][number] = 1
         for word, value in names.items():
             traits[word.text][number] = value
-        known = dict(names)
+        known, given = dict(names), changes.get(_name(unit, card, names), {}) if changes else {}
         for attribute in sorted(card.attributes, key=lambda it: isinstance(it.value, t.Quote)):
             name, e = attribute.name, attribute.value
             if e is not None and name.text in lists:
                 lists[name.text][number] = listed(unit, e, names)
             else:
-                traits[name.text][number] = known[name] = (
-                    1 if e is None else constant(unit, e, known)
-                )
-        declared = (word.text for word in (*names, *(it.name for it in card.attributes)))
+                value = 1 if e is None else constant(unit, e, known)
+                traits[name.text][number] = known[name] = given.get(name.text, value)
+        declared = [word.text for word in (*names, *(it.name for it in card.attributes))]
+        for added in (it for it in given if it in traits and it not in declared):
+            traits[added][number] = given[added]
+            declared.append(added)
         own = tuple((name, traits[name][number]) for name in declared if name not in lists)
-        kinds.append(kind := _describe_kind(unit, card, names, own))
+        kind = _describe_kind(unit, card, names, own)
+        kinds.append(kind := evolve(kind, copies=given.get("copies", kind.copies)))
         total += kind.copies
         limit(card.name, total, CARD_LIMIT, "cards")
         for label in (kind.name, *kind.labels):
@@ -139,14 +142,31 @@ def _describe_kinds(unit: Unit, made: Sequence[tuple[d.Card, Names]]) -> tuple[K
     return tuple(kinds)
 
 
+def _changes(unit: Unit) -> dict[str, dict[str, int]]:
+    """By kind, the attributes that are set as options."""
+    found: dict[str, dict[str, int]] = {}
+    for name, value in unit.options.items():
+        kind, dot, attribute = name.rpartition(".")
+        if dot:
+            found.setdefault(kind, {})[attribute] = value
+    return found
+
+
+def _parts(unit: Unit, card: d.Card, names: Names) -> list[str]:
+    return [card.name.text, *(to_text(shown(unit, word, raw)) for word, raw in names.items())]
+
+
+def _name(unit: Unit, card: d.Card, names: Names) -> str:
+    return "_".join(_parts(unit, card, names)).replace(" ", "").replace("-", "minus")
+
+
 def _describe_kind(
     unit: Unit, card: d.Card, names: Names, traits: tuple[tuple[str, int], ...]
 ) -> Kind:
-    parts = [card.name.text, *(to_text(shown(unit, word, raw)) for word, raw in names.items())]
     labels = tuple(str(told(unit, label, names)) for label in card.labels)
     copies = sum(at_least(unit, e, 0, names) for e in card.copies) if card.copies else 1
-    name = "_".join(parts).replace(" ", "").replace("-", "minus")
-    return Kind(name, labels or (" ".join(parts),), copies, card, traits)
+    labels = labels or (" ".join(_parts(unit, card, names)),)
+    return Kind(_name(unit, card, names), labels, copies, card, traits)
 
 
 def _dimensions(unit: Unit, indices: Sequence[t.Word | t.Range]) -> tuple[Dimension, ...]:
@@ -257,6 +277,7 @@ def _plan_memory(unit: Unit, space: _Space, zones: Sequence[Zone]) -> Memory:
         rank=space.take(players, 1, players),
         winners=space.take(1, 0, unit.everyone),
         payoff=space.take(players),
+        measures=space.take(2 * players * len(unit.measures)),
         kind=space.take(cards, 0, kinds - 1),
         where=space.take(cards, 0, len(zones) - 1),
         known=space.take(cards, 0, unit.everyone),

@@ -32,7 +32,7 @@ class Step:
 def steps_of(prose: Prose, block: Sequence[t.Node]) -> tuple[Step, ...]:
     """Bookkeeping that the table does not show is left out, and so is what the log will say."""
     steps: list[Step] = []
-    for statement in block[:_MOST_STEPS]:
+    for statement in [it for it in block if not isinstance(it, t.Measure)][:_MOST_STEPS]:
         if (
             isinstance(statement, t.Let)
             and len(text := prose.value(statement.value)) <= _SHORT_VALUE

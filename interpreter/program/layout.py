@@ -158,6 +158,7 @@ class Memory:
     rank: Region
     winners: Region  # a mask
     payoff: Region
+    measures: Region  # by measure and seat: the value, and whether there is one
     kind: Region  # by card
     where: Region
     known: Region  # by card: see library.py

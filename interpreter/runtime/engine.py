@@ -73,7 +73,7 @@ class Playouts:
         return self.rows[:: 1 + len(self.kept)]
 
     def column(self, region: Region, index: int = 0) -> State:
-        """One word of `Memory`, from `turns_played` to `payoff`, for each game."""
+        """One word of `Memory`, from `turns_played` to `measures`, for each game."""
         return self.rows[1 + self.kept.index(region.start + index) :: 1 + len(self.kept)]
 
 
@@ -151,7 +151,7 @@ class Engine:
     @property
     def kept(self) -> range:
         """The words of a last state that tell how the game came out."""
-        return range(self.layout.memory.turns_played.start, self.layout.memory.payoff.end)
+        return range(self.layout.memory.turns_played.start, self.layout.memory.measures.end)
 
     def playouts(
         self,

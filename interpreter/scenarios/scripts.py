@@ -7,7 +7,7 @@ from textwrap import indent
 from attrs import frozen
 
 from ...dsl.source import Source
-from ..base.errors import RuleFault
+from ..base.errors import DataError, RuleFault
 from ..base.options import Setting, seated
 from ..base.values import Move, to_text
 from ..formats import notation
@@ -67,6 +67,8 @@ class _Made:
 
 def written(script: Script, title: str, ending: Sequence[str], *, closing: bool = False) -> str:
     """`closing` says that the ending makes the last passes by itself."""
+    if changed := [name for name in script.options if name not in script.rules.options]:
+        raise DataError(f"a scenario cannot set `{changed[0]}`; give it that value in the rules")
     steps, seeded = _steps(_explicit(_made(script), closing), script.asked)
     lines = [f"given {script.players} player{'s' * (script.players != 1)}"]
     lines += [

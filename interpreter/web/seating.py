@@ -64,7 +64,7 @@ def requested(
     options: dict[str, Setting] = settings(rules.options, None)
     for option, value in found.get("options", Field({})).members(None).items():
         with _caused_by(f"option {option}", language):
-            options[option] = settings(rules.options, {option: value.value})[option]
+            options[option] = settings({**rules.options}, {option: value.value})[option]
     entries, seats = found["seats"].items(), list[Seat]()
     with _caused_by("seats", language):
         seated(rules.title, rules.player_counts, len(entries))

@@ -34,7 +34,9 @@ class Rules(Protocol):
 
     title: str
     player_counts: range
-    options: Mapping[str, Option]
+
+    @property
+    def options(self) -> Mapping[str, Option]: ...
 
     def engine(
         self, players: int, options: Mapping[str, Setting], surplus: Sequence[int] = ()

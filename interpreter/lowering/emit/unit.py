@@ -35,9 +35,15 @@ class Planned(dict[K, V]):
 
 class Unit:
     def __init__(
-        self, checked: Checked, players: int, options: Mapping[str, int], traced: bool
+        self,
+        checked: Checked,
+        players: int,
+        options: Mapping[str, int],
+        traced: bool,
+        measured: bool,
     ) -> None:
         self.traced = traced
+        self.measures = checked.measures if measured else {}
         self.checked = checked
         self.players = players
         self.options = options

@@ -13,7 +13,7 @@ from ..emit.scope import Binding, Held, Scope
 from ..expressions import lists, nested, pending, rows, scalars
 from ..expressions.visibility import audience
 from ..library import events
-from . import actions, assignment, cards, choices, flow, together, triggers
+from . import actions, assignment, cards, choices, flow, measures, together, triggers
 
 
 def body(s: Scope, statements: t.Block) -> None:
@@ -90,6 +90,8 @@ def _statement(s: Scope, statement: t.Statement) -> None:
             choices.chance(s, statement)
         case t.Score():
             _score(s, statement)
+        case t.Measure():
+            measures.record(s, statement)
         case t.Eliminate():
             seat = scalars.needed(s, statement.player)
             with b.if_(scalars.is_out(s, seat).negated()):

@@ -18,7 +18,7 @@ from ..emit.scope import Scope, entry
 from ..emit.unit import Unit
 from ..expressions import lists, order, rows, scalars, visibility
 from ..library import events
-from . import assignment, blocks
+from . import assignment, blocks, measures
 
 
 def initialise(s: Scope) -> None:
@@ -179,6 +179,7 @@ def _finish(s: Scope) -> None:
         b.store(memory.rank, seat, rank)
         won = b.load(memory.held, keys[0] + seat) if criteria[0].order is None else rank.eq(1)
         b.store(memory.winners, 0, b.load(memory.winners) + won * visibility.bit(s, seat))
+    measures.at_the_end(s)
     b.finish()
 
 
