@@ -25,7 +25,8 @@ def cards(report: Report, *, briefly: bool) -> Section:
     notes = [*_findings(report), *_meaning(report, chosen)]
     if len(rows) < len(every):
         notes.append(f"These are {len(rows)} of {len(every)}; --html and --json have them all.")
-    chart = Chart({_AXIS: {it.card: it.effect for it in chosen}}, chosen[0].typical, _AXIS)
+    axis = _AXIS + " (both ends)" * (len(chosen) < len(known))
+    chart = Chart({_AXIS: {it.card: it.effect for it in chosen}}, chosen[0].typical, axis)
     headings = ["card", "move", "taken", _AXIS, "verdict"]
     return Section("Cards, strongest first", [headings, *rows], notes, chart if known else None, 2)
 
