@@ -79,7 +79,7 @@ def _kinds(
     rules: Ruleset, count: int | None, seats: str | None, roster: Roster, is_swept: bool
 ) -> tuple[str, ...]:
     """In a sweep of players, the last of the seats fills the table."""
-    if count is not None:
+    if count is not None and (seats is None or is_swept):
         seated(rules.title, rules.player_counts, count)
     if seats is None:
         return (RANDOM,) * (count or book_of(rules).usual.layout.players)

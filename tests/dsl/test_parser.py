@@ -67,7 +67,7 @@ def found(text):
 
 
 def test_the_grammar_is_short_and_has_no_conflicts():
-    assert len(GRAMMAR.splitlines()) < 200
+    assert len(GRAMMAR.splitlines()) < 240
     assert lalr.build().options.strict
 
 

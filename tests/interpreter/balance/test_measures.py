@@ -11,6 +11,7 @@ import croupier
 from croupier.dsl.formatter import formatted
 from croupier.dsl.source import Source
 
+from ...sweeps import sweep
 from .commands import holds, report, run
 
 # Each seat throws a die in each of two rounds, or a coin's worth if it is timid.
@@ -121,7 +122,9 @@ def test_a_measure_that_fails_is_a_fault_of_simulate_alone(seats, monkeypatch):
     assert croupier.resume(found["faults"]["first"][0]["file"]).over
 
 
-@pytest.mark.parametrize("seats", ["random,random", "mcts=2,random"])
+@pytest.mark.parametrize(
+    "seats", sweep(["random,random", "mcts=2,random"], quick=["random,random"])
+)
 def test_a_row_tells_its_game_and_the_game_can_be_replayed(seats, monkeypatch):
     monkeypatch.setenv("CROUPIER_EXECUTOR", "python")
     found = report(f"dice.rules --games 6 --seats {seats} --rows rows.csv")
