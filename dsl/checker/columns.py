@@ -54,6 +54,10 @@ def attribute_name(heading: str) -> str:
     return "_".join(words_of(_AS_TEXT.sub("", heading))).lower()
 
 
+def is_note(cell: Cell) -> bool:
+    return cell.text.startswith("#") and not _FAILED_FORMULA.fullmatch(cell.text)
+
+
 def is_blank(cell: Cell) -> bool:
     return cell.text in _BLANK
 

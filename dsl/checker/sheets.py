@@ -54,14 +54,14 @@ class Sheets:
 
     def _table(self, sheet: Sheet) -> tuple[dict[str, Column], list[_Row]]:
         """Without the rows and columns of notes, which start with `#`."""
-        headed = {n: it for n, it in enumerate(sheet.headings) if it.text and it.text[0] != "#"}
+        headed = {n: it for n, it in enumerate(sheet.headings) if it.text and not c.is_note(it)}
         headings = [it.text for it in sheet.headings]
         at = next((n for n, it in headed.items() if c.attribute_name(it.text) == "name"), 0)
         kept = [
             row
             for row in sheet.rows
             if not any(it.text.startswith("#") and it.text[1:2] in ("", " ", "#") for it in row[:1])
-            if not any(it.text.startswith("#") for it in row[at : at + 1])
+            if not any(map(c.is_note, row[at : at + 1]))
             if [it.text for it in row] != headings
         ]
         if not kept:
@@ -146,12 +146,12 @@ class Sheets:
         attributes = {it.name.text: t.copy(it) for it in family.attributes}
         copies = tuple(map(t.copy, family.copies)) or (t.Number(label.span, 1),)
         for name, cell in row.items():
-            if name != "name" and not c.is_blank(cell):
+            if not c.is_blank(cell):
                 with self._reporting():
                     value = _value(columns, row, name)
                     if name == "copies" and value is not None:
                         copies = (value,)
-                    else:
+                    elif name != "name":
                         attributes[name] = _attribute(columns[name], cell, value)
         told = (it.value for it in attributes.values() if isinstance(it.value, t.Quote))
         for node in [node for text in told for node in t.walk(text) if isinstance(node, t.Name)]:

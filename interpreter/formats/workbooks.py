@@ -28,6 +28,8 @@ TEXT_LIMIT = 200_000_000
 
 _PART = re.compile(r"_rels/\.rels|xl/(_rels/|worksheets/)?[^/]+\.(xml|rels)", re.IGNORECASE)
 _PLACE = re.compile(r"([A-Za-z]{1,3})([0-9]{1,7})")
+_FAILED = re.compile(rb'(<c [^<>]{0,80}?)t="e"')
+_NEVER_WORKED_OUT = re.compile(rb'(<c r="\w+"(?: s="\d+")?)><f>[^<]*+</f>(?:<v ?/>|<v></v>)?</c>')
 _BROKEN = (
     *(zipfile.BadZipFile, zlib.error, expat.ExpatError),
     *(EOFError, LookupError, RuntimeError, ValueError),
@@ -110,7 +112,7 @@ class _Measure:
     _open: list[str] = Factory(list)
 
     def checked(self, part: bytes) -> bytes:
-        """The part, with each failed formula as text: the library would give an empty cell."""
+        """The part, with a text for each formula that has no value: the library gives none."""
         parser = expat.ParserCreate()
         parser.StartElementHandler, parser.EndElementHandler = self._start, self._end
         parser.CharacterDataHandler, parser.StartDoctypeDeclHandler = self._text, self._doctype
@@ -118,7 +120,8 @@ class _Measure:
         parser.Parse(part, True)
         self._cells += self._extent[0] * self._extent[1]
         part = re.sub(rb"""\suniqueCount\s*=\s*["'][^"']*+["']""", b"", part)
-        return re.sub(rb'(<c [^<>]{0,80}?)t="e"', rb'\1t="str"', part)
+        part = _NEVER_WORKED_OUT.sub(rb'\1 t="str"><v>#UNSAVED!</v></c>', part)
+        return _FAILED.sub(rb'\1t="str"', part)
 
     def _start(self, tag: str, given: dict[str, str]) -> None:
         tag = tag.rpartition(":")[2]

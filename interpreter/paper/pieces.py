@@ -10,6 +10,7 @@ from ...dsl.types import Basic, Cells, Named
 from ..base.values import Card, SeatRef, Value, View, ZoneRef
 from ..presentation.changes import areas_of, cells_of
 from ..presentation.faces import Face, disc
+from ..presentation.look import Style
 from ..presentation.phrasebook import Phrasebook
 from ..web.scene import Scene
 
@@ -84,4 +85,6 @@ class Pieces:
         mark = self._scene.mark(place, value) or {}
         if "colour" not in mark:
             return None
-        return disc(str(mark["label"]), str(mark["colour"]), str(mark["sign"]))
+        style = self._phrasebook.look.variables.get(place.name, Style())
+        sign = style.symbol or style.icon or str(mark["sign"])
+        return disc(str(mark["label"]), style.colour or str(mark["colour"]), sign)

@@ -111,14 +111,8 @@ def faces_of(phrasebook: Phrasebook) -> dict[str, Face]:
     helps: dict[d.Card, str] = {}
     faces, groups, orders = {}, dict[object, int](), {}
     for number, kind in enumerate(layout.kinds):
-        traits = {name: components.value(types[name], raw) for name, raw in kind.traits}
-        long = {
-            name: "\n".join(map(printable, it.split("\n")))
-            for name, it in traits.items()
-            if types[name] is Basic.TEXT and isinstance(it, str)
-            if name == "text" or len(it) > _SHORT_TEXT
-        }
-        traits = {name: it for name, it in traits.items() if name not in long and it != ""}
+        values = {name: components.value(types[name], raw) for name, raw in kind.traits}
+        traits, long = _short_and_long(phrasebook, values)
         # Kinds of one suit, or with the same tags, go together.
         sort = tuple((name, it) for name, it in traits.items() if it and type(it) is not int)
         family = kind.declaration if kind.declaration in families and len(families) > 1 else None
@@ -141,12 +135,26 @@ def faces_of(phrasebook: Phrasebook) -> dict[str, Face]:
     return {name: faces[name] for name in sorted(faces, key=orders.__getitem__)}
 
 
+def _short_and_long(
+    phrasebook: Phrasebook, traits: Mapping[str, Value]
+) -> tuple[dict[str, Value], dict[str, str]]:
+    """The attributes that take a word or two, and the card's `text` with any other long one."""
+    types = book_of(phrasebook.rules).checked.traits
+    long = {
+        name: "\n".join(map(printable, it.split("\n")))
+        for name, it in traits.items()
+        if types[name] is Basic.TEXT and isinstance(it, str)
+        if name == "text" or len(it) > _SHORT_TEXT
+    }
+    return {name: it for name, it in traits.items() if name not in long and it != ""}, long
+
+
 def detailed(phrasebook: Phrasebook, thing: Value) -> Line:
     """In words, with the rank and attributes that its face would show if it is a card."""
     words = phrasebook.argument(thing)
     if not isinstance(thing, Card):
         return words
-    traits = {name: it for name, it in phrasebook.traits(thing.name).items() if name != "text"}
+    traits, _ = _short_and_long(phrasebook, phrasebook.traits(thing.name))
     card = Card(thing.name, thing.label)
     kinds = phrasebook.components.layout.kinds
     declared = next(kind.declaration for kind in kinds if kind.name == thing.name)
@@ -154,6 +162,7 @@ def detailed(phrasebook: Phrasebook, thing: Value) -> Line:
     rank = next((it for it in _RANKS if str(traits.get(it)) == face.corner), None)
     is_named = rank is None or face.piece or face.corner in re.findall(r"-?\d+", face.title)
     shown = [*([] if is_named else [f"{phrasebook.name(rank or '')} {face.corner}"]), *face.traits]
+    shown = [*dict.fromkeys(shown)]
     # Everybody knows a playing card by its name, and a hand of them is long.
     return words + line(f" ({', '.join(shown)})", "quiet") if shown and not face.suited else words
 

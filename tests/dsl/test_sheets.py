@@ -119,6 +119,7 @@ def test_a_workbook_gives_them_too(shop):
         ("C2", "2.5", "(price): `2.5` is not a whole number"),
         ("C2", "1.000", "(price): `1.000` can be read with thousands or with a fraction"),
         ("C3", "#REF!", "(price): the formula here gives `#REF!`"),
+        ("A3", "#N/A", "(name): the formula here gives `#N/A`"),
         ("B2", "-1", "(copies): there cannot be fewer than 0 copies"),
         ("D3", "sae", "(trade): `sae` is no value of the enum `Trade`"),
         ("E3", "maybe", "(rare): `maybe` is neither yes nor no"),
@@ -288,12 +289,25 @@ def repacked(data, name, change):
             "unpacked, it is larger than the limit",
         ),
         (lambda: workbook([["name"], *[["a" * 30_000]] * 9]), "longer than the limit of 250,000"),
+        (
+            lambda: repacked(
+                repacked(workbook(ROWS), "styles", lambda _: b"<si>%s</si>" % (b"a" * 10**6)),
+                "sheet1",
+                lambda xml: xml.replace(b"</row>", b'<c t="s"><v>0</v></c>' * 99 + b"</row>"),
+            ),
+            "its cells may hold more than the limit",
+        ),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_a_broken_or_huge_workbook_is_refused(shop, make, cause):
     with pytest.raises(DataError, match=f"cards.xlsx: .*{cause}"):
         shop(make(), file="cards.xlsx")
+
+
+def test_a_formula_that_was_never_worked_out_is_no_empty_cell(shop):
+    [error] = errors(shop, workbook([["name", "price"], ["A", "=1+1"]]), file="cards.xlsx")
+    assert error.endswith("row 2, column B (price): the formula here gives `#UNSAVED!`")
 
 
 def test_the_editor_knows_a_sheets_cards(shop, tmp_path):
@@ -306,7 +320,8 @@ def test_the_editor_knows_a_sheets_cards(shop, tmp_path):
 CELLS = st.sampled_from(["", "1", "x", "town", "{price}", "{", '"', "a\nb", "#", "?", "_", "name"])
 
 
-@settings(max_examples=40, derandomize=True, deadline=None)
+@pytest.mark.soak
+@settings(max_examples=150, derandomize=True, deadline=None)
 @given(st.lists(st.lists(CELLS | st.text("a1-+.,²é城ß ’\x1b", max_size=3), max_size=6), max_size=4))
 def test_any_cells_give_cards_or_an_error_that_can_be_shown(tmp_path_factory, rows):
     folder = tmp_path_factory.mktemp("sheet")

@@ -88,7 +88,7 @@ def test_it_follows_the_language_and_the_expansions(kit):
 @pytest.mark.parametrize(
     ("game", "squares", "sheets", "pieces", "at_start"),
     [
-        ("parchis", 68 + 4 * (7 + 2), 4, 16, 8),
+        pytest.param("parchis", 68 + 4 * (7 + 2), 4, 16, 8, marks=pytest.mark.soak),
         ("connect_four", 42, 1, 42, 0),
         ("hex --set size=3", 9, 1, 10, 0),
         ("roads.rules", 4, 1, 2, 2),
