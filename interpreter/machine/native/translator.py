@@ -172,10 +172,13 @@ class Translator:
         w = self._w
         match each.op:
             case Op.STORE:
-                self._check_index(args[0], each.y)
-                w.store(args[1], "%state", each.x, args[0])
+                w.line(f"store i64 {args[1]}, ptr {self._place(each, args[0])}")
             case Op.JUMP:
                 w.jump(f"p{each.x}")
+            case Op.BRANCH if guarded := self._guarded_offer(position):
+                self._offer_if(w.test("eq" if each.y else "ne", args[0], 0), guarded)
+                w.jump(f"p{each.x}")
+                w.label(w.name())
             case Op.BRANCH:
                 w.jump_if(w.test("ne" if each.y else "eq", args[0], 0), f"p{each.x}")
             case Op.STEP:
@@ -212,9 +215,11 @@ class Translator:
         match each.op:
             case Op.SET:
                 return args[0]
-            case Op.LOAD | Op.LOOKUP:
+            case Op.LOAD:
+                return w.let(f"load i64, ptr {self._place(each, args[0])}")
+            case Op.LOOKUP:
                 self._check_index(args[0], each.y)
-                return w.load("%state" if each.op is Op.LOAD else "@constants", each.x, args[0])
+                return w.load("@constants", each.x, args[0])
             case Op.MODE if (fixed := self._build.value) is not None:
                 return int(bool(each.x & fixed))
             case Op.MODE:
@@ -228,6 +233,13 @@ class Translator:
 
     def _has_mode(self, mode: int) -> str:
         return self._w.test("ne", self._w.op("and", self._w.load("%context", c.MODE), mode), 0)
+
+    def _place(self, each: Instruction, index: Term) -> str:
+        """LLVM is promised that two regions never meet, unless one is the whole state. All from
+        the held values on count as one."""
+        self._check_index(index, each.y)
+        part = self._w.tag(("%state", min(each.x, self._code.scratch))) if each.x else ""
+        return self._w.address("%state", each.x, index) + part
 
     def _check_index(self, index: Term, size: int) -> None:
         if not (isinstance(index, int) and 0 <= index < size):
@@ -297,7 +309,44 @@ class Translator:
         w.store(following, "%state", GENERATOR)
         self._give(each.results[0], picked)
 
-    def _offer(self, args: list[Term], *, repeats: bool) -> None:
+    def _guarded_offer(self, branch: int) -> list[Instruction]:
+        """What a branch skips, if that is only the offer of a move. Whether a move is legal is hard
+        for a processor to guess, so it is quicker to write each one, and count only the legal."""
+        skipped, position = list[Instruction](), branch + 1
+        while position not in self._labels:
+            each = self._body[position]
+            is_plain = each.op is Op.SET or (each.op in _PLAIN and each.site < 0)
+            if not is_plain and (each.op is not Op.OFFER or each.x):
+                break
+            skipped.append(each)
+            position += 1
+        rejoins = self._goal(position) == self._goal(self._body[branch].x)
+        return skipped if rejoins and any(each.op is Op.OFFER for each in skipped) else []
+
+    def _goal(self, position: int) -> int:
+        """Where the next work is, past jumps and the settled tests of the mode."""
+        for _ in self._body:
+            each = self._body[position]
+            if each.op is Op.MODE and self._body[position + 1].op is Op.JUMP:
+                position += 1
+            elif each.op is Op.JUMP:
+                position = each.x
+            else:
+                break
+        return position
+
+    def _offer_if(self, truth: str, skipped: list[Instruction]) -> None:
+        for each in skipped:
+            args = [self._read(arg) for arg in each.args]
+            if each.op is Op.OFFER:
+                self._offer(args, repeats=False, truth=truth)
+                continue
+            (result,), value = each.results, self._value(each, args)
+            if result.number in self._locals:
+                value = self._w.select(truth, value, self._read(result))
+            self._give(result, value)
+
+    def _offer(self, args: list[Term], *, repeats: bool, truth: str = "true") -> None:
         w, stride, start = self._w, self._code.stride, c.offers(self._code)
         used, done = w.load("%context", c.OFFERED), w.name()
         if repeats:
@@ -307,7 +356,7 @@ class Translator:
         padding = [0] * (stride - len(args))
         for place, word in enumerate([*args, *padding]):
             w.store(word, "%context", start, w.op("add", used, place))
-        w.store(w.op("add", used, stride), "%context", c.OFFERED)
+        w.store(w.op("add", used, w.select(truth, stride, 0)), "%context", c.OFFERED)
         w.jump(done)
         w.label(done)
 

@@ -81,13 +81,15 @@ def test_playouts_are_equal(name, on_both, python_runs):
 
 @every_ruleset
 def test_the_regions_of_the_state_do_not_overlap(name):
-    """LLVM is promised that accesses from different starts never meet."""
+    """LLVM is promised that accesses from different starts never meet. It is promised nothing of
+    the whole state, and the held values are one region."""
     code = book_of(croupier.load(name)).usual.program.code
     ends = {0: HELD_TOP, code.stack: code.size}
     for each in (each for function in code.functions for each in function.code):
-        if each.op in (Op.LOAD, Op.STORE) and each.y:
+        if each.op in (Op.LOAD, Op.STORE) and each.y and each.x:
             assert HELD_TOP <= each.x < code.stack
-            ends[each.x] = max(ends.get(each.x, 0), each.x + each.y)
+            start = min(each.x, code.scratch)
+            ends[start] = max(ends.get(start, 0), each.x + each.y)
     assert all(ends[start] <= following for start, following in pairwise(sorted(ends)))
 
 
