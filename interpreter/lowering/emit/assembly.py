@@ -27,7 +27,7 @@ class Assembly:
         self._span = span
         self._site_numbers: dict[Site, int] = {}
         self._rows: dict[tuple[int, ...], int] = {}
-        self._work = 0
+        self.work = 0
 
     def draft(self, name: str, parameters: int, *, primitive: bool = False) -> Draft:
         self.drafts.append(Draft(len(self.drafts), name, parameters, primitive))
@@ -48,7 +48,7 @@ class Assembly:
 
     def charge(self, span: Span | None, amount: int = 1) -> None:
         """Count an instruction or an expression: definitions can multiply a short text."""
-        self._work += amount
-        if self._work > WORK_LIMIT:
+        self.work += amount
+        if self.work > WORK_LIMIT:
             message = f"the rules come to more than {WORK_LIMIT:,} operations when written out"
             raise Refused(span or self._span, "too-big", message)

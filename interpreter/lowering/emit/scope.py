@@ -45,7 +45,8 @@ class Scope:
 
     `arguments` are those of the definition being written out, for `previous`. `replacing` is the
     `instead of` being written, and `result` what an effect gives. `left_out` has what a binder is
-    not to take again. `sealed` is true where a `together` asks. For `memo`, see invariants.py.
+    not to take again. `sealed` is true where a `together` asks. For `memo`, see invariants.py,
+    and for `given`, tables.py.
     """
 
     unit: Unit
@@ -62,6 +63,7 @@ class Scope:
     left_out: tuple[tuple[t.Binder, Held], ...] = ()
     sealed: bool = False
     memo: Mapping[t.Node, tuple[Var, Var]] | None = None
+    given: Mapping[object, Val] = field(factory=dict)
 
     @property
     def memory(self) -> Memory:

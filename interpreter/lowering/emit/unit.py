@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Literal, NoReturn, TypeVar
 
 from ....dsl.source import Span
@@ -96,6 +97,10 @@ class Unit:
         self.definitions: dict[d.Define, int] = {}
         self.results: dict[d.Define, tuple[int, int]] = {}
         self.pending_fields: dict[str, tuple[int, Type]] = {}
+        # See tables.py.
+        self.tables: dict[Hashable, object] = {}
+        self.table_steps = 0
+        self.is_tabulating = False
         self._move_ids = 0
         self._functions: dict[Hashable, Draft] = {}
         self._waiting: deque[Callable[[], None]] = deque()
@@ -109,6 +114,13 @@ class Unit:
     @property
     def everyone(self) -> int:
         return (1 << self.players + 1) - 1
+
+    @contextmanager
+    def tabulating(self) -> Iterator[None]:
+        """The code that is written within is run once, and is no part of the program."""
+        work, self.is_tabulating = self.assembly.work, True
+        yield
+        self.assembly.work, self.is_tabulating = work, False
 
     def bounds(self, of: Type) -> tuple[int, int]:
         if isinstance(of, Named):

@@ -254,14 +254,14 @@ def _flood(s: Scope, start: t.Expr, within: t.Expr, *, strictly: bool) -> Iterat
     """Runs for each cell that is reached. Unless `strictly`, it may start outside of `within`."""
     b, held, board = s.b, s.memory.held, of(s, start)
     count = len(board.members)
-    marks, queue = rows.reserve(s, count), rows.reserve(s, count)
+    marks, queue = rows.reserve(s, count), rows.reserve(s, count + 1)
     head, tail = b.variable(0, 0, count), b.variable(0, 0, count)
 
     def reach(cell: Val) -> None:
-        with b.if_(b.load(held, marks + cell).eq(0)):
-            b.store(held, marks + cell, 1)
-            b.store(held, queue + tail, cell)
-            tail.set(tail + 1)
+        """It has no branch, which a processor would guess wrong half the time."""
+        b.store(held, queue + tail, cell)
+        tail.set(tail + 1 - b.load(held, marks + cell).within(0, 1))
+        b.store(held, marks + cell, 1)
 
     with b.count(count) as index:
         b.store(held, marks + index, 0)

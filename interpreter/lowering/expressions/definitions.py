@@ -82,7 +82,9 @@ def _written_size(s: Scope, define: d.Define) -> int:
 
 
 def value(s: Scope, use: t.Expr, define: d.Define) -> Val:
-    is_small = s.unit.planned is None or _written_size(s, define) <= _INLINE_LIMIT
+    is_small = (
+        s.unit.planned is None or s.unit.is_tabulating or _written_size(s, define) <= _INLINE_LIMIT
+    )
     if is_small and define not in s.unit.checked.recursive:
         return scalars.evaluate(inside(s, use), define.value, s.type(define))
     result = _call(s, use, define)

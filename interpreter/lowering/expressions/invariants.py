@@ -25,6 +25,8 @@ def remembering(s: Scope, parts: Iterable[t.Node]) -> Scope:
 
 
 def remembered(s: Scope, e: t.Expr, compute: Callable[[], Val]) -> Val:
+    if s.given and s.meaning(e) in s.given:
+        return s.given[s.meaning(e)]
     if not s.memo or (cells := s.memo.get(_key(s, e))) is None:
         return compute()
     known, value = cells

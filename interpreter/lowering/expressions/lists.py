@@ -13,13 +13,13 @@ from attrs import evolve
 from ....dsl.builtins import OF_BOARDS
 from ....dsl.tree import declarations as d
 from ....dsl.tree import nodes as t
-from ....dsl.tree.checked import Builtin, Everything, Local, Trait
+from ....dsl.tree.checked import Builtin, Constant, Everything, Local, Trait
 from ....dsl.types import PLAYERS, Basic, Type, is_nested, item_type
 from ...program.layout import NONE
 from ..emit.operands import Val
 from ..emit.scope import Binding, Held, Scope
 from ..library import piles
-from . import boards, builtins, definitions, nested, order, places, rows, scalars
+from . import boards, definitions, nested, order, places, rows, scalars, tables
 from .rows import Collector, Remaining, Row, cards_of, of_held
 
 
@@ -46,7 +46,7 @@ def direct(s: Scope, e: t.Expr) -> Row | None:
             return _written(s, e)
         case t.Name() | t.Member() | t.Call():
             return _named(s, e)
-    return None
+    return tables.row(s, e)
 
 
 def _written(s: Scope, e: t.ListOf) -> Row:
@@ -109,13 +109,23 @@ def _of_attribute(s: Scope, by_kind: Sequence[Sequence[int]], kind: Val) -> Row:
 def has_no_repeats(s: Scope, e: t.Expr) -> bool:
     """Whether it plainly has no item twice."""
     meaning = s.meaning(e)
+    match e, meaning:
+        case _, d.Define() if (body := definitions.body_of(s, e)) is not None:
+            return has_no_repeats(s, body)
+        case t.Comprehension(item=item, binders=[binder]), _:
+            return s.meaning(item) == Local(binder.name) and has_no_repeats(s, binder.domain)
+        case t.Conditional(then=then, otherwise=otherwise), _:
+            return has_no_repeats(s, then) and has_no_repeats(s, otherwise)
+        case t.ListOf(items=items), _:
+            members = {it for it in map(s.meaning, items) if isinstance(it, Constant)}
+            return len(members) == len(items)
+        case t.Call(args=[_, ways, *times]), Builtin("steps"):
+            goes = all(isinstance(it, t.Number) and it.value != 0 for it in times)
+            return goes and has_no_repeats(s, ways)
+        case t.Call(), Builtin("neighbours" | "ray" | "reachable" | "between" | "distinct"):
+            return True
     is_whole = isinstance(e, t.Name) and isinstance(meaning, Builtin | Everything | Trait)
-    is_of_cells = isinstance(meaning, Builtin) and meaning.name in (
-        "neighbours",
-        "ray",
-        "reachable",
-    )
-    return is_whole or is_of_cells or isinstance(meaning, d.Zone) or isinstance(e, t.Range)
+    return is_whole or isinstance(meaning, d.Zone) or isinstance(e, t.Range)
 
 
 def _of_variable(s: Scope, e: t.Expr) -> Row:
@@ -138,7 +148,7 @@ def row(s: Scope, e: t.Expr, wanted: Type | None = None) -> Row:
     if (body := definitions.body_of(s, e)) is not None:
         items = row(definitions.inside(s, e), body, of)
     elif isinstance(e, t.Binary) and e.operator == "+":
-        items = order.joined(s, row(s, e.left, of), row(s, e.right, of))
+        items = tables.row(s, e) or order.joined(s, row(s, e.left, of), row(s, e.right, of))
     else:
         items = direct(s, e) or of_held(s, hold(s, e))
     if of is not Basic.CARD or wanted is not Basic.KIND:
@@ -294,7 +304,9 @@ def contains(s: Scope, e: t.Expr, value: Val, of: Type) -> Val:
     if s.type(e) is Basic.ZONE:
         zone = scalars.needed(s, e)
         if of is not Basic.CARD:
-            return builtins.count_in_zone(s, zone, value) > 0
+            cards = cards_of(s, zone)
+            kinds = Row(cards.length, lambda index: b.load(s.memory.kind, cards.item(index)))
+            return kinds.find(value).ne(NONE)
         return _unless_none(value, lambda card: b.load(s.memory.where, card).eq(zone))
     if of is Basic.CARD and items is Basic.KIND:
         value, of = piles.kind_of(s.unit, b, value), Basic.KIND
@@ -336,6 +348,8 @@ def contains(s: Scope, e: t.Expr, value: Val, of: Type) -> Val:
         case _, Builtin("players" | "others" as name):
             still_in = _unless_none(value, lambda seat: scalars.is_out(s, seat).negated())
             return still_in if name == "players" else still_in & value.ne(s.actor())
+    if items == of and (table := tables.row(s, e)) is not None:
+        return table.find(value).ne(NONE)
     result = b.variable(False, 0, 1)
     with b.block() as done, each(s, e, of) as candidate, b.if_(candidate.eq(value)):
         result.set(True)

@@ -127,6 +127,11 @@ def sort(unit: Unit, b: Builder, zone: Val, free: Val) -> None:
     """A counting sort that leaves the first kind on top."""
     memory, first, count = unit.layout.memory, start(unit, b, zone), size(unit, b, zone)
     kinds = len(unit.layout.kinds)
+    with b.block() as unsorted:
+        with b.count(count - 1) as slot:
+            lower, upper = (b.load(memory.slots, first + slot + n) for n in (0, 1))
+            unsorted.leave_if(b.load(memory.kind, lower) < b.load(memory.kind, upper))
+        b.return_(0)
     with b.count(kinds) as kind:
         b.store(memory.tally, kind, 0)
     with b.count(count) as slot:
