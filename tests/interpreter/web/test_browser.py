@@ -90,6 +90,7 @@ def test_a_board_passes_an_accessibility_check(play):
     assert not violations(play("checkers", 1))
 
 
+@pytest.mark.soak
 def test_a_name_stays_text_and_the_keyboard_plays(serve, visit):
     server = serve("tic_tac_toe")
     seats = [{"kind": "human", "name": "<img src=x>Ana"}, {"kind": "human"}]

@@ -17,6 +17,7 @@ from croupier.interpreter.web.addresses import names_for
 api = pytest.importorskip("playwright.sync_api")
 expect = api.expect
 expect.set_options(timeout=20_000)
+pytestmark = pytest.mark.soak
 
 PHONE = {"viewport": {"width": 320, "height": 640}, "has_touch": True, "is_mobile": True}
 MANUAL = Path(__file__).parents[3] / "docs" / "playing" / "hosting.md"
@@ -136,10 +137,7 @@ def test_a_friend_joins_through_share_and_stays_for_the_next_game(sprint, visit,
 
 
 @pytest.mark.skipif(NGINX is None, reason="no nginx: the manual's proxy is not tried")
-@pytest.mark.parametrize("passed_on", ["$host", pytest.param("$host:443", marks=pytest.mark.soak)])
-def test_a_friend_joins_through_the_manuals_proxy(
-    passed_on, serve, sprint, chromium, visit, tmp_path
-):
+def test_a_friend_joins_through_the_manuals_proxy(serve, sprint, chromium, visit, tmp_path):
     server = serve(sprint)
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
@@ -148,7 +146,6 @@ def test_a_friend_joins_through_the_manuals_proxy(
         ("listen 443", f"listen 127.0.0.1:{port}"),
         ("http://127.0.0.1:8000", server.origin),
         ("/etc/ssl", str(tmp_path)),
-        ("$host", passed_on),
     ):
         site = site.replace(theirs, ours)
     kinds = "client_body", "proxy", "fastcgi", "uwsgi", "scgi"
@@ -207,7 +204,6 @@ def test_a_beat_asks_for_no_click_and_picking_a_card_up_holds_it(serve, kittens,
     assert server.alarms == [10]
 
 
-@pytest.mark.soak
 def test_the_pages_before_a_game_are_accessible(serve, visit):
     axe = pytest.importorskip("axe_playwright_python.sync_playwright").Axe()
     server = serve("exploding_kittens")

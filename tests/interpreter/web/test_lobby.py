@@ -207,6 +207,7 @@ def test_a_game_with_no_translation_is_explained_from_its_rules(serve, race):
     assert [it["label"] for it in choices["options"][2]["values"]] == ["grass", "wet sand"]
 
 
+@pytest.mark.soak
 def test_with_no_game_named_all_are_offered_with_their_expansions(serve):
     server = serve()
     choices = server.ask("choices?lang=es", game="exploding_kittens")

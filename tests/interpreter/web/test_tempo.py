@@ -151,6 +151,7 @@ def test_a_lone_pass_on_ones_turn_is_not_asked_for(serve, tmp_path):
     assert ana.reach(2)["result"] is not None
 
 
+@pytest.mark.soak
 def test_after_a_restart_a_window_has_its_full_time(serve, kittens):
     server = serve("exploding_kittens")
     (table,) = server.arrange(kittens("Attack", "Skip", "Skip"), seconds=20, quick=False)

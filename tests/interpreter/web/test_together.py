@@ -63,6 +63,7 @@ def test_nobody_is_sent_anothers_answer(server):
     assert heard[0] == heard[1]
 
 
+@pytest.mark.soak
 def test_bots_answer_while_a_person_thinks(server):
     ana = server.sit(server.open("human", "random", "mcts"), 0)
     if ana.state["awaited"] != [0]:

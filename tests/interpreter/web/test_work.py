@@ -91,10 +91,11 @@ winner: highest me.score
     ("kind", "said"),
     [
         ("Broken", "out of ideas"),
-        pytest.param("Clumsy", "divides by zero", marks=pytest.mark.soak),
-        pytest.param("Fatal", "process has ended", marks=pytest.mark.soak),
+        ("Clumsy", "divides by zero"),
+        ("Fatal", "process has ended"),
     ],
 )
+@pytest.mark.soak
 def test_a_failing_bot_stalls_nothing(kind, said, serve, cheer, tmp_path, caplog):
     (tmp_path / "own.py").write_text(BOTS)
     server = serve(cheer, bots=[f"own=own.py:{kind}"])
@@ -103,6 +104,7 @@ def test_a_failing_bot_stalls_nothing(kind, said, serve, cheer, tmp_path, caplog
     assert "Traceback" not in caplog.text
 
 
+@pytest.mark.soak
 def test_closing_a_table_stops_its_bot_and_no_other(serve, cheer, tmp_path, monkeypatch):
     def thinking(name):
         return [int(path.name.split(".")[1]) for path in tmp_path.glob(f"{name}.*.thinking")]

@@ -115,6 +115,7 @@ def test_each_kind_of_file_is_followed_and_the_game_replayed(desk):
         ("market.en.toml", "", "format = 1\n[names\n", "market.en.toml:2:"),
     ],
 )
+@pytest.mark.soak
 def test_an_error_shows_its_line_and_the_last_good_game_stays(desk, name, old, new, place):
     desk.edit(name, old, new)
     listing = desk.page.until(lambda it: it["errors"])
@@ -126,6 +127,7 @@ def test_an_error_shows_its_line_and_the_last_good_game_stays(desk, name, old, n
     desk.page.until(lambda it: not it["errors"])
 
 
+@pytest.mark.soak
 def test_a_replay_stops_at_a_move_that_no_longer_holds_until_that_is_mended(desk):
     ban = '    require card.worth < 3 else "too dear"\n    move card'
     desk.edit("market.rules", "    move card", ban)
@@ -136,6 +138,7 @@ def test_a_replay_stops_at_a_move_that_no_longer_holds_until_that_is_mended(desk
     assert (desk.moved(), desk.scores) == (0, [2, 3])
 
 
+@pytest.mark.soak
 def test_a_fault_in_play_shows_its_line(desk):
     desk.edit("market.rules", "rest: nothing", "rest: score me: 1 / (me.score - 2)")
     desk.moved()
@@ -143,6 +146,7 @@ def test_a_fault_in_play_shows_its_line(desk):
     assert "market.rules:10:" in desk.page.until(lambda it: it["errors"])["errors"][0]
 
 
+@pytest.mark.soak
 def test_the_designer_sits_anywhere_steps_back_and_deals_again(desk):
     desk.ask("sit", seat=1, others="nobody", language="en")
     assert (desk.moved(), desk.seat.moves) == (1, {})
@@ -168,6 +172,7 @@ def test_bots_play_the_other_seats_and_a_step_back_passes_over_them(desk):
     assert (desk.moved(), desk.scores) == (0, [2, 3])
 
 
+@pytest.mark.soak
 def test_the_moment_is_added_to_the_scenarios(desk, croupier, tmp_path):
     path = tmp_path / "market.scenarios"
     path.write_text('scenario "mine":  # kept\n    expect player 0 is asked')
