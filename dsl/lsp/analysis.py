@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cached_property
+from pathlib import Path
 
 from attrs import evolve, frozen
 
@@ -12,8 +13,8 @@ from ..parser.lexer import Line, Token, fragment, lines
 from ..source import Span
 from ..tree import declarations as d
 from ..tree import nodes as t
-from ..tree.checked import Constant, Local
-from ..types import Named
+from ..tree.checked import Constant, Local, Square
+from ..types import Cells, Named
 from .documents import Document
 from .symbols import Declared, Namespace, Symbol, Symbols
 
@@ -35,6 +36,7 @@ class Mention:
 class Analysis:
     def __init__(self, document: Document) -> None:
         self.source = source = document.source
+        self._document = document
         rules, scenarios = (document.rules, [source]) if document.rules else (source, [])
         self.files, self._ctx = survey(rules, document.find, scenarios)
         self.file: File = next(file for file in self.files if file.source is source)
@@ -91,13 +93,28 @@ class Analysis:
                 return symbols.events
             case t.GoTo() | d.Scenario():
                 return symbols.phases
+            case d.Use():
+                return self._libraries
+            case d.Each():
+                return symbols.every(d.Board)
             case d.Setting():
                 return symbols.options
             case t.ListType():
                 return symbols.types
+            case d.Zone() | d.Variable() if word in parent.index_names:
+                return None
             case d.Parameter() | d.Zone() | d.Variable() if word is not parent.name:
                 return symbols.types
         return None
+
+    @cached_property
+    def _libraries(self) -> Namespace:
+        """One that is in use is declared by its first line."""
+        found = {name: Symbol(name, "library") for name in self._document.libraries()}
+        for file in (it for it in self.files if it.is_library and it.declarations):
+            name = Path(file.source.name).stem
+            found[name] = Symbol(name, "library", t.Word(file.declarations[0].span, name))
+        return found
 
     def _known(self) -> Iterator[tuple[Cursor, Symbol]]:
         changes = {line.to for line in self.file.declarations if isinstance(line, d.Change)}
@@ -114,7 +131,8 @@ class Analysis:
                 symbol = self.symbols.changed(parent)
             elif isinstance(node, t.Word):
                 symbol = self._declaration(parent, node)
-            if symbol:
+            # The `it` of several things is declared by no word.
+            if symbol and node.span.start != node.span.end:
                 yield node.span.start, symbol
 
     def _value(self, node: t.Name) -> Symbol | None:
@@ -123,13 +141,15 @@ class Analysis:
             return self.symbols.local(meaning.word)
         if isinstance(meaning, Declared):
             return self.symbols.declared(meaning)
+        if isinstance(meaning, Square) and isinstance(type_, Cells):
+            return self.symbols.square(node.text, type_)
         if isinstance(meaning, Constant) and isinstance(type_, Named):
             return self.symbols.constants(type_.name).get(node.text)
         return self.symbols.values.get(node.text)
 
     def _declaration(self, parent: t.Node, word: t.Word) -> Symbol | None:
         match parent:
-            case d.Enum() if word is not parent.name:
+            case d.Enum() | d.Board() if word is not parent.name:
                 return self.symbols.constants(parent.name.text).get(word.text)
             case d.Trigger() if word.text == "this":
                 return self.symbols.values["this"]

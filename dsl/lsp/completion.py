@@ -6,7 +6,7 @@ that is being typed seldom parses, so the parser is first asked for the shortest
 
 import re
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from attrs import frozen
 
@@ -22,7 +22,7 @@ from .documents import Document
 from .symbols import FUNCTIONS, Namespace, Symbol
 
 _BLANK = "_blank_"
-_ENDINGS = (")", "]", ":", "=", "to", "from", "then", "else", "in", "copies", '""', "_")
+_ENDINGS = (")", "]", ":", "=", "to", "from", "then", "else", "in", "by", "copies", '""', "_")
 _MOST_ENDINGS_TRIED = 300
 _OPEN_HOLE = re.compile(r'"(?:[^"\\{]|\\.|\{\{|\{[^{}"]*\})*+\{[^{}"]*')
 
@@ -55,14 +55,24 @@ def offers(document: Document, place: Cursor) -> list[Offer]:
         ending, words = _ending(automaton, tokens), _keywords(automaton, tokens[:-1])
     else:
         return []
-    names = _names(Analysis(document.with_lines([*above, head + _BLANK + tail, *below])))
-    if names is None and ending is not None:
-        names = _names(Analysis(document.with_lines([*above, head + _BLANK + ending, *below])))
+    drafts = ([*above, *it, *below] for it in _drafts(head + _BLANK, tail, ending))
+    found = (_names(Analysis(document.with_lines(draft))) for draft in drafts)
+    names = next((it for it in found if it is not None), None)
     if names and all(offer.symbol and offer.symbol.type is None for offer in names):
         # An event, a phase or a type is wanted, so the keywords that start a value are no use.
         words = [word for word in words if word not in ("true", "false", "none", "player")]
     rank = 0 if len(tokens) == 1 else 2
     return [*(names or ()), *(Offer(word, None, rank) for word in words)]
+
+
+def _drafts(head: str, tail: str, ending: str | None) -> Iterator[list[str]]:
+    """The line as it stands, then ended, and then with what a definition's block still lacks."""
+    yield [head + tail]
+    if ending is not None:
+        yield [head + ending]
+        if indent := head[: len(head) - len(head.lstrip())]:
+            inner = [f"{indent}    give _"] * ending.endswith(":")
+            yield [head + ending, *inner, f"{indent}give _"]
 
 
 def _name_length(text: str) -> int:

@@ -15,12 +15,14 @@ class Document:
     """An open file. If it holds scenarios, `rules` is the ruleset that they test.
 
     The name of every source is its path. `diagnose` gives all that is wrong, in any of the files.
+    `libraries` gives the names of those that come with Croupier.
     """
 
     source: Source
     rules: Source | None
     find: Finder
     diagnose: Callable[[], Sequence[Diagnostic]]
+    libraries: Callable[[], Sequence[str]] = tuple
 
     def with_lines(self, lines: Sequence[str]) -> "Document":
         """The same file with another text, which extends from the same folder."""

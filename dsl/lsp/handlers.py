@@ -27,6 +27,7 @@ _LOOKS: dict[Role, tuple[str, str, str]] = {
     "definition": ("function", "Function", "Function"),
     "effect": ("method", "Event", "Event"),
     "function": ("function", "Function", "Function"),
+    "library": ("namespace", "Module", "Module"),
     "local": ("parameter", "Variable", "Variable"),
     "option": ("variable", "Constant", "Constant"),
     "phase": ("namespace", "Module", "Module"),
@@ -80,7 +81,9 @@ class Handlers:
         file = self._analysis.file
         lines = [card.sheet or card for card, sheet in file.sheets.items() if sheet.name == it.file]
         spans = [line.span for line in lines]
-        spans += (line.span for line in file.declarations if isinstance(line, d.Extends))
+        uses = [line for line in file.declarations if isinstance(line, d.Use)]
+        spans += (w.span for use in uses for w in use.libraries if w.text == Path(it.file).stem)
+        spans += (line.span for line in file.declarations if isinstance(line, d.Extends | d.Use))
         span = next(iter(spans), Span(source, 1, 1, 1, len(source.lines[0]) + 1))
         message = f"{Path(it.file).name}:{it.line}: {it.message}"
         related = lsp.DiagnosticRelatedInformation(self._location(it.span), it.message)

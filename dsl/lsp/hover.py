@@ -46,7 +46,7 @@ def hover(symbol: Symbol) -> str:
         return f"{_fenced(summary(symbol))}\n\n{symbol.manual}"
     known = symbol.type is not None and symbol.type is not Basic.UNKNOWN
     parts = [
-        _fenced(_declaration(symbol.word.span)) if symbol.word else "",
+        _fenced(_declaration(symbol.word.span, symbol.role == "definition")) if symbol.word else "",
         f"`{symbol.name}` is {summary(symbol)}." if known else "",
         symbol.manual,
     ]
@@ -58,14 +58,15 @@ def _fenced(code: str) -> str:
     return f"{fence}rules\n{code}\n{fence}"
 
 
-def _declaration(word: Span) -> str:
+def _declaration(word: Span, with_block: bool) -> str:
     """The line that holds `word`, with those that continue it and the comments just above."""
     text = word.source.lines
     if isinstance(word.source, Grid):
         return f"{text[word.source.heading_row - 1]}\n{text[word.line - 1]}"
-    whole = (line.tokens for line in lines(word.source) if line.tokens)
-    tokens = next(tokens for tokens in whole if tokens[-1].span.line >= word.line)
-    first, last = tokens[0].span.line - 1, tokens[-1].span.line
+    whole = (line for line in lines(word.source) if line.tokens)
+    head = next(line for line in whole if line.tokens[-1].span.line >= word.line)
+    block = takewhile(lambda line: with_block and len(line.indent) > len(head.indent), whole)
+    first, last = head.tokens[0].span.line - 1, [head, *block][-1].tokens[-1].span.line
     above = list(takewhile(lambda line: line.lstrip().startswith("#"), reversed(text[:first])))
     shown = [*reversed(above[:_MOST_LINES_SHOWN]), *text[first:last][:_MOST_LINES_SHOWN]]
     return textwrap.dedent("\n".join(shown))
@@ -86,7 +87,8 @@ def _entry(node: t.Node) -> Entry | None:
             detail = role if rule is node else f"change of {role}"
             return Entry(rule.name.text, detail, role, span, rule.name.span, tuple(parts))
         case d.Each():
-            return Entry(f"each {rule.scope}", "", "window", span, first, tuple(parts))
+            name = f"each {rule.board.text if rule.board else rule.scope}"
+            return Entry(name, "", "window", span, first, tuple(parts))
         case d.Trigger():
             timing = "instead of" if rule.timing == "instead" else rule.timing
             name = f"{timing} {', '.join(event.text for event in rule.events)}"

@@ -4,17 +4,17 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import Literal
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from .. import builtins
 from ..checker.context import Context
 from ..tree import declarations as d
 from ..tree import nodes as t
-from ..types import KINDS, Basic, Many, Type
+from ..types import DIRECTION, KINDS, Basic, Cells, Many, Type
 
 Role = Literal[
     "action", "attribute", "card", "constant", "definition", "effect", "function", "local",
-    "option", "phase", "type", "value", "variable", "window", "zone",
+    "library", "option", "phase", "type", "value", "variable", "window", "zone",
 ]  # fmt: skip
 
 
@@ -32,11 +32,12 @@ class Symbol:
 Namespace = Mapping[str, Symbol]
 Declared = (
     d.Option | d.Enum | d.Card | d.Zone | d.Variable | d.Define | d.Action | d.Effect | d.Phase
-    | d.Window
+    | d.Window | d.Board
 )  # fmt: skip
 ROLES: dict[type, Role] = {
     d.Option: "option",
     d.Enum: "type",
+    d.Board: "type",
     d.Card: "card",
     d.Zone: "zone",
     d.Variable: "variable",
@@ -66,6 +67,9 @@ class Symbols:
                 type_ = self.ctx.names.option_type(rule)
             case d.Card():
                 type_ = KINDS if rule.generators or rule.sheet else Basic.KIND
+            case d.Board():
+                board = self.ctx.names.enums.get(rule.name.text)
+                type_ = board and Many(board)
             case d.Zone():
                 type_ = Many(Basic.ZONE) if rule.indices else Basic.ZONE
             case d.Variable() if rule.indices and type_:
@@ -84,16 +88,40 @@ class Symbols:
 
     def _values_of(self, type_name: str) -> Namespace:
         named = self.ctx.names.named.get(type_name)
-        rule = self._first.get((d.Enum, type_name)) or self._first.get((d.Option, type_name))
+        if named is DIRECTION:
+            manual = builtins.TYPES[named.name].help
+            return {it: Symbol(it, "constant", None, named, manual) for it in named.members}
+        rule = self._type(type_name) or self._first.get((d.Option, type_name))
         if named is None or rule is None:
             return {}
-        words = {word.text: word for word in rule.members} if isinstance(rule, d.Enum) else {}
+        written = [] if isinstance(rule, d.Option) else reversed(t.children(rule))
+        words = {it.text: it for it in written if isinstance(it, t.Word)}
         return {it: Symbol(it, "constant", words.get(it, rule.name), named) for it in named.members}
 
+    def _type(self, name: str) -> Declared | None:
+        return self._first.get((d.Enum, name)) or self._first.get((d.Board, name))
+
+    def square(self, name: str, board: Cells) -> Symbol:
+        """A cell such as `b2`, which its board declares."""
+        rule = self._type(board.name)
+        return Symbol(name, "constant", rule.name if rule else None, board)
+
     def members(self, owner: Type | None) -> Namespace:
+        if isinstance(owner, Cells):
+            return self._of_cell(owner)
         if not isinstance(owner, Basic) or owner not in builtins.MEMBERS:
             return {}
         return self._members[owner]
+
+    def _of_cell(self, board: Cells) -> Namespace:
+        placed = builtins.CELL_MEMBERS if board.shape != "places" else {}
+        found = {n: Symbol(n, "attribute", None, it.type, it.help) for n, it in placed.items()}
+        types = self.ctx.types
+        for name, it in self.ctx.names.values.items():
+            if isinstance(it, d.Zone | d.Variable) and [*map(types.get, it.indices)] == [board]:
+                one = Basic.ZONE if isinstance(it, d.Zone) else types.get(it)
+                found[name] = evolve(self.declared(it), type=one)
+        return found
 
     def changed(self, rule: Declared) -> Symbol | None:
         """What a `change` that is written as `rule` is about."""
@@ -114,7 +142,7 @@ class Symbols:
         for name, value in names.values.items():
             if isinstance(value, Declared):
                 found[name] = self.declared(value)
-            elif enum := self._first.get((d.Enum, name)):
+            elif enum := self._type(name):
                 found[name] = self.declared(enum)
             elif site := names.traits.get(name):
                 found[name] = Symbol(name, "attribute", site.name, KINDS)
@@ -145,7 +173,7 @@ class Symbols:
     @cached_property
     def types(self) -> Namespace:
         own = {name: Symbol(name, "type", manual=it.help) for name, it in builtins.TYPES.items()}
-        return own | dict(self.every(d.Enum))
+        return {**own, **self.every(d.Enum), **self.every(d.Board)}
 
     @cached_property
     def typed(self) -> Namespace:
@@ -155,7 +183,9 @@ class Symbols:
 
     @cached_property
     def any_member(self) -> Namespace:
-        return {name: it for of in reversed(self._members.values()) for name, it in of.items()}
+        boards = (it for it in self.ctx.names.enums.values() if isinstance(it, Cells))
+        every = [*map(self._of_cell, boards), *reversed(self._members.values())]
+        return {name: it for of in every for name, it in of.items()}
 
     @cached_property
     def _members(self) -> dict[Basic, dict[str, Symbol]]:
@@ -165,9 +195,13 @@ class Symbols:
             for name, site in names.traits.items()
         }
         variables = {n: it for n, it in names.of_cards.items() if isinstance(it, d.Variable)}
+        standing = {
+            name: evolve(it, type=names.enums.get(name)) for name, it in self.every(d.Board).items()
+        }
         declared = {
+            Basic.ZONE: standing,
             Basic.PLAYER: {name: self.declared(it) for name, it in names.of_players.items()},
-            Basic.CARD: traits | {name: self.declared(it) for name, it in variables.items()},
+            Basic.CARD: standing | traits | {n: self.declared(it) for n, it in variables.items()},
             Basic.KIND: traits,
             Basic.PENDING: {name: self.local(it[0][0]) for name, it in names.pending.items()},
         }

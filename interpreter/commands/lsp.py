@@ -12,7 +12,7 @@ from ...dsl.parser import parse
 from ...dsl.source import Source, Span
 from ..base.errors import DataError, UsageError
 from ..base.files import plain_lines
-from ..formats.sources import SOURCE_LIMIT, Shelf
+from ..formats.sources import SOURCE_LIMIT, Shelf, bundled_libraries
 from ..game.ruleset import assemble
 from ..scenarios import check_words
 
@@ -76,7 +76,8 @@ def open_document(path: Path, texts: Mapping[Path, str]) -> Document:
     except DataError as error:
         found = [_unreadable(source, error), *parse(source)[1]]
         return Document(source, None, shelf.find_readable, lambda: found)
-    return Document(source, rules, shelf.find_readable, partial(_diagnose, source, rules, shelf))
+    diagnose = partial(_diagnose, source, rules, shelf)
+    return Document(source, rules, shelf.find_readable, diagnose, bundled_libraries)
 
 
 def _diagnose(source: Source, rules: Source | None, shelf: Shelf) -> Sequence[Diagnostic]:

@@ -28,6 +28,10 @@ def bundled_paths() -> dict[str, Path]:
     return {path.stem: path for path in sorted(paths, key=lambda path: path.stem)}
 
 
+def bundled_libraries() -> list[str]:
+    return sorted(path.stem for path in _LIBRARIES.glob("*.rules"))
+
+
 def _all_bundled() -> dict[str, Path]:
     return {path.stem: path for path in BUNDLED.rglob("*.rules")}
 

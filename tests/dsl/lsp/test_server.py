@@ -370,6 +370,78 @@ def test_completion_puts_the_wanted_type_first(editor):
     assert editor.type(typing("trump = ‸")).offers()[:3] == ["copas", "oros", "trump"]
 
 
+BOARDS = """\
+game "Boards"
+players 2
+use standard_deck
+board cell: grid 3 by 3
+board town: Ash - Birch
+each cell:
+    var owner: player
+define spread(xs: list of number):
+    let high = max(xs)
+    give high - min(xs)
+action put(spot in cell, up to 2 towns in town where it != Birch):
+    require step(spot, north) != b2
+    spot.owner = me
+    score me: spread([spot.row, count(towns)])
+phase main:
+    turns until turns_played == 3: choose put
+winner: highest me.score
+"""
+
+
+def on_boards(marked, old=None):
+    return BOARDS.replace(old or marked.replace("‸", ""), marked, 1)
+
+
+@pytest.mark.parametrize(
+    ("marked", "said", "line"),
+    [
+        ("in ce‸ll", "grid 3 by 3", 3),
+        ("each ce‸ll", "grid 3 by 3", 3),
+        ("!= b‸2", "a cell of `cell`", 3),
+        ("!= Bi‸rch", "a cell of `town`", 4),
+        ("spot.ow‸ner", "`owner` is a player", 6),
+        ("me: spr‸ead", "give high - min(xs)", 7),
+        ("give hi‸gh", "`high` is a number", 8),
+        ("where i‸t", "`it` is a cell of `town`", 10),
+        ("nor‸th", "A direction", None),
+        ("spot.r‸ow", "from 1 at the bottom", None),
+    ],
+    ids=range(10),
+)
+def test_hover_and_definition_on_a_board(editor, marked, said, line):
+    assert said in editor.type(on_boards(marked)).hover()
+    found = editor.definition()
+    assert (found and found.range.start.line) == line
+
+
+@pytest.mark.parametrize(
+    ("marked", "old", "offered"),
+    [
+        ("use ‸", "use standard_deck", {"standard_deck", "tricks"}),
+        ("each ‸", "each cell:", {"cell", "town", "player"}),
+        ("spot.‸", "spot.owner = me", {"owner", "row", "column"}),
+        ("let x = step(spot, ‸", "spot.owner = me", {"north", "south_west"}),
+        ("let low = ‸", "give high - min(xs)", {"high", "xs"}),
+        ("if ‸", "give high - min(xs)", {"high", "xs"}),
+        ("xs: ‸", "xs: list of number", {"cell", "direction"}),
+    ],
+    ids=range(7),
+)
+def test_completion_on_a_board(editor, marked, old, offered):
+    assert offered <= set(editor.type(on_boards(marked, old)).offers())
+
+
+def test_use_leads_to_its_library_and_shows_its_errors(editor):
+    found = editor.type(on_boards("use stand‸ard_deck")).definition()
+    assert found.uri.endswith("/libraries/standard_deck.rules")
+    (editor.folder / "mine.rules").write_text("define x = nowhere", "utf-8")
+    text = BOARDS.replace("use standard_deck", "use standard_deck, mine")
+    assert [cut(text, error.range) for error in editor.type(text).errors()] == ["mine"]
+
+
 def test_outline_of_a_half_typed_file(editor):
     entries = editor.type(typing("if (")).outline()
     names = "Suit, Naipe, Joker, 𠮷山, each player, trump, worth, jugar, deal, main, winner"
