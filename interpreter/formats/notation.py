@@ -7,6 +7,7 @@ from itertools import islice
 from attrs import frozen
 
 from ...dsl.diagnostics import printable
+from ...dsl.types import Cells
 from ..base.errors import AmbiguousMove, IllegalMove, MalformedMove
 from ..base.text import folded, joined, unaccented, words
 from ..base.values import Card, Event, Message, Move, Player, Value, to_text
@@ -145,8 +146,18 @@ def _forms_with_parameters(moment: Moment) -> list[list[Form]]:
 
 
 def _bare_readings(moment: Moment, typed: Sequence[str]) -> list[Reading]:
-    """Words with no action are for the first action on offer that can make something of them."""
-    for forms in _forms_with_parameters(moment):
+    """Words with no action are for the first action on offer that can make something of them.
+
+    Cells alone say where a piece goes, whatever that is called, so an action that names only cells
+    comes last while it has no move.
+    """
+    legal = {move.action for move in moment.moves()}
+
+    def waits(forms: Sequence[Form]) -> bool:
+        slots = (slot for form in forms for slot in form.slots)
+        return forms[0].name not in legal and all(isinstance(it.type, Cells) for it in slots)
+
+    for forms in sorted(_forms_with_parameters(moment), key=waits):
         found = [reading for form in forms for reading in readings(moment.engine, form, typed)]
         if any(reading.labels for reading in found):
             return found

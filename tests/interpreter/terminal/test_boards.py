@@ -140,6 +140,13 @@ def test_many_cells_make_no_menu(table):
     assert not any("1)" in line for line in asked)
 
 
+def test_a_bare_cell_is_for_the_action_that_has_a_move(table):
+    rules = STONES.replace("choose put", "choose take, else put")
+    assert (
+        words(table(rules + "action take(spot in cell): require spot.king\n", "b1"))[1] == "1 · X ·"
+    )
+
+
 def test_a_price_is_on_the_table_and_in_the_menu(table):
     drawn = table("""
 card Ruby: 2 copies, price 3, text "Shiny"
