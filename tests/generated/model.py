@@ -3,7 +3,9 @@
 Rules run as generators. Each yields a `Question`, and is sent the text of the answer.
 """
 
+from copy import deepcopy
 from dataclasses import dataclass, field, replace
+from itertools import combinations
 
 KINDS = ["A", "A", "B", "B", "C"]
 RANKS = {"A": 1, "B": 2, "C": 3}
@@ -28,10 +30,11 @@ class Seat:
 
 @dataclass
 class Question:
-    """With no seat, it is put to chance."""
+    """With no seat, it is put to chance. A `sealed` one is put while others may be asked too."""
 
     seat: int | None
     answers: set
+    sealed: bool = False
 
 
 class Stop(Exception):
@@ -126,6 +129,82 @@ def taken(table, label, candidates):
     return value
 
 
+@dataclass
+class Several:
+    """A series of answers. That one is `filtered` by a `where` keeps it from ending by itself."""
+
+    name: str
+    candidates: object
+    fewest: int
+    most: int
+    filtered: bool
+    demand: object = lambda place: True
+
+    def meets(self, place, things):
+        return self.demand(place.naming(self.name, sorted(things, key=str)))
+
+    def possible(self, place, things, left):
+        """Whether some of those that are left complete these things."""
+        sizes = range(max(self.fewest - len(things), 0), self.most - len(things) + 1)
+        more = (subset for size in sizes for subset in combinations(left, size))
+        return any(self.meets(place, [*things, *subset]) for subset in more)
+
+    def ask(self, place, seat):
+        things, left = [], self.candidates(place)
+        while len(things) < self.most and (left or self.filtered):
+            answers = {
+                f"{self.name} {label}": value
+                for label, value in labelled(place.table, seat, left).items()
+                if self.possible(place, [*things, value], without(left, [value]))
+            }
+            enough = len(things) >= self.fewest and self.meets(place, things)
+            answer = yield Question(seat.number, {*answers, *["done"] * enough})
+            if answer == "done":
+                break
+            things.append(answers[answer])
+            left = without(left, things[-1:])
+        return things
+
+
+def without(items, others):
+    left = list(items)
+    for other in others:
+        if other in left:
+            left.remove(other)
+    return left
+
+
+def afterwards(place, cost, body):
+    """Where a move would lead, up to its first question."""
+    place = replace(place, table=deepcopy(place.table))
+    for part in cost, body:
+        if next(stoppable(part, place), None):
+            break
+    return place
+
+
+def together(place, questions, *, backwards):
+    """Each question has a `(name, candidates, times)`, a body, and what runs with no answer."""
+    seats, answers = [*map(Seat, range(place.table.players))], {}
+    for seat in seats[:: -1 if backwards else 1]:
+        chosen = []
+        for number, ((name, candidates, times), _, _) in enumerate(questions):
+            answers[seat, number] = []
+            for _ in range(times):
+                left = [it for it in candidates(place.acting(seat)) if it not in chosen]
+                if values := labelled(place.table, seat, left):
+                    texts = {f"{name} {label}": value for label, value in values.items()}
+                    value = texts[(yield Question(seat.number, set(texts), sealed=True))]
+                    answers[seat, number].append(value)
+                    chosen += [value] * isinstance(value, Card)
+    for seat in seats:
+        for number, ((name, _, _), body, otherwise) in enumerate(questions):
+            for value in answers[seat, number]:
+                yield from body(place.acting(seat).naming(name, value))
+            if not answers[seat, number]:
+                yield from otherwise(place.acting(seat))
+
+
 def stoppable(body, place):
     try:  # noqa: SIM105
         yield from body(place)
@@ -144,6 +223,7 @@ class Action:
     body: object
     before: list = field(default_factory=list)
     after: list = field(default_factory=list)
+    several: Several | None = None
 
     def moves(self, place):
         """By text, the labels of each legal move."""
@@ -154,6 +234,8 @@ class Action:
                 for labels, inner in moves
                 for label, value in labelled(place.table, place.me, candidates(inner)).items()
             ]
+        if several := self.several:
+            moves = [it for it in moves if several.possible(it[1], [], several.candidates(it[1]))]
         for holds, waivable in sorted(self.demands, key=lambda demand: demand[1]):
             met = [move for move in moves if holds(move[1])]
             moves = met or (moves if waivable else [])
@@ -164,6 +246,8 @@ class Action:
         for (name, candidates), label in zip(self.parameters, labels, strict=True):
             values = labelled(table, place.me, candidates(place))
             place = place.naming(name, (yield from taken(table, label, values)))
+        if self.several:
+            place = place.naming(self.several.name, (yield from self.several.ask(place, place.me)))
         yield from stoppable(self.cost, place)
         yield from happen(self, place)
 

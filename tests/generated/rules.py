@@ -8,8 +8,6 @@ from dataclasses import dataclass, field, replace
 from itertools import count
 from textwrap import indent
 
-from hypothesis import strategies as st
-
 from . import model
 from .model import Question, Seat
 
@@ -44,13 +42,17 @@ class Generated:
 
 @dataclass(frozen=True)
 class Scope:
-    """The names in reach by type, and the actions and effects that may be used without a circle."""
+    """The names in reach by type, and the actions and effects that may be used without a circle.
+
+    With `in_sight`, a card is chosen only where the chooser sees it.
+    """
 
     depth: int
     names: dict = field(default_factory=dict)
     actions: tuple = ()
     effects: tuple = ()
     reacting: bool = False
+    in_sight: bool = False
 
     def deeper(self, **names):
         return replace(self, depth=self.depth - 1, names={**self.names, **names})
@@ -77,13 +79,13 @@ NOTHING = "nothing", instant(lambda place: None)
 class Maker:
     def __init__(self, random):
         self.pick, self.between = random.choice, random.randint
-        self.numbers = count()
+        self.names = count()
 
     def chance(self, one_in=2):
         return self.between(1, one_in) == one_in
 
     def name(self):
-        return f"x{next(self.numbers)}"
+        return f"x{next(self.names)}"
 
     def local(self, scope, of):
         name = self.pick(scope.named(of))
@@ -352,8 +354,3 @@ class Maker:
         parts.append(PHASE.format(turns) + indent(f"{first}\n{second}", " " * 8))
         text = HEADING.format(players) + "\n".join(parts) + "\n"
         return Generated(text, players, lambda table: model.game(table, turn, turns))
-
-
-def rulesets(turns=4):
-    """The generator is seeded whole: hypothesis's own draws would favour empty games."""
-    return st.randoms(use_true_random=True).map(lambda random: Maker(random).ruleset(turns))

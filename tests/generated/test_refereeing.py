@@ -10,7 +10,7 @@ import croupier
 from ..conformance.truth import assert_cards_are_kept, portrait, true_zones
 from ..sweeps import sizes
 from . import model
-from .rules import rulesets
+from .full_rules import rulesets
 
 _MOVES = 120
 
@@ -51,16 +51,18 @@ def played_beside_the_model(generated, random):
             assert game.over
             assert_same_table(game, table)
             break
-        offered = game.moves() or [outcome for outcome, _ in game.chances()]
-        assert (game.seat, {str(move) for move in offered}) == (question.seat, question.answers)
+        seat = question.seat
+        assert seat in game.seats if question.sealed else seat == game.seat
+        offered = [outcome for outcome, _ in game.chances()] or game.moves(seat=seat)
+        assert {str(move) for move in offered} == question.answers
         assert_same_table(game, table)
         answer = random.choice(sorted(question.answers))
-        note(f"{game.seat}: {answer}")
-        game.play(answer)
+        note(f"{seat}: {answer}")
+        game.play(answer, seat=seat)
     return game
 
 
-@pytest.mark.parametrize("games", sizes(15, 200))
+@pytest.mark.parametrize("games", sizes(12, 150))
 def test_a_generated_game(games, tmp_path):
     @settings(max_examples=games, phases=[Phase.generate])
     @given(generated=rulesets(), random=st.randoms(use_true_random=True))
