@@ -34,6 +34,7 @@ lint: .venv/installed-dev
 bench: .venv/installed
 	$(BIN)/python -m pip install -q -e ".[bench,web]"
 	$(BIN)/python tests/benchmarks/speed.py
+	$(BIN)/python tests/benchmarks/batches.py
 	$(BIN)/python tests/benchmarks/checking.py
 	$(BIN)/python tests/benchmarks/sampling.py
 	$(BIN)/python tests/benchmarks/serving.py

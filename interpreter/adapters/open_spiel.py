@@ -161,6 +161,19 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
     def _legal_actions(self, player: int) -> list[int]:
         return self.spaces.legal(self.game, player, self.draft)
 
+    def legal_actions(self, player: int | None = None) -> list[int]:
+        """This and the next are OpenSpiel's own, without their way through C++."""
+        seat = self.game.seat
+        if seat is None or player not in (None, seat):
+            return [*super().legal_actions(*[player] * (player is not None))]
+        return self._legal_actions(seat)
+
+    def observation_tensor(self, player: int | None = None) -> list[float]:
+        seat = self.game.seat if player is None else player
+        if seat not in range(len(self.game.players)):
+            return [*super().observation_tensor(*[player] * (player is not None))]
+        return cast("list[float]", self.spaces.observe(self.game, seat, self.draft).tolist())
+
     def chance_outcomes(self) -> list[tuple[int, float]]:
         return [(place, odds) for place, (_, odds) in enumerate(self.game.chances())]
 

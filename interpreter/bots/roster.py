@@ -114,9 +114,10 @@ class Roster:
             own[kind.casefold()] = _loaded(place)
         return cls(own, at_table, tuple(entries))
 
-    def prepare(self, game: Game) -> None:
-        """For a game at a table, where nobody is to wait for the compiler."""
-        kinds = (bot_kind(player) for player in game.players)
+    def prepare(self, game: Game, *others: str) -> None:
+        """For a game at a table, where nobody is to wait for the compiler. `others` are kinds that
+        play it beside those of its seats."""
+        kinds = (*others, *map(bot_kind, game.players))
         seat_at_table(game, searching=any(kind.startswith("mcts") for kind in kinds))
 
     def knows(self, kind: str) -> bool:

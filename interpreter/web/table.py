@@ -23,6 +23,7 @@ from ..bots import DEFAULT_BOT, HUMAN, bot_kind
 from ..formats.notation import spelled_out
 from ..game.game import Game
 from ..game.together import sealed
+from ..game.warmth import seat_at_table
 from ..game.windows import has_windows
 from ..presentation.phrasebook import Phrasebook, phrasebook_for
 from .journal import replayed
@@ -65,6 +66,7 @@ class Table:
         on_change: Callable[[], None],
     ) -> None:
         """Takes up the journal from `game`, the first. Nothing runs until `start`."""
+        seat_at_table(game, searching=False)
         progress = replayed(record, game, work)
         self.record, self.work = record, work
         self.game, self.round = progress.game, progress.round

@@ -96,6 +96,7 @@ class _Thinker:
         move, reports = None, []
         try:
             game = table.reach(search, self._resumer)
+            self._roster.prepare(game, search.kind)
             made = len(search.moves) + len(search.supposed)
             move = self._roster.choose(search.kind, game, made, table.mind, search.seat).id
         except (CroupierError, SystemExit) as error:

@@ -1,78 +1,34 @@
-"""How fast games run. docs/engine/performance.md gives the method."""
+"""How fast games run: `speed.py [PART...]`."""
 
 import os
-import platform
 import random
-import sys
-from contextlib import contextmanager
-from functools import cache, partial
-from importlib.metadata import version
+from functools import partial
 from itertools import count
 from pathlib import Path
 from statistics import geometric_mean, median
 from tempfile import TemporaryDirectory
-from time import thread_time
+from time import perf_counter, process_time
 from timeit import timeit
 from unittest.mock import patch
 
 import commands
 import pyspiel
-import rlcard
+from timing import load, loaded, one_core, print_table, race, rate, run, timed, warm
 
 import croupier
 from croupier.interpreter.game.ruleset import book_of
+from croupier.interpreter.runtime.eye import Eye
+from croupier.interpreter.tensors.observer import Observer
 
-# With the least ratio to OpenSpiel that each should reach.
-REFERENCE_GAMES = {"tic_tac_toe": 1, "kuhn_poker": 1, "pig": 1, "crazy_eights": 3, "maedn": 3}
-OTHER_GAMES = ["llama", "exploding_kittens", "here_kitty_kitty", "parchis"]
+REFERENCE_GAMES = ["tic_tac_toe", "kuhn_poker", "pig", "crazy_eights", "maedn"]
+# OpenSpiel's rollouts take no game that has simultaneous moves, or rewards before its end.
+TWINS = [*REFERENCE_GAMES, "connect_four", "hex", "checkers", "backgammon", "liars_dice"]
+TWINS += ["hearts", "gin_rummy", "leduc_poker"]
+OTHER_GAMES = ["llama", "exploding_kittens", "parchis", "here_kitty_kitty"]
 ALL_KITTENS = Path(__file__).parent.parent / "rulesets" / "all_kittens.rules"
-ROUNDS = 7
-SPELL = 0.15  # seconds that one side runs in one round
 BATCH = 0.01  # seconds a call, so that the cost of calling does not count
 
 rng = random.Random(1)
-
-
-def load(name, executor="native"):
-    with patch.dict(os.environ, CROUPIER_EXECUTOR=executor):
-        return croupier.load(name)
-
-
-loaded = cache(load)
-
-
-@contextmanager
-def one_core():
-    if not hasattr(os, "sched_setaffinity"):
-        print("this system cannot pin a process to a core", file=sys.stderr)
-        yield
-        return
-    cores = os.sched_getaffinity(0)
-    os.sched_setaffinity(0, {max(cores)})
-    try:
-        yield
-    finally:
-        os.sched_setaffinity(0, cores)
-
-
-def timed(job):
-    start = thread_time()
-    return job(), thread_time() - start
-
-
-def rate(job):
-    """A job does some work, and gives how much and in how many seconds."""
-    work = seconds = 0
-    while seconds < SPELL:
-        done, spent = job()
-        work, seconds = work + done, seconds + spent
-    return work / seconds
-
-
-def race(ours, theirs):
-    """Both rates and their ratio, each a median over rounds in which the two take turns."""
-    rounds = [(rate(ours), rate(theirs)) for _ in range(ROUNDS)]
-    return *map(median, zip(*rounds, strict=True)), median(a / b for a, b in rounds)
 
 
 def batched(job):
@@ -107,7 +63,7 @@ def dealt(state):
 
 def rollouts(name):
     """A search of one simulation does nothing but the evaluator's rollouts from its root."""
-    game, length = pyspiel.load_game(name), mean_length(loaded(name), 20_000)
+    game, length = pyspiel.load_game(name), mean_length(loaded(name), 2000)
     seeds = count(1)
 
     def job(games):
@@ -120,32 +76,82 @@ def rollouts(name):
     return batched(job)
 
 
-def stepping(rules, *, viewing=False):
+@one_core()
+def random_games():
+    races = {name: race(playouts(loaded(name)), rollouts(name)) for name in TWINS}
+    rows = [
+        [f"`{name}`", f"{ours / 1e6:.2f}", f"{theirs / 1e6:.2f}", f"{ratio:.1f}x"]
+        for name, (ours, theirs, ratio) in races.items()
+    ]
+    mean = geometric_mean(ratio for *_, ratio in races.values())
+    columns = ["game", "Croupier", "OpenSpiel", "ratio"]
+    rows.append(["geometric mean", "", "", f"{mean:.1f}x"])
+    print_table("Playouts, in millions of decisions a second", columns, rows)
+
+
+def spiel_steps(game):
+    """Only the players' steps are timed: chance is a part of ours, and a loop in Python here."""
+
+    def job():
+        state, steps, seconds = dealt(game.new_initial_state()), 0, 0
+        while not state.is_terminal():
+            start = perf_counter()
+            state.observation_tensor()
+            state.apply_action(rng.choice(state.legal_actions()))
+            steps, seconds = steps + 1, seconds + perf_counter() - start
+            dealt(state)
+        return steps, seconds
+
+    return job
+
+
+def zoo_steps(env):
+    def job():
+        env.reset()
+        steps, start = 0, process_time()
+        while not env.game.over:
+            env.step(rng.choice(env.last()[0]["action_mask"].nonzero()[0]))
+            steps += 1
+        return steps, process_time() - start
+
+    return job
+
+
+def game_steps(rules, *, viewing):
     seeds = count()
 
     def job():
-        game, steps, start = rules.new_game(seed=next(seeds)), 0, thread_time()
+        game, steps, start = rules.new_game(seed=next(seeds)), 0, process_time()
         while not game.over:
             if viewing:
                 game.view(game.seat)
             game.play(rng.choice(game.moves()))
             steps += 1
-        return steps, thread_time() - start
+        return steps, process_time() - start
 
     return job
 
 
-def uno_stepping():
-    env = rlcard.make("uno", config={"seed": 1})
-
-    def job():
-        (state, _), steps, start = env.reset(), 0, thread_time()
-        while not env.is_over():
-            state, _ = env.step(rng.choice(list(state["legal_actions"])))
-            steps += 1
-        return steps, thread_time() - start
-
-    return job
+@one_core()
+def single_steps():
+    rules = warm(loaded("crazy_eights"), Eye, Observer)
+    theirs = spiel_steps(pyspiel.load_game("crazy_eights"))
+    ways = {
+        "PettingZoo: `last` and `step`": zoo_steps(croupier.pettingzoo_env(rules)),
+        "OpenSpiel: `observation_tensor`, `legal_actions`, `apply_action`": spiel_steps(
+            croupier.openspiel_game(rules)
+        ),
+        "`view`, `moves` and `play`": game_steps(rules, viewing=True),
+    }
+    races = {way: race(ours, theirs) for way, ours in ways.items()}
+    rows = [
+        [way, f"{1e6 / ours:.1f}", f"{1e6 / peer:.1f}", f"{1 / ratio:.1f}x"]
+        for way, (ours, peer, ratio) in races.items()
+    ]
+    bare = median(rate(game_steps(rules, viewing=False)) for _ in range(7))
+    rows.append(["`moves` and `play` alone", f"{1e6 / bare:.1f}", "", ""])
+    columns = ["calls", "Croupier", "pyspiel", "ratio of times"]
+    print_table("One step of Crazy Eights from Python, in µs", columns, rows)
 
 
 def copies(name):
@@ -158,79 +164,12 @@ def copies(name):
             dealt(state)
 
     def job(copy):
-        return 1000, timeit(copy, timer=thread_time, number=1000)
+        return 1000, timeit(copy, timer=process_time, number=1000)
 
     return partial(job, game.copy), partial(job, state.clone)
 
 
-def compile_times(name):
-    """Seconds to load, to compile single moves and playouts, and to find playouts in the cache."""
-    with TemporaryDirectory() as empty, patch.dict(os.environ, CROUPIER_CACHE=empty):
-        rules, loading = timed(partial(load, name))
-        jobs = (
-            rules.new_game,
-            book_of(rules).usual.prepare_playouts,
-            book_of(load(name)).usual.prepare_playouts,
-        )
-        return loading, *(timed(job)[1] for job in jobs)
-
-
-def size(rules):
-    return sum(len(function.code) for function in book_of(rules).usual.program.code.functions)
-
-
-def print_table(heading, columns, rows):
-    print(f"### {heading}\n")
-    for row in [columns, ["---", *["---:"] * (len(columns) - 1)], *rows]:
-        print(f"| {' | '.join(row)} |")
-    print(flush=True)
-
-
-def at_least(measure, ratio, target):
-    return [
-        measure,
-        f"{ratio:.2f}x",
-        f"{target}x or more",
-        "hit" if ratio >= target else "**miss**",
-    ]
-
-
-def under(measure, value, target, unit):
-    verdict = "hit" if value < target else "**miss**"
-    return [measure, f"{value:.3g}{unit}", f"under {target}{unit}", verdict]
-
-
-# Each of these prints a table, and gives its rows of the table of targets.
-
-
-def beside_openspiel():
-    rows, ratios = [], {}
-    for name in REFERENCE_GAMES:
-        ours, theirs, ratios[name] = race(playouts(loaded(name)), rollouts(name))
-        rows.append(
-            [f"`{name}`", f"{ours / 1e6:.1f}", f"{theirs / 1e6:.1f}", f"{ratios[name]:.2f}x"]
-        )
-    heading = "Playouts, in millions of decisions a second"
-    print_table(heading, ["game", "Croupier", "OpenSpiel", "ratio"], rows)
-    return [
-        *(at_least(f"`{n}` against OpenSpiel", ratios[n], x) for n, x in REFERENCE_GAMES.items()),
-        at_least("geometric mean of the five", geometric_mean(ratios.values()), 2),
-    ]
-
-
-def beside_rlcard():
-    rules = loaded("crazy_eights")
-    bare = race(stepping(rules), uno_stepping())
-    viewed = race(stepping(rules, viewing=True), uno_stepping())
-    rows = [
-        [calls, f"{1e6 / ours:.1f}", f"{1e6 / theirs:.1f}", f"{ratio:.2f}x"]
-        for calls, (ours, theirs, ratio) in [("`moves`, `play`", bare), ("with `view` too", viewed)]
-    ]
-    columns = ["calls", "`crazy_eights`", "RLCard's Uno", "ratio of speeds"]
-    print_table("Stepping from Python, in µs a move", columns, rows)
-    return [at_least("`moves()` and `play()` against RLCard", bare[2], 3)]
-
-
+@one_core()
 def copying():
     races = {name: race(*copies(name)) for name in REFERENCE_GAMES}
     rows = [
@@ -238,72 +177,37 @@ def copying():
         for name, (ours, theirs, ratio) in races.items()
     ]
     print_table("Copying, in µs", ["game", "`copy()`", "`clone()`", "ratio of times"], rows)
-    worst = max(1 / ratio for *_, ratio in races.values())
-    return [under("time of `copy()` against `clone()`, at worst", worst, 5, "x")]
 
 
-def executors():
-    rows = []
-    for name in [*REFERENCE_GAMES, *OTHER_GAMES]:
-        native, python = loaded(name), load(name, "python")
-        jobs = playouts(native), playouts(python), stepping(native), stepping(python)
-        rates = [median(rate(job) for _ in range(3)) for job in jobs]
-        figures = [mean_length(native, 2000), *(each / 1e3 for each in rates)]
-        players = book_of(native).usual.layout.players
-        rows.append([f"`{name}`", str(players), *(f"{figure:,.1f}" for figure in figures)])
-    columns = ["game", "players", "decisions a game"]
-    columns += [f"{way}, {by}" for way in ("playouts", "stepping") for by in ("native", "Python")]
-    print_table("The two executors, in thousands of decisions a second", columns, rows)
-    return []
+@one_core()
+def larger_games():
+    def row(name):
+        with TemporaryDirectory() as empty, patch.dict(os.environ, CROUPIER_CACHE=empty):
+            _, compiling = timed(book_of(rules := load(name)).usual.prepare_playouts)
+        jobs = playouts(rules), playouts(load(name, "python"))
+        rates = [float(f"{median(rate(job) for _ in range(3)):.2g}") for job in jobs]
+        figures = (f"{figure:,.0f}" for figure in (mean_length(rules, 2000), *rates))
+        return [f"`{name}`", *figures, f"{compiling:.1f} s"]
 
-
-def compiling():
-    rows = [
-        [f"`{name}`", f"{size(loaded(name)):,}", *(f"{s:.2f}" for s in compile_times(name))]
-        for name in [*REFERENCE_GAMES, *OTHER_GAMES]
-    ]
-    columns = ["game", "instructions", "`load`", "stepping", "playouts", "playouts, cached"]
-    print_table("Loading and compiling, in seconds", columns, rows)
-    return []
+    columns = ["game", "decisions a game", "decisions a second", "in Python", "compiling"]
+    print_table("Larger games", columns, map(row, OTHER_GAMES))
 
 
 def whole_commands():
     one, two = (commands.simulate("crazy_eights", 1_000_000, jobs) for jobs in (1, 2))
     assert one.decisions == two.decisions
     rows = [
-        [jobs, f"{run.playing:.2f} s", f"{run.whole:.2f} s", f"{run.megabytes:.0f} MB"]
-        for jobs, run in [("1", one), ("2", two)]
+        [jobs, f"{each.playing:.2f} s", f"{each.whole:.2f} s", f"{each.megabytes:.0f} MB"]
+        for jobs, each in [("1", one), ("2", two)]
     ]
     columns = ["jobs", "playing", "whole command", "largest process"]
     print_table("`croupier simulate crazy_eights --games 1000000`", columns, rows)
-    largest = max([*croupier.bundled(), ALL_KITTENS], key=lambda name: size(loaded(name)))
-    wait = median(commands.first_prompt(largest) for _ in range(5))
-    return [
-        at_least("two jobs against one, playing", one.playing / two.playing, 1.6),
-        under("peak memory of a million games", one.megabytes, 300, " MB"),
-        under(f"first prompt of `play`, `{Path(largest).stem}`", wait, 1.5, " s"),
-    ]
-
-
-def processor():
-    info = Path("/proc/cpuinfo")
-    lines = info.read_text().splitlines() if info.exists() else []
-    names = (line.partition(":")[2].strip() for line in lines if line.startswith("model name"))
-    return next(names, platform.machine())
-
-
-def main():
-    load_before = os.getloadavg()[0]
-    with one_core():
-        parts = beside_openspiel, beside_rlcard, copying, executors, compiling
-        targets = [row for part in parts for row in part()]
-    targets += whole_commands()
-    print_table("Targets", ["measure", "result", "target", "verdict"], targets)
-    packages = ", ".join(f"{name} {version(name)}" for name in ("llvmlite", "open_spiel", "rlcard"))
-    print(f"Measured on {os.cpu_count()} cores of {processor()}, with {platform.system()},")
-    print(f"{platform.python_implementation()} {platform.python_version()}, {packages}.")
-    print(f"The load average was {load_before:.1f} at the start.")
+    waits = (
+        [f"`{Path(name).stem}`", f"{median(commands.first_prompt(name) for _ in range(5)):.2f} s"]
+        for name in ("here_kitty_kitty", ALL_KITTENS)
+    )
+    print_table("`croupier play`, to its first prompt", ["game", "time"], waits)
 
 
 if __name__ == "__main__":
-    main()
+    run([random_games, single_steps, copying, larger_games, whole_commands], ["open_spiel"])
