@@ -185,8 +185,9 @@ class Outline:
         return next(filter(_TELLING_COMMENT.match, texts), "")
 
     def preface(self) -> str:
-        """The comment with which the first file opens."""
-        text = _comment_block(self.checked.sources[0].lines, 1)
+        """The comment with which the game's own file opens."""
+        game = next(it for it in self.checked.sources if it not in self.checked.libraries)
+        text = _comment_block(game.lines, 1)
         return text if _TELLING_COMMENT.match(text) else ""
 
 

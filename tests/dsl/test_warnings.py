@@ -40,7 +40,7 @@ def test_the_bundled_games_and_their_mixes_have_no_warnings():
     for name in croupier.bundled():
         rules = croupier.load(name)
         assert rules.warnings == ()
-        families.setdefault(book_of(rules).checked.sources[0].name, []).append(name)
+        families.setdefault(book_of(rules).name, []).append(name)
     for first, *rest in families.values():
         assert not rest or croupier.load(first, expansions=rest).warnings == ()
 

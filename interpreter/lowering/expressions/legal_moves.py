@@ -294,7 +294,7 @@ def blame(s: Scope, require: d.Require, name: str, labels: Sequence[Val]) -> Non
                 follow(s, e.right, None)
                 branches.otherwise()
                 follow(s, e.left, e.refusal)
-        else:
+        elif not (isinstance(e, t.Boolean) and e.value):
             refuse(s, "unmet", name, labels, text, require.condition.span.text)
 
     if require.afterwards:

@@ -11,6 +11,7 @@ from croupier.interpreter.presentation.endings import why_it_ended
 from croupier.interpreter.presentation.faces import faces_of
 from croupier.interpreter.presentation.guide import guide_of
 from croupier.interpreter.presentation.lines import plain
+from croupier.interpreter.presentation.outline import outline_of
 from croupier.interpreter.presentation.phrasebook import phrasebook_for
 from croupier.interpreter.presentation.wording import button, question
 
@@ -240,3 +241,7 @@ def test_every_bundled_game_is_explained_with_no_hole_left(name):
             assert len(set(labels)) == len(labels)
             assert not [label for label in labels if "?" in label]
             game.play(luck.choice(moves))
+
+
+def test_the_preface_is_the_games_own_and_not_its_librarys():
+    assert outline_of(croupier.load("exploding_kittens")).preface().startswith("Exploding Kittens:")
