@@ -13,14 +13,18 @@ import tempfile
 import time
 import urllib.request
 from collections import Counter
+from itertools import product
 from pathlib import Path
 
 from websockets.asyncio.client import connect
 
+from croupier.interpreter.game.game import play_stored
+from croupier.interpreter.game.loader import Resumer
+
 TABLES = 50
 SEATS = [{"kind": "human"}, {"kind": "human"}, {"kind": "mcts"}]
-# Each player answers after up to this long: several times quicker than people.
-THINKING = 1.0
+# A player answers after up to so many seconds: as quick people do, and several times quicker.
+THINKING = 4, 1
 TARGET = 100
 RUNAWAY = """game "Runaway"
 players 1
@@ -32,36 +36,47 @@ winner: highest me.score
 """
 
 
-async def player(socket, waits, counts):
-    answered, sent = -1, 0.0
+async def messages(socket, first):
+    yield first
     async for text in socket:
-        message = json.loads(text)
+        yield json.loads(text)
+
+
+async def seated(address):
+    """A socket and its messages, once it has been shown the table."""
+    socket = await connect(address, proxy=None, max_size=None)
+    await socket.recv()
+    return socket, messages(socket, json.loads(await socket.recv()))
+
+
+async def player(socket, heard, thinking, waits, counts):
+    answered, sent = -1, 0.0
+    async for message in heard:
         if message["type"] == "confirmed":
             waits.append(1000 * (time.perf_counter() - sent))
         elif message["type"] == "refused":
             counts["refused"] += 1
         elif message["type"] == "state" and message["moves"] and message["ticket"] > answered:
             answered, move = message["ticket"], random.choice(message["moves"])
-            await asyncio.sleep(random.uniform(0, THINKING))
+            await asyncio.sleep(random.uniform(0, thinking))
             sent = time.perf_counter()
             await socket.send(json.dumps({"type": "move", "ticket": answered, "id": move["id"]}))
 
 
-async def runaway(socket):
+async def runaway(socket, heard):
     """Its move runs until the limit on steps refuses it, and is then made again."""
-    async for text in socket:
-        message = json.loads(text)
+    async for message in heard:
         if message["type"] == "state":
             move = json.dumps({"type": "move", "ticket": 0, "id": message["moves"][0]["id"]})
         if message["type"] in ("state", "refused"):
             await socket.send(move)
 
 
-async def play(addresses, seconds):
-    """The first address is the runaway's. Play starts when everybody is connected."""
+async def play(addresses, thinking, seconds):
+    """The first address is the runaway's. Play starts when everybody is seated."""
     waits, counts = [], Counter()
-    first, *others = [await connect(it, proxy=None, max_size=None) for it in addresses]
-    jobs = [runaway(first), *(player(socket, waits, counts) for socket in others)]
+    first, *others = [await seated(it) for it in addresses]
+    jobs = [runaway(*first), *(player(*seat, thinking, waits, counts) for seat in others)]
     ended, _ = await asyncio.wait(map(asyncio.create_task, jobs), timeout=seconds)
     if ended:
         raise SystemExit(f"{len(ended)} players lost their table: {ended.pop().exception()!r}")
@@ -69,10 +84,7 @@ async def play(addresses, seconds):
 
 
 def bots_moves(folder):
-    """Those that were made at a bot's turn, in the tables' own records."""
-    from croupier.interpreter.game.game import play_stored
-    from croupier.interpreter.game.loader import Resumer
-
+    """Those for which a bot had to search, from the tables' own records."""
     resumer, made = Resumer(), 0
     for start in folder.glob("*/start.json"):
         game = resumer.resume(start)
@@ -83,7 +95,7 @@ def bots_moves(folder):
     return made
 
 
-def measure(rules, folder, seconds):
+def measure(rules, folder, thinking, seconds):
     (folder / "runaway.rules").write_text(RUNAWAY)
     command = [sys.executable, "-c", "from croupier.cli import main; main()", "serve", rules]
     command += [folder / "runaway.rules", "--port", "0", "--tables", folder]
@@ -101,18 +113,21 @@ def measure(rules, folder, seconds):
             ]
             base = host.partition("/host/")[0].replace("http", "ws")
             links = [seat["link"] for table in tables for seat in table["seats"] if seat["link"]]
-            return asyncio.run(play([f"{base}/table/{link}/socket" for link in links], seconds))
+            addresses = [f"{base}/table/{link}/socket" for link in links]
+            return asyncio.run(play(addresses, thinking, seconds))
         finally:
             it.kill()
 
 
 def main(seconds=30):
-    print("| game | people's moves | too late | bots' moves | median | 95% within | target |")
-    print("| --- | ---: | ---: | ---: | ---: | ---: | --- |")
-    for rules in "exploding_kittens", "parchis":
+    print(
+        "| game | answers within | moves | too late | bots' moves | median | 95% within | target |"
+    )
+    print("| --- | ---: | ---: | ---: | ---: | ---: | ---: | --- |")
+    for thinking, rules in product(THINKING, ["exploding_kittens", "parchis"]):
         with tempfile.TemporaryDirectory() as folder:
-            waits, refused = measure(rules, Path(folder), float(seconds))
-            counts = f"{len(waits)} | {refused} | {bots_moves(Path(folder))}"
+            waits, refused = measure(rules, Path(folder), thinking, float(seconds))
+            counts = f"{thinking} s | {len(waits)} | {refused} | {bots_moves(Path(folder))}"
         most = statistics.quantiles(waits, n=20)[-1]
         figures = f"{counts} | {statistics.median(waits):.0f} ms | {most:.0f} ms"
         print(f"| {rules} | {figures} | {TARGET} ms: {'hit' if most <= TARGET else 'miss'} |")
