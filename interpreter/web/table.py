@@ -33,7 +33,7 @@ from .store import TableFolder
 from .tempo import BEAT, Clock, Countdown
 from .thinkers import Thinkers
 from .wording import Refused
-from .work import Stopped, Work
+from .work import Queue, Stopped, Work
 
 _RETRY_SECONDS = 1
 _REPORTS_KEPT = 3
@@ -51,6 +51,7 @@ class House:
     thinkers: Thinkers
     pace: float
     clock: Clock = field(factory=Clock)
+    readers: Queue = field(factory=Queue)
 
 
 class Table:
@@ -106,9 +107,13 @@ class Table:
 
     async def read(self, job: Callable[[], _Result], *, before: Callable[[], None]) -> _Result:
         """Work during which the table stands still, from just `before` it."""
-        async with self._lock:
-            before()
-            return await self.work.run(job)
+
+        async def standing() -> _Result:
+            async with self._lock:
+                before()
+                return await self.work.run(job)
+
+        return await self._house.readers.run(standing)
 
     # Who is asked
 

@@ -6,7 +6,7 @@ together get about a third of the time.
 
 import asyncio
 import threading
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from time import perf_counter
 from typing import TypeVar
@@ -14,6 +14,7 @@ from typing import TypeVar
 from ..game.breaks import taking_breaks
 
 _STRETCH = 0.002
+_LONGEST_TURN = 0.05
 # A thread is made only when none is idle, so nothing ever queues behind a costly move.
 _THREADS = ThreadPoolExecutor(1000, "table")
 _costly: set[int] = set()
@@ -23,6 +24,24 @@ _Result = TypeVar("_Result")
 
 class Stopped(Exception):
     """The work was given up, as its table has been closed."""
+
+
+class Queue:
+    """For work that can wait. It goes one job at a time, so that a move, which does not queue,
+    shares the interpreter with few others. A costly job loses its turn, and goes on beside them."""
+
+    def __init__(self) -> None:
+        self._turn = asyncio.Lock()
+
+    async def run(self, job: Callable[[], Awaitable[_Result]]) -> _Result:
+        async with self._turn:
+            running = asyncio.ensure_future(job())
+            try:
+                await asyncio.wait([running], timeout=_LONGEST_TURN)
+            except asyncio.CancelledError:
+                running.cancel()
+                raise
+        return await running
 
 
 class Work:
