@@ -36,7 +36,7 @@ _BUDGET, _BUDGET_A_STEP = 100_000, 100
 # A game whose first sample takes no more work than this gets each sample from nothing.
 _TRIFLE = 60
 # The work between two looks at the clock.
-_SLICE, _NATIVE_SLICE = 20, 400
+_SLICE, _NATIVE_SLICE = 5, 400
 _FIRST_ROOM, _MOST_ROOM = 1 << 17, 1 << 27
 
 _T = TypeVar("_T")
@@ -204,6 +204,8 @@ class Sampler:
         if self._work < 0:
             search.restart(seed, True)
             return self._world(search, exact=False) if self._solved(search, 1) >= 0 else None
+        if self._is_hurried(search):
+            return self._world(search, exact=self._exact)
         if self._work <= _TRIFLE:
             search.restart(seed, False)
             if search.solve(100 * _TRIFLE) < 0:
@@ -213,6 +215,10 @@ class Sampler:
         world = self._world(search, exact=self._exact)
         search.restore()
         return world
+
+    def _is_hurried(self, search: Search) -> bool:
+        """In Python, to vary a history takes longer than any deadline, so the first must do."""
+        return self._deadline < math.inf and isinstance(search, Search)
 
     def _solved(self, search: Search, share_of_time: float) -> int:
         """As `Search.solve`."""
@@ -249,7 +255,7 @@ class Sampler:
             search.restart(0, False)
         work = self._solved(search, 0.5)
         self._work = work if afresh or work < 0 else self._work + work
-        if self._work > _TRIFLE:
+        if self._work > _TRIFLE and not self._is_hurried(search):
             search.prepare()
         self.stuck, self._is_ready = self._stuck_at(search) if work < 0 else None, True
         return True

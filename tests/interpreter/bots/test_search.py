@@ -1,10 +1,13 @@
 """What the search bot proves, keeps and refrains from."""
 
 from itertools import count
+from threading import Event, current_thread, main_thread
 
 import pytest
 
 import croupier
+from croupier.interpreter.bots import Mind, Roster
+from croupier.interpreter.machine.executor import Executor
 
 NIM = """
 game "Nim"
@@ -95,3 +98,25 @@ def test_a_deadline_holds_inside_a_playout(monkeypatch):
     found = bot.mind.thinker.think(game.handle(0), 1, 100, 1.0)
     assert found.iterations == 0
     assert bot.choose(game.handle(0)) in game.moves()
+
+
+def test_a_bot_at_a_table_moves_while_the_compiler_is_at_work(monkeypatch):
+    release, compile_ = Event(), Executor.module
+
+    def held_up(executor, *args, **keys):
+        if current_thread() is not main_thread():
+            release.wait()
+            return None
+        assert compile_(executor, *args, **keys) is None, "it has waited for the compiler"
+
+    seats = [croupier.Player(name, "mcts") for name in "AB"]
+    game = croupier.loads('game "Cold"\nextends "kuhn_poker"').new_game(seats, seed=1)
+    monkeypatch.setattr(Executor, "module", held_up)
+    monkeypatch.setattr("croupier.interpreter.bots.roster._AT_TABLE", (20, 0.2))
+    roster, mind = Roster(at_table=True), Mind()
+    roster.prepare(game)
+    try:
+        while not game.over:
+            game.play(roster.choose("mcts", game, len(game.history), mind))
+    finally:
+        release.set()
