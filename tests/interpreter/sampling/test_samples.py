@@ -1,6 +1,7 @@
 """What can be done with a sample, and what it may depend on."""
 
 import logging
+import pickle
 from random import Random
 
 import pytest
@@ -135,6 +136,8 @@ def test_past_its_budget_a_sample_fits_the_view_and_leaks_nothing(tmp_path):
     rules = croupier.loads(RIDDLE)
     game = played(rules, 3)
     worlds = [game.sample(0, seed=seed) for seed in range(4)]
+    worlds[0] = pickle.loads(pickle.dumps(worlds[0]))
+    assert len([*worlds[0]._step.back()]) == 2  # none of the true game's steps went along
     for world in worlds:
         assert not world.exact
         assert world.view(0) == game.view(0)
