@@ -79,6 +79,7 @@ def _files(sources: Sequence[Source], find: Finder, findings: Findings) -> list[
     for file in files:
         findings.add(file.diagnostics)
         findings.excused.update(word for broken in file.unread for word in broken.words)
+        findings.excuses_all |= any(it.words[:3:2] == ("cards", "from") for it in file.unread)
     # Without all of its files, most names in a ruleset would be unknown.
     if problems or any(map(_may_extend_more, files)):
         raise findings.failure()

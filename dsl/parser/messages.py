@@ -319,6 +319,8 @@ class _Failure:
             return "join two comparisons with `and`"
         if self.index == 2 and found.kind == "word" and texts[0] in ("card", "cards", "zone"):
             return f'a name is one word, and a label may follow it: `"{before.text} {found.text}"`'
+        if texts[0] == "cards" and "from" in texts[1:4]:
+            return 'as in `cards Building from "cards.csv"`'
         if self.index == 2 and found.kind == "word" and texts[0] in ("action", "effect", "phase"):
             return f"a name is one word, such as `{before.text}_{found.text}`"
         starts = [

@@ -175,6 +175,15 @@ def test_only_a_sheet_beside_the_rules_is_read(tmp_path, name, cause):
     assert errors(croupier.load, folder / "shop.rules") == [f"shop.rules bad-sheet: {cause}"]
 
 
+def test_a_sheet_named_without_quotes_is_one_error():
+    text = RULES.format(file="cards.csv", under="\ndefine dear = Mill.price")
+    with pytest.raises(RulesError) as raised:
+        croupier.loads(text.replace('"cards.csv"', "cards.csv"))
+    assert [it.hint for it in raised.value.diagnostics] == [
+        'as in `cards Building from "cards.csv"`'
+    ]
+
+
 def test_every_label_gets_a_name_and_can_be_typed(shop):
     named = {
         "Fire!": "Fire_2",
