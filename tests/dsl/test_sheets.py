@@ -235,6 +235,8 @@ change card Café: price 5
     game.play("take Café")
     game.play("take Fish Market 2")
     assert [player.score for player in game.view(None).players] == [110, 98]
+    told = [list(it.values) for it in game.events(None) if it.kind == "move"]
+    assert told == [["card"], ["card", "bonus"]]
     assert evaluate(game, "Café.text") == "Costs 5, no more."
 
 
