@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from attrs import define, frozen
 
+from ...dsl.tree import declarations as d
 from ...dsl.tree import nodes as t
 from ..base.values import Card, Event, Value, View, ZoneRef
 from .changes import Change, changes, repeats, told_change
@@ -22,10 +23,11 @@ _SILENT = ("move", "choice", "window", "pass", *_OPENINGS)
 
 @frozen
 class Entry:
-    """A line of the log, and the event that it tells, if any."""
+    """A line of the log, and the event that it tells, if any. It `opens` a turn or a phase."""
 
     line: Line
     event: Event | None = None
+    opens: bool = False
 
 
 @define
@@ -54,6 +56,7 @@ class Chronicle:
         self._underway: _Underway | None = None
         self._sentences: dict[tuple[int | None, str], str] = {}
         self.rolls: dict[int | None, Value] = {}
+        self._opening = False
         self.headline = ""
         self.changes: list[Change] = []
 
@@ -79,7 +82,14 @@ class Chronicle:
             entries[closing:closing] = map(Entry, self._effects(events, before, view))
             self._follow(entries, events, before, view)
         self._rounds.follow([(it.event, it.line) for it in entries], view)
-        return [entry for entry in entries if entry.line]
+        return [*self._spoken(entries)]
+
+    def _spoken(self, entries: Sequence[Entry]) -> Iterator[Entry]:
+        for entry in entries:
+            self._opening |= entry.event is not None and entry.event.kind in _OPENINGS
+            if entry.line:
+                yield Entry(entry.line, entry.event, self._opening)
+                self._opening = False
 
     def _note(self, entries: Sequence[Entry]) -> None:
         for event, text in ((it.event, plain(it.line)) for it in entries if it.event):
@@ -149,21 +159,21 @@ class Chronicle:
                 )
 
     def _about(self, key: str, move: Event) -> Line:
-        phrasebook, card = self._phrasebook, _card_of(move)
+        phrasebook, card = self._phrasebook, _card_of(move) if self._blocks(move) else None
         what = phrasebook.value(Card(card.name, card.label)) if card else phrasebook.name(move.name)
         return phrasebook.phrase(key, player=phrasebook.player(move.seat or 0), move=what)
 
+    def _blocks(self, move: Event) -> list[d.Action]:
+        """What the move's card says of it. With none, the card is only what the move spends."""
+        card, kinds = _card_of(move), self._phrasebook.components.layout.kinds
+        declared = (kind.declaration for kind in kinds if card and kind.name == card.name)
+        return [it for each in declared for it in each.blocks if it.name.text == move.name]
+
     def _did_nothing(self, underway: _Underway, view: View) -> bool:
         """Only if all that the card could have done would have shown."""
-        card, kinds = _card_of(underway.move), self._phrasebook.components.layout.kinds
-        if card is None or underway.effects or underway.before.clockwise != view.clockwise:
+        blocks = self._blocks(underway.move)
+        if not blocks or underway.effects or underway.before.clockwise != view.clockwise:
             return False
-        declared = next(kind.declaration for kind in kinds if kind.name == card.name)
-        blocks = [
-            it
-            for it in self._outline.checked.blocks_of(declared)
-            if it.name.text == underway.move.name
-        ]
         changed = {it.place.name for it in changes(self._phrasebook, underway.before, view)}
         for node in self._outline.reach(*blocks):
             if isinstance(node, t.End | t.GoTo) or (isinstance(node, t.Say) and node.audience):
@@ -177,7 +187,7 @@ class Chronicle:
                     or it.name.text in changed
                 ):
                     return False
-        return bool(blocks)
+        return True
 
 
 def _first(items: Sequence[Entry] | Sequence[Event], kinds: Sequence[str]) -> int:

@@ -34,6 +34,7 @@ class Follower:
             "notes": [
                 {"kind": it.event.kind, "seat": it.event.seat} if it.event else {} for it in entries
             ],
+            "openings": [at for at, it in enumerate(entries) if it.opens],
             "motions": motions[:_MOST_MOTIONS],
             "changed": [
                 self._boards.key(it.place) for it in self.chronicle.changes if it.place.index

@@ -198,6 +198,7 @@ class Scene:
             "key": self.boards.key(ref),
             "thing": self.boards.thing(ref),
             "label": self._phrasebook.zone_name(ref),
+            "family": ref.name if ref.index else None,
             "ordered": zone.ordered,
             "open": ref in self._open,
             "held": ref not in self._open or ref.name == "hand",

@@ -126,6 +126,12 @@ def test_the_log_tells_effects(rules):
     )
 
 
+def test_a_move_that_only_spends_a_card_does_not_go_by_its_name():
+    duel = Sitting(croupier.loads(DUEL.replace("before cast, ward", "before cast, ward, bury")))
+    told = duel.play("bury Bolt", "ward Ward", "ward Ward", "pass")
+    assert "Ana's bury goes ahead after all" in told
+
+
 def test_the_log_tells_what_a_variable_has_become():
     duel = Sitting(croupier.loads(DUEL.replace("p.life < 3 for", "p.life < 0 for")))
     assert duel.play("cast Bolt Ben", "pass")[-1] == "Ben · life: 5 → 2"

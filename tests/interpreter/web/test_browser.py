@@ -7,6 +7,23 @@ import croupier
 api = pytest.importorskip("playwright.sync_api")
 axe = pytest.importorskip("axe_playwright_python.sync_playwright")
 
+TRICK = """game "Trick"
+players 2
+card Acorn: 2 copies
+card Bell: 2 copies
+zone heap: seen by nobody
+each player:
+    zone hand: seen by me
+    zone played: seen by all, holds 1
+action play(card in me.hand):
+    move card to me.played
+    for p in players where me == player 1: move p.played to heap
+phase playing:
+    move all Acorn from box to seats[0].hand
+    move all Bell from box to seats[1].hand
+    turns until turns_played == 4: choose play
+winner: true
+"""
 SCREENS = (320, 568), (740, 360), (1280, 720)
 
 # To the page, a millisecond between two clicks is a second: none of them is an accident.
@@ -83,6 +100,23 @@ def test_the_table_the_guide_and_the_result_pass_an_accessibility_check(play):
     api.expect(page.get_by_role("dialog")).to_contain_text("How it is won")
     assert page.get_by_role("columnheader").all_inner_texts() == ["Place", "Player"]
     assert not violations(page)
+
+
+@pytest.mark.soak
+def test_a_trick_stays_in_view_until_the_next_is_begun(serve, visit, tmp_path):
+    (tmp_path / "trick.rules").write_text(TRICK)
+    server = serve("trick.rules")
+    table = server.open("human", "human")
+    (ana, ben), page = server.everyone(table), visit(server.page(table, None))
+    page.wait_for_selector("body[data-ticket]")
+    middle = page.locator("#middle [data-kind] .title")
+    ana.play("play Acorn")
+    ben.reach(1)
+    ben.play("play Bell")
+    api.expect(middle).to_have_text(["Acorn", "Bell"], timeout=20_000)
+    ana.reach(2)
+    ana.play("play Acorn")
+    api.expect(middle).to_have_text(["Acorn"], timeout=20_000)
 
 
 @pytest.mark.soak

@@ -63,20 +63,22 @@ function offers({ entries, values, heading }) {
   const { decision } = page;
   const numbers = values?.length > MANY_NUMBERS && values.every((it) => /^-?\d+$/.test(it.label));
   const value = ({ label, moves }) => offer(label, () => decision.narrow(moves), "value");
+  // What would stand on every one of several buttons helps nobody to choose.
+  const notes = entries.map(({ moves }) => (moves.length === 1 ? noteOn(moves[0]) : moves[0].written && moves[0].help));
+  const isAlike = entries.length > 1 && new Set(notes).size === 1;
   return [
     heading && el("p.heading", {}, heading),
-    numbers && slider(values, (moves) => entry({ label: labelOf(moves), moves, direct: moves.length === 1 }, false)),
+    numbers && slider(values, (moves) => entry({ label: labelOf(moves), moves, direct: moves.length === 1 })),
     values && !numbers && el(".values", {}, values.map(value)),
-    entries.map((it) => entry(it, entries.length <= WITH_NOTES)),
+    entries.map((it, at) => entry(it, !isAlike && notes[at], entries.length <= WITH_NOTES)),
   ];
 }
 
-function entry({ label, moves, direct }, withNote) {
+function entry({ label, moves, direct }, note, withNote) {
   const { decision } = page;
   const [move] = moves;
   const act = direct ? () => decision.make(move) : () => decision.narrow(moves);
   const button = offer(label, act, direct ? "direct" : "opener");
-  const note = moves.length === 1 ? noteOn(move) : move.written && move.help;
   if (direct) button.dataset.move = move.id;
   if (note) button.append(el("small", { flags: { spare: !(withNote && direct) } }, note));
   return button;

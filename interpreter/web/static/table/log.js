@@ -34,9 +34,9 @@ export function clearLog() {
   log.after(newest);
 }
 
-export function tell({ log: lines, notes }) {
-  const entry = (line, { kind }) => el("p", { flags: { opening: kind === "move" } }, spoken(line));
-  log.append(...lines.map((line, at) => entry(line, notes[at])));
+export function tell({ log: lines, openings }) {
+  const entry = (line, at) => el("p", { flags: { opening: openings.includes(at) } }, spoken(line));
+  log.append(...lines.map(entry));
   while (following && log.children.length > LENGTH) log.firstChild.remove();
   const recent = [...log.children].slice(-RECENT);
   fill(byId("latest"), recent.map((it) => el("span", {}, it.textContent)));

@@ -74,7 +74,12 @@ function seat(player, number, boards) {
 
 function zonesOf(zones, manner) {
   const shown = zones.filter(isShown);
-  return shown.length > 0 && el(".zones", {}, shown.map((it) => zone(it, manner)));
+  // Zones of one name stay together, in a row of their own if need be.
+  const together = (family) => {
+    const drawn = family.map((it) => zone(it, manner));
+    return drawn.length > 1 ? el(".zones.family", {}, drawn) : drawn;
+  };
+  return shown.length > 0 && el(".zones", {}, grouped(shown, (it) => it.family ?? it).map(together));
 }
 
 function facts(area) {

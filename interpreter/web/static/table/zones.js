@@ -26,7 +26,7 @@ export function zone(it, { owned = false, hand = false } = {}) {
   const isCounted = !it.single && (stacked ? it.cards.length > 1 || !it.open : it.cards.length > FEW_PIECES || it.cards.some((each) => !each.kind));
   return el(
     `.zone${it.colour ? `.tinted.ink-${it.colour}` : ""}`,
-    { flags: { stacked, open: it.open, thick: stacked && it.cards.length > 1 }, "data-zone": it.key, role: "group", "aria-label": it.label },
+    { flags: { stacked, open: it.open && !it.held, thick: stacked && it.cards.length > 1 }, "data-zone": it.key, role: "group", "aria-label": it.label },
     el(
       ".cards",
       {},
@@ -39,10 +39,11 @@ export function zone(it, { owned = false, hand = false } = {}) {
   );
 }
 
-function isPile({ cards, ordered, open }, owned) {
+function isPile({ cards, ordered, open, held }, owned) {
   if (!cards.length || cards.some((it) => it.kind && faceOf(it.kind).piece)) return false;
   if (cards.every((it) => !it.kind && !it.marks.length)) return true;
   if (!owned && !open) return true;
+  if (held && open) return cards.length > 3 * SHORT_ROW;
   if (ordered) return !owned || cards.length > SHORT_ROW;
   return copiesOf(cards).length > (owned ? SHORT_ROW : 2 * SHORT_ROW);
 }
