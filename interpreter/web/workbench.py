@@ -23,6 +23,7 @@ from ..game.game import Game
 from ..game.replay import Replay, replayed
 from ..game.ruleset import Ruleset, book_of
 from ..game.together import sealed
+from ..game.warmth import seat_at_table
 from ..game.windows import mover_of, only_pass
 from ..presentation.phrasebook import DEFAULT_LANGUAGE
 from ..presentation.translation import engine_languages
@@ -131,7 +132,7 @@ class Workbench:
             await self._begin(rules, rules.player_counts[0])
             return
         old = self._whole_game(self.table)
-        again = await asyncio.to_thread(replayed, old, rules, ())
+        again = await asyncio.to_thread(_replayed, old, rules)
         await self._lay(again.game, _told(again, old))
         self._uncut = (old, again.made) if again.refusal else None
 
@@ -249,6 +250,12 @@ class Workbench:
 
 def _languages(rules: Ruleset) -> list[str]:
     return sorted({*engine_languages(), *book_of(rules).languages})
+
+
+def _replayed(old: Game, rules: Ruleset) -> Replay:
+    """It does not wait for the compiler."""
+    seat_at_table(rules.new_game(old.players, seed=old.seed), searching=False)
+    return replayed(old, rules, ())
 
 
 def _told(again: Replay, old: Game) -> str:
