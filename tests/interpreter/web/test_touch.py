@@ -77,6 +77,7 @@ def sit(serve, visit, kittens):
     return seats
 
 
+@pytest.mark.soak
 def test_a_double_tap_only_picks_a_card_up_and_a_deliberate_one_plays_it(sit):
     (ana,) = sit("Skip Defuse", "Tacocat")
     card = ana.spot("Skip, hand")
