@@ -193,3 +193,11 @@ action tidy beside draw:
     assert [move.action for move in game.moves()] == ["put"]
     game.play(game.moves()[0])
     assert game.view(0).players[0].score == 1
+
+
+def test_an_expansion_may_use_the_names_that_the_first_release_had():
+    rules = croupier.loads(
+        'game "More"\nextends "streaking_kittens"\nchange trading(p) = held_kittens > 0\n'
+        "after finish_turn if trading(me): do settle\n"
+    )
+    assert rules.new_game(2, seed=1).moves()

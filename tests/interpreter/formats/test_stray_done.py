@@ -8,8 +8,9 @@ from pathlib import Path
 import pytest
 
 import croupier
+from croupier.interpreter.web.journal import replayed
 from croupier.interpreter.web.store import Store
-from croupier.interpreter.web.table import Table
+from croupier.interpreter.web.work import Work
 
 # Stored by format 1 and never to be written anew. Its `done` stands at a choice, where it took the
 # rival's Gold, at a turn's menu, and in a window.
@@ -67,7 +68,7 @@ def test_a_journal_opens(tmp_path, last):
     entries = [*({"moves": [move]} for move in ("done", "done", "wave")), last]
     (folder / "journal.jsonl").write_text("".join(f"{json.dumps(entry)}\n" for entry in entries))
     record = Store(folder.parent).open(folder)
-    table = Table(record, record.first_game(), None)
+    table = replayed(record, croupier.resume(record.start), Work())
     if "moves" in last:
         assert_as_it_was_stored(table.game)
     else:
