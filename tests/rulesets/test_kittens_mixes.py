@@ -197,7 +197,7 @@ action tidy beside draw:
 
 def test_an_expansion_may_use_the_names_that_the_first_release_had():
     rules = croupier.loads(
-        'game "More"\nextends "streaking_kittens"\nchange trading(p) = held_kittens > 0\n'
+        'game "More"\nextends "streaking_kittens"\nchange trading(p: player) = held_kittens > 0\n'
         "after finish_turn if trading(me): do settle\n"
     )
     assert rules.new_game(2, seed=1).moves()
