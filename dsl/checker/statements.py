@@ -178,11 +178,16 @@ def _choice(ctx: Context, node: t.Chooses | t.Chance, scope: Scope) -> None:
     elif node.secretly and node.verb == "roll":
         ctx.need_me(node, scope, "a secret roll is shown to `me`")
     block(ctx, node.otherwise, scope)
-    if node.body is not None:
-        scope = scope.inner()
-    binder(ctx, node.binder, scope)
+    inner = scope if node.body is None else scope.inner()
+    binder(ctx, node.binder, inner)
     check_choosable(ctx, node.binder)
-    block(ctx, node.body, scope)
+    into = node.into if isinstance(node, t.Chance) else None
+    if into and isinstance(into.target, t.Name) and into.target.text == node.binder.written.text:
+        # From here on, the name is the variable's.
+        assignment(ctx, into, scope, inner)
+        block(ctx, node.body and node.body[1:], scope)
+    else:
+        block(ctx, node.body, inner)
 
 
 def audience(ctx: Context, node: t.Expr | None, scope: Scope) -> None:
@@ -250,7 +255,7 @@ def _destination(ctx: Context, node: t.Destination, scope: Scope) -> None:
         )
 
 
-def assignment(ctx: Context, node: t.Assign, scope: Scope) -> None:
+def assignment(ctx: Context, node: t.Assign, scope: Scope, of_value: Scope | None = None) -> None:
     type_ = infer(ctx, node.target, scope)
     if type_ is not Basic.UNKNOWN:
         hint = _why_fixed(ctx, node.target, type_, scope)
@@ -262,9 +267,9 @@ def assignment(ctx: Context, node: t.Assign, scope: Scope) -> None:
             type_ = ctx.mismatch(node.target, f"a number before `{node.operator}`", type_, hint)
     stored = ctx.meanings.get(node.target)
     if isinstance(stored, d.Variable) and stored.indices and isinstance(type_, Many):
-        expect_cells(ctx, node.value, scope, type_.item, indexed=True)
+        expect_cells(ctx, node.value, of_value or scope, type_.item, indexed=True)
     else:
-        expect(ctx, node.value, scope, type_)
+        expect(ctx, node.value, of_value or scope, type_)
 
 
 def expect_cells(ctx: Context, node: t.Expr, scope: Scope, cell: Type, *, indexed: bool) -> None:

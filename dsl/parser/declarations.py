@@ -1,6 +1,6 @@
 """Builds the nodes of a file's declarations."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from attrs import evolve
@@ -24,6 +24,7 @@ class Declarations(Statements):
         self._built: list[d.Declaration] = []
 
     def file(self, branch: Branch) -> tuple[d.Declaration, ...]:
+        self.variables = frozenset(_plain_variables(branch))
         for part in branch.parts:
             self._built.append(self.attempt(self._declaration, part))
         return tuple(sorted(self._built, key=lambda declaration: declaration.span.line))
@@ -267,6 +268,13 @@ class Declarations(Statements):
             "until" in ask.keywords,
             self.invocations(offer.parts[0]),
         )
+
+
+def _plain_variables(file: Branch) -> Iterator[str]:
+    for line in file.parts:
+        of_turn = line.rule == "each" and "turn" in line.keywords
+        members = line.parts[0].parts if of_turn else [line]
+        yield from (member.name.text for member in members if member.rule == "variable")
 
 
 def _index_names(indices: Branch) -> tuple[t.Word | None, ...]:

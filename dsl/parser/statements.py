@@ -35,6 +35,8 @@ def _takes_else(branch: Branch) -> bool:
 
 
 class Statements(Expressions):
+    variables: frozenset[str] = frozenset()  # those of this file that are named with no dot
+
     def block(self, branch: Branch) -> t.Block:
         with self.deeper(branch):
             return self._statements(branch.parts)
@@ -256,8 +258,11 @@ class Statements(Expressions):
             raise Unbuildable(
                 Diagnostic(parts[0].span, "syntax", message, "as in `roll 2 dice in 1..6`")
             )
+        name = binder.written
+        if target is None and binder.several and name.text in self.variables:
+            target = t.Name(name.span, name.text)
         if target is not None:
-            value = t.Name(binder.written.span, binder.written.text)
+            value = t.Name(name.span, name.text)
             body = (t.Assign(target.span, target, "=", value), *(body or ()))
         secretly = "secretly" in head.keywords
         return t.Chance(branch.span, head.which("roll", "pick"), secretly, binder, body, None)

@@ -1,4 +1,4 @@
-"""Names that are declared and never used."""
+"""Names that are declared and never used, or that a choice hides."""
 
 from collections.abc import Iterator
 
@@ -18,6 +18,31 @@ def warnings(graph: CallGraph) -> Iterator[Diagnostic]:
         source = word.span.source
         if source is source.ruleset and source not in extended | graph.checked.libraries:
             yield warning(word, "unused-name", message.format(f"`{word.text}`"))
+    yield from _hidden(graph)
+
+
+def _hidden(graph: CallGraph) -> Iterator[Diagnostic]:
+    """A roll or choice that is named as a variable is, where nothing else fills that variable."""
+    checked = graph.checked
+    written = [it.target for it in graph.every(t.ListEdit)]
+    written += (it.target for it in graph.every(t.Assign) if not _is_plain(it.value))
+    filled = {checked.meanings.get(it.owner if isinstance(it, t.Index) else it) for it in written}
+    idle = {it.name.text: it for it in checked.variables if it not in filled and it.scope != "card"}
+    choices: list[t.Chance | t.Chooses] = [*graph.every(t.Chance), *graph.every(t.Chooses)]
+    for choice in choices:
+        word = choice.binder.written
+        if word.text in idle and word.span.source not in checked.libraries:
+            place = "me." * (idle[word.text].scope == "player") + word.text
+            hint = f"add `into {place}`"
+            if isinstance(choice, t.Chooses):
+                hint = f"call it `answer`, and then write `{place} = answer`"
+            message = f"this is a new name, and leaves the variable `{word.text}` as it is"
+            yield warning(word, "hidden-variable", message, hint)
+
+
+def _is_plain(value: t.Expr) -> bool:
+    is_empty = isinstance(value, t.ListOf) and not value.items
+    return is_empty or isinstance(value, t.Number | t.Boolean | t.NoneValue)
 
 
 def _unused(graph: CallGraph) -> Iterator[tuple[t.Word, str]]:

@@ -93,6 +93,19 @@ def test_a_secret_is_followed_to_where_it_escapes(text):
     assert codes(text) == ["secret-told"]
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("var n = 0\nafter play: score me: n\nbefore play: me chooses n in 1..3", 1),
+        ("each player: var n = 0\nafter play: score me: me.n\nbefore play: roll n in 1..3", 1),
+        ("var n = 0\nafter play: score me: n\nbefore play: roll n in 1..3 into n", 0),
+        ("each player: var n = 0\nbefore play:\n    me chooses n in 1..3: me.n = n", 0),
+    ],
+)
+def test_a_choice_that_hides_a_variable(text, expected):
+    assert codes(text) == ["hidden-variable"] * expected
+
+
 def test_changes_of_a_definition_clash_if_their_order_matters(tmp_path):
     base, plus = "define n = 1\nafter play: score me: n\n", "change n = previous + 1"
     assert codes_together(tmp_path, plus, "change n = previous - 2", base=base) == []

@@ -202,6 +202,29 @@ def _ray(s: Scope, board: Cells, start: Val, way: Val, within: t.Expr | None) ->
         yield reached
 
 
+def on_ray(s: Scope, args: Sequence[t.Expr], goal: Val) -> Val:
+    """Whether `ray(args)` has the goal. It is walked only if it points there."""
+    b, board = s.b, of(s, args[0])
+    start, way = scalars.needed(s, args[0]), scalars.needed(s, args[1])
+    # With rows twice as long, the difference of two cells' numbers tells how they lie.
+    wide = 2 * board.columns
+    spread = [n // board.columns * wide + n % board.columns for n in range(len(board.members))]
+    ways = [NONE] * (2 * spread[-1] + 1)
+    for number, (up, right) in enumerate(_STEPS[board.shape]):
+        for far in range(1, max(board.rows, board.columns)):
+            if abs(up * far) < board.rows and abs(right * far) < board.columns:
+                ways[spread[-1] + far * (up * wide + right)] = number
+    found = b.variable(False, 0, 1)
+    with b.block() as done:
+        done.leave_if(goal.eq(NONE))
+        apart = b.lookup(spread, goal.within(0, len(spread) - 1)) - b.lookup(spread, start)
+        done.leave_unless(b.lookup(ways, apart + spread[-1]).eq(way))
+        with _ray(s, board, start, way, next(iter(args[2:]), None)) as cell:
+            found.set(cell.eq(goal))
+            done.leave_if(found)
+    return found
+
+
 def _line(s: Scope, board: Cells, cell: Val, within: t.Expr) -> Val:
     b, most = s.b, max(board.rows, board.columns)
     longest = b.variable(0, 0, most)

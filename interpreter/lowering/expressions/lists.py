@@ -6,6 +6,7 @@ when it must be indexed, named, or kept from the statements that walk it.
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager
+from functools import partial
 from itertools import accumulate
 
 from attrs import evolve
@@ -321,20 +322,18 @@ def contains(s: Scope, e: t.Expr, value: Val, of: Type) -> Val:
         case _ if (body := definitions.body_of(s, e)) is not None:
             with s.temporaries():
                 return contains(definitions.inside(s, e), body, value, of)
-        case t.Comprehension(item=item, binders=[binder]), _ if (
-            s.meaning(item) == Local(binder.name) and items == of
+        case t.Comprehension(binders=[binder]) as made, _ if items == of and _gives_its_last(
+            s, made
         ):
-            return b.select(
-                contains(s, binder.domain, value, of),
-                lambda: _meets(s, binder, value),
-                lambda: False,
-            )
+            return _among(s, binder, value, of)
         case t.Conditional(condition=condition, then=then, otherwise=otherwise), _:
             return b.select(
                 scalars.evaluate(s, condition),
                 lambda: contains(s, then, value, of),
                 lambda: contains(s, otherwise, value, of),
             )
+        case t.Call(args=args), Builtin("ray"):
+            return boards.on_ray(s, args, value)
         case _, Everything():
             return value.ne(NONE)
         case _, d.Zone() as declared:
@@ -350,11 +349,31 @@ def contains(s: Scope, e: t.Expr, value: Val, of: Type) -> Val:
             return still_in if name == "players" else still_in & value.ne(s.actor())
     if items == of and (table := tables.row(s, e)) is not None:
         return table.find(value).ne(NONE)
+    if isinstance(e, t.Binary) and e.operator == "+":
+        left, right = (partial(contains, s, it, value, of) for it in (e.left, e.right))
+        return b.select(left(), lambda: True, right)
     result = b.variable(False, 0, 1)
-    with b.block() as done, each(s, e, of) as candidate, b.if_(candidate.eq(value)):
-        result.set(True)
-        done.leave()
+    with b.block() as done, ExitStack() as loops:
+        if isinstance(e, t.Comprehension) and items == of and _gives_its_last(s, e):
+            for binder in e.binders[:-1]:
+                loops.enter_context(bound(s, binder))
+            result.set(_among(s, e.binders[-1], value, of))
+            done.leave_if(result)
+        else:
+            with each(s, e, of) as candidate, b.if_(candidate.eq(value)):
+                result.set(True)
+                done.leave()
     return result
+
+
+def _gives_its_last(s: Scope, e: t.Comprehension) -> bool:
+    """Whether its items are those of its last list, as they are."""
+    return s.meaning(e.item) == Local(e.binders[-1].name)
+
+
+def _among(s: Scope, binder: t.Binder, value: Val, of: Type) -> Val:
+    is_there = contains(s, binder.domain, value, of)
+    return s.b.select(is_there, lambda: _meets(s, binder, value), lambda: False)
 
 
 def _meets(s: Scope, binder: t.Binder, item: Val) -> Val:

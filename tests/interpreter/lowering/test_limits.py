@@ -140,3 +140,36 @@ def test_the_record_of_a_game_is_bounded(monkeypatch):
 def test_traced_rules_get_as_far_as_others():
     rules = traced(croupier.loads("phase p:\n    repeat 300000 times: n += 1" + REST))
     assert rules.new_game().view(0).variables["n"] == 300_000
+
+
+QUEENS = """\
+game "Queens"
+players 2
+board cell: grid 10 by 10
+each cell:
+    var owner: player
+define free = [c for c in cell where c.owner == none]
+REACH
+action fly(from in cell where from.owner == me, to in cell, arrow in cell):
+    require to in reach(from, from)
+    require arrow in reach(to, from)
+phase playing:
+    for c in [a4, d1, g1, j4]: c.owner = player 0
+    for c in [a7, d10, g10, j7]: c.owner = player 1
+    turns: choose fly
+winner: highest me.score
+"""
+WAYS = "north north_east east south_east south south_west west north_west"
+
+
+@pytest.mark.soak
+@pytest.mark.parametrize(
+    "reach",
+    [
+        " + ".join(f"ray(c, {way}, free + [left])" for way in WAYS.split()),
+        "[x for way in directions, x in ray(c, way, free + [left])]",
+    ],
+)
+def test_asking_for_a_cell_of_joined_rays_builds_no_list(reach):
+    text = QUEENS.replace("REACH", f"define reach(c: cell, left: cell) = {reach}")
+    assert len(croupier.loads(text).new_game().moves()) == 2176  # the first moves of Amazons
