@@ -37,6 +37,7 @@ bench: .venv/installed
 	$(BIN)/python tests/benchmarks/batches.py
 	$(BIN)/python tests/benchmarks/checking.py
 	$(BIN)/python tests/benchmarks/sampling.py
+	$(BIN)/python tests/benchmarks/odds.py
 	$(BIN)/python tests/benchmarks/serving.py
 	$(BIN)/python tests/benchmarks/strength.py
 

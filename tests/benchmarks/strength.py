@@ -112,8 +112,8 @@ def against_openspiel():
 
 
 def against_release():
-    def row(name, players, games):
-        rules, shares, kind = warm(loaded(name), Descent, Search, players=players), [], "mcts=0.03s"
+    def points(name, players, games, kind):
+        rules, shares = warm(loaded(name), Descent, Search, players=players), []
         for played in range(games):
             game, ours = rules.new_game(players, seed=played // 2), range(played % 2, players, 2)
             bot = croupier.bot(kind, seed=played)
@@ -124,12 +124,16 @@ def against_release():
                 game.play(move)
                 old.ask("play", move)
             shares.append(share(game, ours))
-        return [f"`{name}`", f"{games}", with_interval(shares, ".0%")]
+        return with_interval(shares, ".0%")
+
+    def row(name, players, games):
+        both = (points(name, players, games, kind) for kind in ("mcts=100", "mcts=0.03s"))
+        return [f"`{name}`", f"{games}", *both]
 
     trials = ("llama", 2, 60), ("exploding_kittens", 2, 100), ("parchis", 2, 60)
     with rival() as old:
-        heading = "Against the first release's bot, at 30 ms a move"
-        print_table(heading, ["game", "games", "our points"], (row(*each) for each in trials))
+        columns = ["game", "games", "100 iterations a move", "30 ms a move"]
+        print_table("Points against the first release's bot", columns, (row(*t) for t in trials))
 
 
 def against_random():
@@ -147,5 +151,22 @@ def against_random():
     print_table("Against `random`", columns, (row(*each) for each in trials))
 
 
+def in_a_team():
+    def row(kind):
+        scores, turns = [], []
+        for seed in range(40):
+            game = warm(loaded("hanabi"), Descent, Search).new_game(seed=seed)
+            bots = [croupier.bot(kind, seed=seat + 2 * seed) for seat in range(2)]
+            while not game.over:
+                game.play(bots[game.seat].choose(game.handle(game.seat)))
+            scores.append(game.result.scores[0])
+            turns.append(len(game.history))
+        return [f"`{kind}`", with_interval(scores, ".1f"), f"{fmean(turns):.0f}"]
+
+    columns = ["both seats", "score, of 25", "moves"]
+    print_table("Hanabi for two", columns, map(row, ["random", "mcts"]))
+
+
 if __name__ == "__main__":
-    run([iterations, against_openspiel, against_release, against_random], ["open_spiel"])
+    parts = [iterations, against_openspiel, against_release, against_random, in_a_team]
+    run(parts, ["open_spiel"])
