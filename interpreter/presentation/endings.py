@@ -15,6 +15,8 @@ from .phrasebook import Phrasebook
 from .prose import Prose, capital
 from .recipes import occasion
 
+_LONGEST_CLAUSE = 120
+
 
 def written(phrasebook: Phrasebook, section: str, *keys: str) -> list[str]:
     """A translation's paragraphs, with the options of this game in their holes."""
@@ -51,7 +53,8 @@ def _plainly(prose: Prose, condition: t.Expr) -> str:
     denied = condition.operator == "!=" and not isinstance(condition.right, t.NoneValue)
     speaker = Prose(prose.phrasebook, prose.say("rival")) if denied else prose
     occasions = dict.fromkeys(occasion(speaker, it) for it in assignments)
-    return prose.claim(condition) if "" in occasions else prose.series(occasions, "or")
+    is_clear = all(0 < len(it) <= _LONGEST_CLAUSE for it in occasions)
+    return prose.series(occasions, "or") if is_clear else prose.claim(condition)
 
 
 def _remembered(outline: Outline, test: t.Expr) -> list[t.Assign]:

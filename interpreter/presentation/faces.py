@@ -33,6 +33,7 @@ _SUITS = {
 _RANKS = ("rank", "value", "number", "strength", "power")
 _LETTERED_RANK = re.compile(r"\w+ of \w+|\w ?\W")
 _BRIEF = 3
+_MOST_LINES = 4
 _SHORT_TEXT = 24
 _LONG_WORD, _LONGER_WORD = 8, 10
 
@@ -79,7 +80,8 @@ class Face:
         parts = [("art", self.art)]
         if not self.piece:
             parts += [("corner", self.corner), ("title", "" if self.plain else self.title)]
-            parts += [("traits", " · ".join(self.traits)), ("text", self.help)]
+            gap = "\n" if len(self.traits) <= _MOST_LINES else " · "
+            parts += [("traits", gap.join(self.traits)), ("text", self.help)]
         return [(part, text) for part, text in parts if text]
 
 

@@ -128,13 +128,18 @@ def _moves(prose: Prose) -> Iterator[Step]:
     phrasebook = prose.phrasebook
     for name, action in prose.checked.actions.items():
         text = help_for(phrasebook, name, action)
-        limits = () if phrasebook.help(name) else map(Step, _limits(prose, action))
+        limits: Iterable[Step] = () if phrasebook.help(name) else map(Step, _limits(prose, action))
+        if text.endswith("…") and not phrasebook.help(name):
+            text, limits = "", (*limits, *steps_of(prose, (*action.cost, *action.body)))
         if phrasebook.help(name) or not phrasebook.texts("guide", "turn"):
             yield Step(": ".join(filter(None, [phrasebook.name(name), text])), tuple(limits))
 
 
 def _limits(prose: Prose, action: d.Action) -> Iterator[str]:
     """The rule, with the designer's own refusal where that makes sense away from a move."""
+    for it in action.parameters:
+        if it.where is not None or isinstance(it.domain, t.Call):
+            yield prose.say("you_choose", thing=prose.noun(it.name), things=prose.among(it))
     for require in action.requires:
         key = "prefer" if require.prefer else "require"
         rule, refusal = prose.say(key, condition=prose.claim(require.condition)), require.refusal

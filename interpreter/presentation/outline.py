@@ -131,6 +131,12 @@ class Outline:
             found |= marked[True] & marked[False]
         return frozenset(found)
 
+    @cached_property
+    def set_for_others(self) -> frozenset[str]:
+        """The variables that some rule sets for another player than `me`."""
+        targets = (it.target for it in self.every(t.Assign) if not it.span.text.startswith("me."))
+        return frozenset(it.name.text for it in map(self.variable_of, targets) if it)
+
     def spent(self, action: str, dice: frozenset[str]) -> list[str | int]:
         """The dice that an action or a choice uses: parameters by their names, or else fixed
         numbers."""

@@ -201,6 +201,8 @@ class Phrasebook:
     def _card(self, card: Card) -> Line:
         colour = self.look.cards.get(card.name, Style()).colour
         label = next(iter(self.texts("names", card.name)), card.label)
+        if label == card.name and not self.typed:
+            label = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z])", " ", label)
         for seat, player in enumerate(() if self.typed else self.players):
             label = re.sub(rf"\b{SeatRef(seat)}\b", player.name.replace("\\", r"\\"), label)
         shown = line(label, "card", colour)

@@ -100,8 +100,14 @@ class Foresight:
         elif any(it.kind == "phase" for it in events) and not world.over:
             changed = _aimed_at(move, changed)
         elif own != events:
-            # What the next turn clears is none of this move's doing.
-            changed = tuple(it for it in changed if it.new or it.place.owner != view.turn)
+            # What the next turn clears, or gives its own player, is none of this move's doing.
+            reached = self._outline.set_for_others
+            changed = tuple(
+                it
+                for it in changed
+                if it.place.owner != view.turn
+                or (it.new and (view.turn == self._seat or it.place.name in reached))
+            )
         windows = [self.view.window, *(it.name for it in events if it.kind == "window")]
         contestable = any(map(self._outline.may_stop, windows[1:]))
         chooses = bool(moves) and is_choice(self._phrasebook, moves[0])

@@ -1,5 +1,6 @@
 """Expressions of the rules in plain words. What has no words of its own stands as it is written."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 
 from attrs import evolve, field, frozen
@@ -31,6 +32,11 @@ def capital(text: str) -> str:
     """With its first letter in upper case, though `¿` or a quotation mark may come before it."""
     at = next((n for n, letter in enumerate(text[:2]) if letter.isalnum()), 0)
     return text[:at] + text[at : at + 1].upper() + text[at + 1 :]
+
+
+def _bare(values: Iterable[str]) -> str:
+    """Between brackets, a name needs no quotation marks."""
+    return ", ".join(re.sub(r"^[“«]([^“«]*)[”»]$", r"\1", it) for it in values)
 
 
 @frozen
@@ -80,7 +86,7 @@ class Prose:
             case t.Member():
                 return inner._member(e)
             case t.Index():
-                return f"{inner.value(e.owner)} [{', '.join(map(inner.value, e.indices))}]"
+                return f"{inner.value(e.owner)} [{_bare(map(inner.value, e.indices))}]"
             case t.Call():
                 return inner._call(e)
             case t.Unary(operator="-"):
@@ -187,7 +193,7 @@ class Prose:
             case "distinct", [things]:
                 return self.say("distinct", things=things)
         name = self.phrasebook.name(name)
-        return f"{name} ({', '.join(args)})" if args else name
+        return f"{name} ({_bare(args)})" if args else name
 
     def among(self, binder: t.Binder) -> str:
         """A binder without its name: the things that it goes through."""
@@ -264,6 +270,8 @@ class Prose:
         return self.say("is", subject=self.value(subject), what=what)
 
     def _relation(self, e: t.Binary, relation: str) -> str:
+        if isinstance(e.right, t.NoneValue) and isinstance(e.left, t.Member):
+            return self._is(e.left, self.say("empty"), relation != "equal")
         if isinstance(e.right, t.NoneValue):
             return self.say("unset" if relation == "equal" else "set", name=self.value(e.left))
         if (e.left.span.text, relation, e.right.span.text) == ("count(players)", "equal", "1"):

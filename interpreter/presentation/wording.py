@@ -12,6 +12,7 @@ from .prose import capital
 
 _PREPOSITIONS = frozenset({"at", "by", "for", "from", "in", "into", "on", "onto", "to", "with"})
 _ORIGINS = frozenset({"start", "source", "origin"})
+_GOALS = frozenset({"goal", "destination", "dest"})
 _EMPTY_NAMES = frozenset({"card", "target", "player", "choice", "kind", "number", "value"})
 
 
@@ -19,6 +20,7 @@ def dice_of(phrasebook: Phrasebook) -> frozenset[str]:
     """The variables that are drawn as dice: those that hold rolls, unless the look knows better."""
     show = phrasebook.look.show
     rolled = outline_of(phrasebook.rules).dice - show.keys()
+    rolled = frozenset(it for it in rolled if phrasebook.components.board_of(it) is None)
     return rolled | {name for name, manner in show.items() if manner == "dice"}
 
 
@@ -59,6 +61,10 @@ def complement(phrasebook: Phrasebook, action: str, values: Mapping[str, Value])
         elif isinstance(value, SeatRef):
             key, gap = ("button_on", " ") if has_card else ("button_targeting", ", ")
             word = phrasebook.phrase(key, player=word)
+        elif name in zones[2:]:
+            word, gap = line(f"{label} ") + word, ", "
+        elif name in zones and name in _GOALS:
+            word = phrasebook.phrase("button_to", place=word)
         elif name in zones and (len(zones) + has_card > 1 or name in _ORIGINS):
             word = phrasebook.phrase("button_to" if said else "button_from", place=word)
         else:
