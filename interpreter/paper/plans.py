@@ -1,16 +1,11 @@
 """A board as the browser is told of it, and where its squares lie, in widths of a square."""
 
-from cmath import rect
 from collections.abc import Sequence
-from math import pi, sqrt
+from math import sqrt
 
 from attrs import frozen
 
 ROW_OF_HEXAGONS = sqrt(3) / 2
-
-_ROAD = 1.7
-_MOST_ROUNDS = 150
-_MOST_PULLS = 2_000_000
 
 
 @frozen
@@ -36,6 +31,7 @@ class Board:
     label: str
     shape: str
     links: list[list[int]] | None
+    points: list[tuple[float, float]] | None
     edges: list[tuple[str, str]]
     rows: int
     columns: int
@@ -54,8 +50,8 @@ class Plan:
 
 def plan_of(board: Board) -> Plan:
     squares, rim = board.squares, 0.2 if board.edges else 0.05
-    if board.links is not None:
-        centres = _spread(board.links)
+    if board.points is not None:
+        centres = [complex(*it) for it in board.points]
     elif board.shape == "hexagons":
         centres = [complex(it.column - it.row / 2, it.row * ROW_OF_HEXAGONS) for it in squares]
         rim += 0.1
@@ -66,32 +62,3 @@ def plan_of(board: Board) -> Plan:
     first = complex(min(it.real for it in corners), min(it.imag for it in corners))
     size = complex(max(it.real for it in corners), max(it.imag for it in corners)) - first
     return Plan(size.real, size.imag, rim, [it - first for it in centres])
-
-
-def _spread(links: Sequence[Sequence[int]]) -> list[complex]:
-    """Stress majorization: places end up about as far apart as there are roads between them."""
-    count, found = len(links), [_distances(links, start) for start in range(len(links))]
-    beyond = 1 + max(max(it.values()) for it in found)
-    points = [rect(beyond, 2 * pi * at / count) for at in range(count)]
-    for _ in range(min(_MOST_ROUNDS, _MOST_PULLS // count**2) if count > 1 else 0):
-        for at, point in enumerate(points):
-            total, weights = 0j, 0.0
-            for other, there in enumerate(points):
-                if other != at:
-                    length = _ROAD * found[at].get(other, beyond)
-                    total += (
-                        there + (point - there) * length / (abs(point - there) or 1)
-                    ) / length**2
-                    weights += 1 / length**2
-            points[at] = total / weights
-    return points
-
-
-def _distances(links: Sequence[Sequence[int]], start: int) -> dict[int, int]:
-    found, waiting = {start: 0}, [start]
-    for at in waiting:
-        for near in links[at]:
-            if near not in found:
-                found[near] = found[at] + 1
-                waiting.append(near)
-    return found

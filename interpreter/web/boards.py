@@ -13,6 +13,7 @@ from ..presentation.phrasebook import Phrasebook
 from ..presentation.places import Spot, spots_of
 from ..presentation.wording import dice_of
 from . import layouts
+from .maps import points_of
 
 
 class Boards:
@@ -102,12 +103,16 @@ class Boards:
             if board is not None and ref.owner is None:
                 self.placed[ZoneRef(board.name, None, ref.index)] = ref
         grid = bool(name) and len(spots[0].ref.index) == 2
+        is_strip = not cells and not grid and all(it.box.rows.stop == 1 for it in spots)
+        points = points_of(cells.members, cells.links) if cells and not cells.rows else []
         self.drawn.append(
             {
                 "owner": owner,
                 "label": self._phrasebook.name(name),
                 "shape": cells.shape if cells else "grid" if grid else "track",
                 "links": [[*it] for it in cells.links] if cells and not cells.rows else None,
+                "points": [[round(it.real, 2), round(it.imag, 2)] for it in points] or None,
+                "tally": is_strip and bool(name) and name not in self._zones,
                 "edges": self._edges() if cells and cells.rows and owner is None else [],
                 "lettered": bool(cells) and outline_of(self._phrasebook.rules).names_cells,
                 "rows": max(spot.box.rows.stop for spot in spots),

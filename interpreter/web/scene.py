@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 
 from attrs import evolve
 
-from ...dsl.types import Cells, Named
+from ...dsl.types import Basic, Cells, Named
 from ..base.values import Area, Card, Hidden, Json, SeatRef, Value, View, ZoneRef, ZoneView
 from ..game.ruleset import book_of
 from ..presentation.board import tells
@@ -20,6 +20,8 @@ from ..presentation.outline import outline_of
 from ..presentation.phrasebook import Phrasebook
 from ..presentation.wording import dice_of
 from .boards import Boards
+
+_FLAGS = ("black", "yellow", "brown", "white", "pink")
 
 
 def card_thing(zone: ZoneRef, card: Card | Hidden) -> str:
@@ -48,11 +50,17 @@ class Scene:
         self._order = {name: number for number, name in enumerate(self.faces)}
         layout = phrasebook.components.layout
         self._open = {zone.ref for zone in layout.zones if zone.viewers == layout.everyone}
+        self._laid_out = self._open | {zone.ref for zone in layout.zones if not zone.viewers}
         self._single = {
             it.ref
             for it in layout.zones
             if it.capacity == 1 and it.ref in self._open and not it.ref.index
         }
+        self._flags = [
+            it.name
+            for it in layout.variables.values()
+            if it.type is Basic.BOOLEAN and it.dimensions
+        ]
         enums = (
             it for it in book_of(phrasebook.rules).checked.types.values() if isinstance(it, Named)
         )
@@ -114,15 +122,31 @@ class Scene:
             if styled and "colour" in first.get(key, {}):
                 first[key] |= {**styled, "label": f"{first[key]['label']}, {mark['label']}"}
             else:
-                pieces.append({**mark, **styled, "key": key})
+                legend = "" if styled else self._legend(place, value)
+                pieces.append({**mark, **styled, "key": key, "legend": legend})
                 first.setdefault(key, pieces[-1])
         return [*pieces]
+
+    def _legend(self, place: ZoneRef, value: Value) -> str:
+        """What a mark on a declared board means, where neither a look nor the mark says so."""
+        phrasebook = self._phrasebook
+        if place.owner is not None or phrasebook.components.board_of(place.name) is None:
+            return ""
+        if isinstance(value, str) and value not in self._look.values:
+            return label if len(label := plain(phrasebook.value(value))) > 2 else ""
+        return phrasebook.name(place.name) if isinstance(value, int) else ""
 
     def _facts(
         self, view: View, name: str, value: Value, cells: list[tuple[ZoneRef, Value]]
     ) -> Iterator[Json]:
         """A variable, or each cell of one that has few."""
         phrasebook = self._phrasebook
+        if len(cells) > 1 and all(type(held) is int and len(at.index) == 1 for at, held in cells):
+            words = (plain(phrasebook.value(it)) for it in phrasebook.axes(name)[0])
+            amounts = [f"{it}\u00a0{n}" for it, (_, n) in zip(words, cells, strict=True) if n]
+            if amounts:
+                yield {"label": phrasebook.name(name), "value": ", ".join(amounts)}
+            return
         for place, held in cells:
             label = phrasebook.zone_name(place)
             if held is True:
@@ -151,9 +175,7 @@ class Scene:
 
     def mark(self, place: ZoneRef, value: Value) -> dict[str, Json] | None:
         """What stands in a cell of a board: a card, a counter or a number."""
-        if value is None or value is False or value in VACANT or isinstance(value, Hidden):
-            return None
-        if value == 0 and len(self.boards.coordinates(place)) > 1:
+        if not value or value in VACANT or isinstance(value, Hidden):
             return None
         label = "" if value is True else plain(self._phrasebook.value(value))
         match value:
@@ -164,7 +186,8 @@ class Scene:
                 return {"label": label, "colour": colour, "sign": self._sign(seat)}
             case True:
                 label = self._phrasebook.name(place.name)
-                return {"label": label, "colour": "yellow", "sign": label[0].upper()}
+                colour = _FLAGS[self._flags.index(place.name) % len(_FLAGS)]
+                return {"label": label, "colour": colour, "sign": label[0].upper(), "flag": True}
             case str():
                 style = self._look.values.get(value, Style())
                 colour = (
@@ -201,7 +224,7 @@ class Scene:
             "family": ref.name if ref.index else None,
             "ordered": zone.ordered,
             "open": ref in self._open,
-            "held": ref not in self._open or ref.name == "hand",
+            "held": ref not in self._laid_out or ref.name == "hand",
             "single": ref in self._single,
             "placed": ref in self.boards.placed,
             "quiet": not cards and not colour and (not ref.index or ref.owner is not None),

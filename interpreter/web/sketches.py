@@ -4,10 +4,14 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, islice
 from typing import NamedTuple
 
+from attrs import evolve
+
+from ...dsl.tree import nodes as t
 from ..base.values import Card, Json, Move, SeatRef, Value, ZoneRef
 from ..game.origins import origins
-from ..presentation.changes import repeats, told_change
+from ..presentation.changes import Change, repeats, told_change
 from ..presentation.lines import Line, plain
+from ..presentation.outline import outline_of
 from ..presentation.phrasebook import Phrasebook
 from ..presentation.previews import Foresight, Preview
 from ..presentation.prose import capital
@@ -88,11 +92,18 @@ class Sketches:
             squares = (it for it in self._boards.placed if (it.name, it.owner) == family)
             return [it for it in squares if where(it)[axis] == values[0]]
         if not is_choice(self._phrasebook, move):
-            if main is not None and main.source.name != "box":
+            if main is not None and main.source.name != "box" and self._moves_cards(move):
                 return [main.source]
             if preview.unseen is not None and not values:
                 return [preview.unseen]
         return ([it for it in touched if _is_named(it.index, values)] or touched) if values else []
+
+    def _moves_cards(self, move: Move) -> bool:
+        """Whether the action itself can. What the turn tidies up after it is no handle of it."""
+        outline = outline_of(self._phrasebook.rules)
+        action = outline.checked.actions.get(move.action)
+        rules = outline.reach(action) if action else ()
+        return any(isinstance(it, t.Move | t.Deal | t.Swap | t.Do) for it in rules)
 
     def _axis(self, action: str) -> int | None:
         """1 if each move of the action names the column that it changes, and 0 for the row."""
@@ -155,12 +166,22 @@ class Sketches:
                     {"player": phrasebook.player(event.seat)},
                 )
         yield from (
-            told_change(phrasebook, change, preview.turn)
+            told_change(phrasebook, change, preview.turn) or self._counted(change)
             for change in preview.changes
             if not repeats(phrasebook, change, move.action)
         )
         if preview.unseen is not None and not preview.events[1:]:
             yield phrasebook.phrase("preview_unseen", zone=value(preview.unseen))
+
+    def _counted(self, change: Change) -> Line:
+        """A number in a row of them, whose square only shows that it will change."""
+        phrasebook, place = self._phrasebook, change.place
+        if type(change.new) is not int or len(place.index) != 1 or phrasebook.hides(place.name):
+            return ()
+        own = evolve(place, owner=None) if place.owner == self._seat else place
+        name = phrasebook.zone_name(own) if own.owner is None else phrasebook.value(own)
+        old, new = map(phrasebook.value, (change.old, change.new))
+        return phrasebook.phrase("log_number", name=name, old=old, value=new)
 
 
 def _movements(preview: Preview) -> list[_Movement]:

@@ -24,7 +24,24 @@ phase playing:
     turns until turns_played == 4: choose play
 winner: true
 """
-SCREENS = (320, 568), (740, 360), (1280, 720)
+ARCHERS = """game "Archers"
+players 2
+board cell: grid 4 by 4
+each cell:
+    var archer: player
+    var burnt = false
+action shoot(start in cell where start.archer == me, goal in cell, arrow in cell):
+    require goal != start and arrow != goal
+    start.archer = none
+    goal.archer = me
+    arrow.burnt = true
+phase playing:
+    a1.archer = player 0
+    d4.archer = player 1
+    turns until turns_played == 4: choose shoot
+winner: true
+"""
+SCREENS = (320, 568), (740, 360), (1280, 800)
 
 # To the page, a millisecond between two clicks is a second: none of them is an accident.
 UNHURRIED = """
@@ -49,11 +66,12 @@ PLAY_BY_CLICKS = """async (wanted) => {
   }
   throw new Error(`stuck after ${made} moves at: ${document.querySelector("#bar").innerText}`);
 }"""
-# What can be pressed, and sticks out at a side of the screen or is too small for a finger.
-MISFITS = """() => [...document.querySelectorAll("button")].filter((it) => {
+# What sticks out at a side of the screen or of the table, or is too small for a finger.
+MISFITS = """() => [...document.querySelectorAll("button, .viewport, .seat")].filter((it) => {
   const { left, right, height } = it.getBoundingClientRect();
   const isLow = it.matches(".offer, #hand .token") && height < 40;
-  return it.offsetParent && (left < 0 || right > innerWidth + 1 || isLow);
+  const edge = (it.closest("#table") ?? document.documentElement).getBoundingClientRect().right;
+  return it.offsetParent && (left < 0 || right > edge + 1 || isLow);
 }).map((it) => it.ariaLabel ?? it.textContent)"""
 
 
@@ -137,3 +155,14 @@ def test_a_name_stays_text_and_the_keyboard_plays(serve, visit):
     page.wait_for_timeout(400)
     page.keyboard.press("Enter")
     api.expect(page.locator("#log")).to_contain_text("marks row 1, column 1")
+
+
+@pytest.mark.soak
+@pytest.mark.parametrize("goal, arrow", [("b2", "c1"), ("c1", "b2"), ("b2", "a1")])
+def test_the_squares_of_a_move_are_picked_in_its_order(play, tmp_path, goal, arrow):
+    (tmp_path / "archers.rules").write_text(ARCHERS)
+    page = play("archers.rules", 0)
+    for cell in "a1", goal, arrow:
+        page.locator(f'[data-zone$="{cell}"] .lit, [data-zone$="{cell}]"] .lit').click()
+    page.get_by_role("button", name=f"Shoot from a1 to {goal}, arrow {arrow}").click()
+    api.expect(page.locator(".legend")).to_contain_text("burnt")

@@ -2,6 +2,7 @@
 
 import { el } from "../dom.js";
 import { card, face } from "./cards.js";
+import { grouped } from "./lists.js";
 import { page, say } from "./page.js";
 import { planOf } from "./plans.js";
 import { drawnThings, isIn, marks, tappable, touch } from "./things.js";
@@ -14,7 +15,7 @@ const SIDE_BY_SIDE = { small: 2, roomy: 6 };
 const zoomed = new Set();
 
 // `zones` and `cells` have a list for each key of a square.
-export function board(it, zones, cells) {
+export function board(it, zones, cells, owner = null) {
   const key = `board:${page.welcome.boards.indexOf(it)}`;
   const isFine = planOf(it).columns > FINE && it.squares.some((each) => each.height === 1);
   const plan = planOf(it);
@@ -34,15 +35,19 @@ export function board(it, zones, cells) {
   const zoomer = { type: "button", onclick: zoom, "aria-label": say("web_zoom"), "aria-pressed": String(zoomed.has(key)), "data-key": `zoom:${key}` };
   return el(
     `.frame.of-${it.shape}`,
-    { flags: { zoomed: zoomed.has(key) }, style: { "--columns": plan.columns, "--rows": plan.rows } },
+    { flags: { zoomed: zoomed.has(key), tally: it.tally }, style: { "--columns": plan.columns, "--rows": plan.rows } },
     el(".viewport", { "data-scroll": key }, node),
     isFine && el("button.zoom", zoomer, zoomed.has(key) ? "−" : "+"),
-    it.label && (it.owner !== null || page.welcome.boards.length > 1) && el("p.caption", {}, it.label),
+    it.label && (it.owner !== null || page.welcome.boards.length > 1) && el("p.caption", {}, owner && `${owner.label} · `, it.label),
   );
 }
 
 function square(it, whole, place, held, cells) {
-  const [cell, ...others] = cells;
+  const [cell] = cells;
+  // Pieces take the middle of a square, and numbers its corner unless they have it to themselves.
+  const [pieces, numbers] = [true, false].map((wanted) => cells.filter((each) => Boolean(each.kind || each.colour) === wanted));
+  const central = whole.shape === "places" ? pieces : [...pieces, ...numbers].slice(0, 1);
+  const others = cells.filter((each) => !central.includes(each));
   const thing = `zone:${it.zone}`;
   const roomy = it.width > 1 && it.height > 1;
   const tall = it.width === 1 && it.height > 1;
@@ -60,7 +65,7 @@ function square(it, whole, place, held, cells) {
     `.square${it.colour ? `.tinted.ink-${it.colour}` : ""}`,
     {
       style: { ...place, "--span": Math.min(it.width, it.height) },
-      flags: { roomy, tall, low, odd: (it.row + it.column) % 2, hit: marks.hits.has(thing), trail: page.trail.has(it.zone) },
+      flags: { roomy, tall, low, thronged: central.length > 1, odd: (it.row + it.column) % 2, hit: marks.hits.has(thing), trail: page.trail.has(it.zone) },
       "data-zone": it.zone,
       onclick: (event) => it.zone && !event.target.closest("button") && touch(target),
     },
@@ -68,7 +73,7 @@ function square(it, whole, place, held, cells) {
     el("span.number", { "aria-hidden": "true" }, caption(it, whole)),
     isTarget && tappable(".target", target, { flags: { lands } }),
     held.map((zone) => standing(zone, tall ? it.height : SIDE_BY_SIDE[roomy ? "roomy" : "small"], small)),
-    cell && counter(cell, label),
+    central.map((each) => counter(each, label)),
     others.length > 0 && el("span.extras", {}, others.map((each) => counter(each, each.label))),
   );
 }
@@ -88,9 +93,16 @@ function standing(zone, room, small) {
   return groups.map(([first, ...rest]) => card(first, zone, { count: rest.length + 1, small }));
 }
 
-function counter({ kind, colour, sign, label }, name) {
-  const disc = colour && el(`span.face.piece.ink-${colour}`, {}, el("span.art", {}, sign));
-  return el("span.counter", { role: "img", "aria-label": name }, kind ? face(kind) : disc || label);
+// What the marks that are on the boards stand for.
+export function legend(cells) {
+  const entry = ([it]) => el("li", {}, counter(it.colour ? it : { label: "#" }, it.label), it.legend);
+  const entries = grouped(cells.filter((it) => it.legend), (it) => it.legend).map(entry);
+  return entries.length > 0 && el("ul.facts.legend", {}, entries);
+}
+
+function counter({ kind, colour, sign, label, flag }, name) {
+  const disc = colour && el(`span.face.piece.ink-${colour}`, { flags: { flag } }, el("span.art", {}, sign));
+  return el("span.counter", { flags: { figure: !kind && !colour }, role: "img", "aria-label": name }, kind ? face(kind) : disc || label);
 }
 
 // A square may be smaller than a finger, so a near miss counts for the nearest thing that is marked.

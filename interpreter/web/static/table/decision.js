@@ -1,7 +1,7 @@
 // One question, from the first thing picked up to the move that is sent.
 // A choice of several steps is only rehearsed: the table hears of it when the last step is made.
 
-import { Choice } from "./choice.js";
+import { Choice, isSquare } from "./choice.js";
 import { hold, isDeliberate, isHeard } from "./guard.js";
 import { page } from "./page.js";
 
@@ -72,10 +72,11 @@ export class Decision {
     const isPicked = things.some((thing) => choice.things.includes(thing));
     const isAnother = choice.moves.some((move) => choice.groups(move)[0]?.includes(things[0]));
     const landing = isAnother ? [] : choice.landingOn(things);
+    const narrows = choice.narrowing(things);
     if (isPicked && choice.settled) this.make(choice.settled);
-    else if (isPicked) this.putDown(things);
-    else if (landing.length === 1) this.make(landing[0]);
-    else if (landing.length) this.narrow(landing);
+    else if (isPicked && !things.some((thing) => isSquare(thing) && thing === narrows?.thing)) this.putDown(things);
+    else if (landing.length === 1 && !isPicked) this.make(landing[0]);
+    else if (landing.length && !narrows) this.narrow(landing);
     else if (choice.pick(things)) this.advance();
     else return false;
     return true;

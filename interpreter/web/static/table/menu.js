@@ -1,5 +1,6 @@
 // Which buttons to offer for any number of moves: whole moves, or groups that narrow further.
 
+import { isSquare } from "./choice.js";
 import { grouped } from "./lists.js";
 
 const ROOMY = 6;
@@ -24,7 +25,9 @@ export function menuOf(decision, table, inWindow) {
   const depth = sharedParts(moves);
   const groups = grouped(moves, (move) => move.parts[depth]?.text);
   if (depth === 0) return { pickable, ...byAction(groups, choice.begun) };
-  return { pickable, ...byValue(groups, depth) };
+  const menu = byValue(groups, depth);
+  const isOnBoard = (move) => choice.left(move)[0]?.some((it) => isSquare(it) && table.has(it) && move.parts[depth]?.things.includes(it));
+  return choice.begun && moves.every(isOnBoard) ? { ...menu, pickable: true, values: null } : { pickable, ...menu };
 }
 
 // Moves such as `done` keep their own button beside the values of the one action that has many.

@@ -1,7 +1,7 @@
 // The table: the other seats, what lies in the middle, and the player's own seat and hand.
 
 import { byId, el, fill } from "../dom.js";
-import { board } from "./boards.js";
+import { board, legend } from "./boards.js";
 import { dice, diceInPlay, rollOf } from "./dice.js";
 import { grouped } from "./lists.js";
 import { page, say } from "./page.js";
@@ -20,20 +20,24 @@ export function drawScene() {
   const areas = [table, ...players];
   const zones = byKey(areas.flatMap((area) => area.zones));
   const cells = byKey(areas.flatMap((area) => area.cells));
-  const boardsOf = (owner) => page.welcome.boards.filter((it) => it.owner === owner).map((it) => board(it, zones, cells));
+  const boardsOf = (owner) => page.welcome.boards.filter((it) => it.owner === owner && !it.tally).map((it) => board(it, zones, cells));
   markAnew();
   const seats = players.map((player, number) => seat(player, number, boardsOf(number)));
   const boards = boardsOf(null);
+  // Rows of numbers are compared, so everybody's stand one above the other.
+  const tallies = page.welcome.boards.filter((it) => it.tally).map((it) => board(it, zones, cells, players[it.owner]));
   const held = own === null ? [] : players[own].zones.filter((it) => it.held && isShown(it));
   const others = own === null ? seats : [...seats.slice(own + 1), ...seats.slice(0, own)];
   // A seat with nothing on the table before it needs no place of its own.
   const isBare = !seats[own]?.querySelector(":scope > :is(.zones, .boards, .dice)");
   const place = !isBare ? "own" : held.length ? "hand" : "seats";
-  const isBoarded = boards.length > 0;
-  fill(byId("seats"), order(), others, place === "seats" && seats[own], isBoarded && facts(table));
+  const isBoarded = boards.length + tallies.length > 0;
+  // Under a board there may be room for few seats, so the player's own comes first.
+  const seated = place !== "seats" ? others : isBoarded ? [seats[own], others] : [others, seats[own]];
+  fill(byId("seats"), legend(table.cells), order(), seated, isBoarded && facts(table));
   // Dice lie beside the question, where nothing can hide them, unless they are all that there is.
   const shared = zonesOf([...table.zones, ...laidDown(players)]) || (!isBoarded && diceInPlay());
-  fill(byId("middle"), boards, el(".shared", {}, shared, swept(players), !isBoarded && facts(table)));
+  fill(byId("middle"), boards, tallies.length > 0 && el(".tallies", {}, tallies), el(".shared", {}, shared, swept(players), !isBoarded && facts(table)));
   fill(byId("own"), place === "own" && seats[own]);
   fill(byId("hand"), held.map((it) => zone(it, { owned: true, hand: true })), place === "hand" && seats[own]);
   byId("table").tabIndex = 0;
@@ -45,7 +49,8 @@ function seat(player, number, boards) {
   const { state, welcome } = page;
   const own = number === welcome.seat;
   const turn = state.together ? state.awaited.includes(number) : number === state.turn && !state.result;
-  const badges = [own && say("web_you"), state.bots[number] && say("web_bot"), player.out && say("out")];
+  const isBot = state.bots[number] && !player.label.toLowerCase().startsWith(`${say("web_bot")} `);
+  const badges = [own && say("web_you"), isBot && say("web_bot"), player.out && say("out")];
   const name = { things: [player.thing], said: player.said, label: player.label };
   const isHeld = (it) => it.held && isShown(it) && !it.cards.some((c) => c.marks.length || marks.lit.has(c.thing) || marks.picked.has(c.thing));
   const held = own ? [] : player.zones.filter((it) => isHeld(it) && it.cards.filter((c) => c.kind).length <= IN_A_PLATE);
