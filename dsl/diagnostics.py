@@ -11,6 +11,8 @@ from .source import Span
 
 _EXCERPT_WIDTH = 160
 
+NO_LISTS_OF_LISTS = "use two indices, as in `var rows[1..3, 1..5] = 0`, or `define` for fixed lists"
+
 
 class CroupierError(Exception):
     """The base of every error that Croupier raises."""

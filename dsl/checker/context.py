@@ -175,6 +175,10 @@ def _conversion(actual: Type, wanted: Type) -> str:
             return "`.seat` is a player's number"
         case Basic.NUMBER, Basic.BOOLEAN:
             return "compare it, as in `> 0`"
+        case Many() | Basic.ZONE, Basic.BOOLEAN:
+            return "to ask whether there are any, write `not empty(...)`"
+        case Many() | Basic.ZONE, Many(Basic.BOOLEAN):
+            return "give a condition for each, as in `any(x > 0 for x in xs)`, or use `empty`"
         case Basic.TEXT, _:
             return "a name is written without quotes"
         case Cells(), Basic.ZONE | Many(Basic.CARD | Basic.UNKNOWN):

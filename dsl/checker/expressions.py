@@ -5,6 +5,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from itertools import permutations
 from typing import Literal, assert_never
 
 from .. import builtins
@@ -175,7 +176,9 @@ def _need_of_clue(ctx: Context, node: t.Expr, scope: Scope) -> int:
     return 0
 
 
-def _common(ctx: Context, parts: Sequence[t.Expr], scope: Scope, wanted: Type | None) -> Type:
+def _common(
+    ctx: Context, parts: Sequence[t.Expr], scope: Scope, wanted: Type | None, sign: str = ""
+) -> Type:
     """The join of the types of `parts`, where the plainest gives a clue to the rest."""
     first, *rest = sorted(parts, key=lambda part: _need_of_clue(ctx, part, scope))
     common = infer(ctx, first, scope, wanted)
@@ -183,8 +186,17 @@ def _common(ctx: Context, parts: Sequence[t.Expr], scope: Scope, wanted: Type | 
         actual = infer(ctx, part, scope, wanted if is_vague(common) else common)
         sought = Basic.ZONE in (common, actual) and {common, actual} & {Basic.CARD, Basic.KIND}
         hint = "to ask whether a zone holds a card, write `card in zone`" if sought else ""
+        if sign and not hint:
+            hint = _ask_with("in" if sign == "==" else "not in", (first, common), (part, actual))
         common = join(common, actual) or ctx.mismatch(part, describe(common), actual, hint)
     return common
+
+
+def _ask_with(word: str, *sides: tuple[t.Expr, Type]) -> str:
+    for (one, single), (other, many) in permutations(sides):
+        if isinstance(many, Many) and is_single(single) and join(single, many.item):
+            return f"write `{one.span.text[:40]} {word} {other.span.text[:40]}`"
+    return ""
 
 
 def _clue_to_items(collection: Type | None) -> Type | None:
@@ -218,7 +230,7 @@ def _binary(ctx: Context, node: t.Binary, scope: Scope, wanted: Type | None) -> 
     type_: Type
     match node.operator:
         case "==" | "!=":
-            common = _common(ctx, (node.left, node.right), scope, None)
+            common = _common(ctx, (node.left, node.right), scope, None, node.operator)
             zoned = Basic.ZONE in (ctx.types[node.left], ctx.types[node.right])
             if common is Basic.PENDING or is_nested(common) or (zoned and not is_single(common)):
                 message = f"`{node.operator}` cannot compare {describe(common)}"
@@ -295,7 +307,7 @@ def _index(ctx: Context, node: t.Index, scope: Scope) -> Type:
     stored = ctx.meanings.get(node.owner)
     wanted: list[Type] = [Basic.NUMBER]
     if isinstance(stored, d.Zone | d.Variable) and stored.indices:
-        wanted = [Basic.NUMBER if isinstance(i, t.Range) else ctx.types[i] for i in stored.indices]
+        wanted = [ctx.types[index] for index in stored.indices]
     elif stored == Everything() and isinstance(item, Cells) and item.shape != "places":
         wanted = [Basic.NUMBER, Basic.NUMBER]
     if item is not Basic.UNKNOWN and len(wanted) != len(node.indices):

@@ -7,7 +7,7 @@ from .compatibility import counted
 from .context import Context, Scope
 from .expressions import check_seat, expect
 from .namespaces import check_distinct
-from .statements import assignment, check_phase
+from .statements import block, check_phase
 
 
 def scenario(ctx: Context, node: d.Scenario, players: d.Players | None) -> None:
@@ -18,10 +18,10 @@ def scenario(ctx: Context, node: d.Scenario, players: d.Players | None) -> None:
     if node.phase is not None:
         check_phase(ctx, node.phase)
     for given in node.givens:
-        if isinstance(given, t.Assign):
-            assignment(ctx, given, scope)
-        else:
+        if isinstance(given, d.Contents):
             expect(ctx, given.zone, scope, Basic.ZONE)
+        else:
+            block(ctx, (given,), scope)
     for step in node.steps:
         _step(ctx, step, scope)
 

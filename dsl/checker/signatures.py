@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from .. import builtins
+from ..diagnostics import NO_LISTS_OF_LISTS
 from ..tree import declarations as d
 from ..tree import nodes as t
 from ..types import NUMBERS, Basic, Many, Type, is_nested, item_type
@@ -101,6 +102,9 @@ def _written_type(ctx: Context, node: t.TypeExpr) -> Type:
                 name in builtins.RESERVED or name not in ctx.names.enums
             )
             type_ = builtins.TYPES[name].type if own else ctx.names.enums[name]
+        case t.Word(text=name) if isinstance(define := ctx.names.values.get(name), d.Define):
+            type_, ctx.meanings[node] = Basic.NUMBER, define
+            ctx.attempt.afterwards.append(partial(_names_numbers, ctx, node, define))
         case _:
             message = f"there is no type called `{node.text}`"
             ctx.findings.unknown(node, message, builtins.TYPES, ctx.names.enums)
@@ -108,12 +112,21 @@ def _written_type(ctx: Context, node: t.TypeExpr) -> Type:
     return type_
 
 
+def _names_numbers(ctx: Context, word: t.Word, define: d.Define) -> None:
+    if define.parameters or ctx.finished[define].uses_me:
+        ctx.error(word, "not-constant", "this must be known before play starts")
+    elif not same(of := ctx.types[define], NUMBERS):
+        hint = f"write `1..{word.text}`" if of is Basic.NUMBER else ""
+        ctx.mismatch(word, "a type, or the name of a range", of, hint)
+
+
 def _indices(ctx: Context, stored: d.Zone | d.Variable) -> None:
     for index, name in zip(stored.indices, stored.index_names, strict=True):
         type_ = _written_type(ctx, index)
         if name is not None:
             bind(ctx, name, type_, Scope().inner())
-        if isinstance(index, t.Word) and isinstance(type_, Basic) and type_ is not Basic.PLAYER:
+        is_range = isinstance(index, t.Range) or index in ctx.meanings
+        if not is_range and isinstance(type_, Basic) and type_ is not Basic.PLAYER:
             ctx.types[index] = ctx.mismatch(index, "a range, an enum, a board or `player`", type_)
 
 
@@ -199,8 +212,11 @@ def _variable(ctx: Context, variable: d.Variable) -> Type:
         return ctx.error(variable.name, "needs-type", f"`{name}` needs a type or a value", hint)
     if not isinstance(type_, Many):
         return type_
-    if variable.indices:
-        return ctx.error(variable.name, "bad-variable", "a variable with indices cannot hold lists")
+    if variable.indices or is_nested(type_):
+        what = (
+            "with indices cannot hold lists" if variable.indices else "cannot hold a list of lists"
+        )
+        return ctx.error(variable.name, "bad-variable", f"a variable {what}", NO_LISTS_OF_LISTS)
     if variable.scope == "card":
         return ctx.error(variable.name, "bad-variable", "a card's variable holds a single value")
     if not isinstance(variable.type, t.ListType) or variable.type.most is None:

@@ -181,13 +181,14 @@ def _choice(ctx: Context, node: t.Chooses | t.Chance, scope: Scope) -> None:
     inner = scope if node.body is None else scope.inner()
     binder(ctx, node.binder, inner)
     check_choosable(ctx, node.binder)
-    into = node.into if isinstance(node, t.Chance) else None
-    if into and isinstance(into.target, t.Name) and into.target.text == node.binder.written.text:
-        # From here on, the name is the variable's.
-        assignment(ctx, into, scope, inner)
-        block(ctx, node.body and node.body[1:], scope)
-    else:
-        block(ctx, node.body, inner)
+    name = node.binder.written
+    match node.body:
+        # `roll dice ... into dice`, after which the name is the variable's.
+        case (t.Assign(target=t.Name(text=name.text), value=t.Name(span=name.span)) as into, *rest):
+            assignment(ctx, into, scope, inner)
+            block(ctx, tuple(rest), scope)
+        case _:
+            block(ctx, node.body, inner)
 
 
 def audience(ctx: Context, node: t.Expr | None, scope: Scope) -> None:

@@ -85,10 +85,13 @@ class Declarations(Statements):
         members = [self.attempt(member, part) for part in branch.parts[0].parts]
         return d.Each(branch.span, scope, board, tuple(members))
 
-    def _board(self, branch: Branch) -> d.Board:
+    def _board(self, branch: Branch) -> d.Board | t.Broken:
         first = branch.parts[0]
-        if first.rule == "road":
-            roads = tuple(road.names for road in branch.parts)
+        if first.rule != "shape":
+            lines = first.parts if first.rule == "links" else branch.parts
+            if any(line.rule == "broken" for line in lines):
+                return branch.broken()
+            roads = tuple(road.names for road in lines)
             return d.Board(branch.span, branch.name, "places", (), roads)
         size = tuple(map(self.expr, first.parts))
         return d.Board(branch.span, branch.name, first.which("grid", "hexagons"), size, ())
@@ -214,11 +217,7 @@ class Declarations(Statements):
             branch.name,
             tuple(map(self.text, labels)),
             tuple(map(self.binder, generators)),
-            tuple(
-                self.optional(trait) or t.Number(trait.span, first_number(trait))
-                for trait in traits
-                if trait.rule != "attribute"
-            ),
+            tuple(self.expr(trait.parts[0]) for trait in traits if trait.rule == "copies"),
             tuple(
                 d.Attribute(trait.span, trait.name, self.optional(trait))
                 for trait in traits

@@ -16,7 +16,7 @@ from lark.parsers.lalr_analysis import ParseTableBase, Shift
 
 from .lalr import grammar
 from .lexer import Kind, Token
-from .parse_tree import Branch, Leaf
+from .parse_tree import NAMES, Branch, Leaf
 
 RESERVED = frozenset(
     {"and", "can", "else", "false", "if", "in", "none", "not", "or", "then", "true"}
@@ -28,7 +28,7 @@ _MOST_READINGS = 8
 _MOST_STATES = 600
 
 _OPEN_TERMINALS = {
-    "word": ("NAME", "ATTRIBUTE"),
+    "word": NAMES,
     "number": ("NUMBER",),
     "string": ("STRING",),
     "raw": ("RAW",),

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from attrs import evolve, frozen
 
-from ..diagnostics import Diagnostic
+from ..diagnostics import NO_LISTS_OF_LISTS, Diagnostic
 from ..source import Span
 from .keywords import NEWLINE, RESERVED, Automaton, Stuck
 from .lexer import Line, Token, too_deep
@@ -49,6 +49,11 @@ _DEALING = "cards are moved, as in `move 2 cards from deck to me.hand`"
 _SWAPPING = "two zones change their cards by `swap me.hand and target.hand`"
 _VERBS = dict.fromkeys(("deal", "draw", "take", "discard", "put"), _DEALING)
 _VERBS |= dict.fromkeys(("trade", "exchange"), _SWAPPING)
+_MOVING_ALL = "write `move all Coin from box to deck`, or for a whole zone `move pile to deck`"
+_WINNING = "write `end game`; the `winner:` line says who has won, as in `winner: me.score > 9`"
+_LOSING = "write `eliminate me`, or `end game`; the `winner:` line says who has won"
+_OUTCOMES = {"win": _WINNING, "wins": _WINNING, "lose": _LOSING, "loses": _LOSING}
+_VERBS |= _OUTCOMES
 
 # A correct line for each word that can start one.
 _EXAMPLES = {
@@ -214,6 +219,10 @@ class _Failure:
             return
         found = self.tokens[self.index]
         following = self.tokens[min(self.index + 1, len(self.tokens) - 1)]
+        start = [token.text for token in self.tokens[self._starts[-1] : self.index + 1]]
+        if found.text in _OUTCOMES and "chooses" in self.expected:
+            message = f"`{found.text}` is not a word of the language"
+            yield Diagnostic(found.span, "syntax", message, _OUTCOMES[found.text])
         match self.tokens[self.index - 1].text, found.text, following.text:
             case "each", _, "in" if self._mends(self.index - 1, 1, ""):
                 hint = f"leave out `each`: `for {found.text[:40]} in ...`"
@@ -221,8 +230,16 @@ class _Failure:
                 hint = "write `empty(zone)`"
             case _, "has" | "holds" | "contains", _ if "in" in self.expected:
                 hint = "ask the other way round, as in `card in me.hand`"
-            case _, "in", _ if self.tokens[self._starts[-1]].text == "choose":
+            case _, "in", _ if start[0] == "choose":
                 hint = "`choose` offers actions; for a value, write `me chooses name in ...`"
+            case "any" | "no" as word, _, _ if found.kind == "word":
+                hint = f"write `{'not ' * (word == 'any')}empty({found.text[:40]})`"
+            case _, "to" | "under" | "+", _ if start[:2] == ["move", "all"] and "from" not in start:
+                hint = "move each on a line of its own" if found.text == "+" else _MOVING_ALL
+            case _, ",", _ if start[0] == "given" and "=" in self.expected:
+                hint = "several owners stand in a list, as in `given [a1, b2].owner = player 0`"
+            case "list", "of", _ if start.count("list") > 1:
+                hint = NO_LISTS_OF_LISTS
             case _:
                 return
         message = _mismatch(found, self.expected, "the end of the line")
@@ -287,6 +304,8 @@ class _Failure:
         if self.index == 0:
             wanted = next(text for key, text in _LINES.items() if key in starters)
             hint = "a comment starts with `#`" if first.text in ("/", "-") else ""
+            if "given" in starters and self.tokens[1].text == ":":
+                hint = "a move names its seat by number, as in `player 0: draw`"
             yield Diagnostic(first.span, "syntax", f"expected {wanted}, not {_shown(first)}", hint)
         if self.index == 1 and "chooses" in self.expected and first.text not in starters:
             hint = "to run an effect, write `do name(a, b)`; to assign, `name = value`"
@@ -339,6 +358,7 @@ _LINES = {
     "offer": "`before`, `after`, `ask` or `offer`",
     "note": "`zone`, `var`, `note` or `seen by`",
     "instead": "an attribute, a block of the card, a trigger, `var` or `seen by`",
+    "NAME": "linked places, such as `Rome - Milan - Paris`",
 }
 _PLACES = {
     "phase": (

@@ -12,6 +12,7 @@ from .lexer import Token
 
 MOST_ERRORS = 100
 BROKEN = "BROKEN"
+NAMES = ("BLOCK", "NAME", "ATTRIBUTE")
 
 _Keyword = TypeVar("_Keyword", bound=str)
 
@@ -66,7 +67,7 @@ class Branch:
         return [
             leaf.value.text
             for leaf in self._leaves
-            if leaf.value.kind in ("word", "symbol") and leaf.type not in ("NAME", "ATTRIBUTE")
+            if leaf.value.kind in ("word", "symbol") and leaf.type not in NAMES
         ]
 
     def which(self, *keywords: _Keyword) -> _Keyword:
@@ -75,7 +76,7 @@ class Branch:
 
     @property
     def names(self) -> tuple[Word, ...]:
-        return tuple(Word(token.span, token.text) for token in self.tokens("NAME", "ATTRIBUTE"))
+        return tuple(Word(token.span, token.text) for token in self.tokens(*NAMES))
 
     @property
     def name(self) -> Word:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from itertools import pairwise
 
 from attrs import evolve
@@ -39,24 +40,34 @@ class Scenarios:
                 elif line.rule in ("given_players", "given_seed", "given_phase"):
                     scenario = _with_single(scenario, line)
                 else:
-                    nodes.append(self._given(line))
+                    nodes += self._given(line)
             except Unbuildable as failure:
                 self._errors.append(failure.diagnostic)
                 steps.append(line.broken())
         return evolve(
             scenario,
             settings=tuple(node for node in nodes if isinstance(node, d.Setting)),
-            givens=tuple(node for node in nodes if isinstance(node, d.Contents | t.Assign)),
+            givens=tuple(node for node in nodes if isinstance(node, d.Given)),
             steps=tuple(steps),
         )
 
-    def _given(self, line: Branch) -> d.Setting | d.Contents | t.Assign:
+    def _given(self, line: Branch) -> Sequence[d.Setting | d.Given]:
         parts = line.parts
         if line.rule == "given_option":
-            return d.Setting(line.span, line.name, literal(parts[0]))
+            return [d.Setting(line.span, line.name, literal(parts[0]))]
         if line.rule == "given_value":
-            return t.Assign(line.span, self._expr(parts[0]), "=", self._expr(parts[1]))
-        return self._contents(parts[0])
+            return [_for_each(t.Assign(line.span, self._expr(parts[0]), "=", self._expr(parts[1])))]
+        match given := self._contents(parts[0]):
+            case d.Contents(zone=t.Member(owner=t.ListOf(items=[_, *_] as owners)) as zone):
+                self._count(given, len(given.cards) * (len(owners) - 1))
+                return [evolve(given, zone=evolve(zone, owner=owner)) for owner in owners]
+        return [given]
+
+    def _count(self, written: t.Node | Branch, cards: int) -> None:
+        self._cards_written += cards
+        if self._cards_written > _MOST_CARDS_IN_FILE:
+            message = f"the scenarios of a file may list at most {_MOST_CARDS_IN_FILE} cards"
+            raise Unbuildable(Diagnostic(written.span, "too-big", message))
 
     def _steps(self, line: Branch) -> list[d.Step]:
         span, parts = line.span, line.parts
@@ -99,15 +110,23 @@ class Scenarios:
             piles.clear()
         for pile in piles:
             card, repeats = pile.tokens()[0], _repeats(pile)
-            self._cards_written += repeats
-            if self._cards_written > _MOST_CARDS_IN_FILE:
-                message = f"the scenarios of a file may list at most {_MOST_CARDS_IN_FILE} cards"
-                raise Unbuildable(Diagnostic(pile.span, "too-big", message))
+            self._count(pile, repeats)
             text = (
                 unquoted(card) if card.kind == "string" else unicodedata.normalize("NFC", card.text)
             )
             cards += [d.Phrase(card.span, text)] * repeats
         return d.Contents(branch.span, self._expr(zone), tuple(cards))
+
+
+def _for_each(given: t.Assign) -> t.Assign | t.For:
+    """`[a, b].name = value` is a loop over the list."""
+    match given.target:
+        case t.Member(owner=t.ListOf() | t.Comprehension() as owners) as target:
+            span, name = owners.span, "each one"  # which no rule can write
+            binder = t.Binder(span, t.Word(span, name), owners, None, None)
+            each = evolve(given, target=evolve(target, owner=t.Name(span, name)))
+            return t.For(given.span, binder, (each,))
+    return given
 
 
 def _with_single(scenario: d.Scenario, line: Branch) -> d.Scenario:

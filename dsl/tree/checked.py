@@ -86,9 +86,9 @@ class Checked:
     """Everything is in the order of `sources`, then of lines, with each `change` applied.
 
     `meanings` has every `Name`, `Member` and `Call`. The name `previous` means the `Define` that
-    a change replaced, and takes the same arguments unwritten. `types` has every expression, every
-    `TypeExpr`, the `Word` of every local, every `Variable` (the type of one of its cells), every
-    `Board`, and every `Effect` that gives a value.
+    a change replaced, and takes the same arguments unwritten. A type that names a range means its
+    `Define`. `types` has every expression, every `TypeExpr`, the `Word` of every local, every
+    `Variable` (the type of one of its cells), every `Board`, and every `Effect` that gives a value.
     `measures` has one `measure` of each name.
     `ancestors` are all that a file extends. `warnings` are the checker's own: `dsl.warnings`
     gives them with the rest.

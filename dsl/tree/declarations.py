@@ -12,6 +12,7 @@ from .nodes import (
     Block,
     Broken,
     Expr,
+    For,
     Invocation,
     Measure,
     Node,
@@ -318,6 +319,10 @@ class Contents(Node):
     cards: tuple[Phrase, ...]
 
 
+# A `For` gives a value to several owners.
+Given = Contents | Assign | For
+
+
 @frozen(eq=False, repr=False)
 class Setting(Node):
     """`given option name = value`"""
@@ -409,7 +414,7 @@ class Scenario(Node):
     seed: int | None
     settings: tuple[Setting, ...]
     phase: Word | None
-    givens: tuple[Contents | Assign, ...]
+    givens: tuple[Given, ...]
     steps: tuple[Step, ...]
 
 

@@ -389,13 +389,6 @@ class Chance(Node):
     body: Block | None
     otherwise: Block | None
 
-    @property
-    def into(self) -> Assign | None:
-        """What `into` stands for, which is the first line of the body."""
-        line = self.body[0] if self.body else None
-        is_into = isinstance(line, Assign) and line.value.span == self.binder.written.span
-        return line if is_into and isinstance(line, Assign) else None
-
 
 @frozen(eq=False, repr=False)
 class Score(Node):

@@ -46,7 +46,8 @@ def warnings(graph: CallGraph) -> Iterator[Diagnostic]:
             continue
         reported.add((escape.rule, secret))
         message = f"{escape.into} is public, but depends on {_describe(secret)}"
-        hint = "if all may know, add `# allow: secret-told`"
+        cure = "add" if isinstance(secret, t.Word) else "`reveal` it first, or add"
+        hint = f"if all may know, {cure} `# allow: secret-told`"
         yield warning(escape.value, "secret-told", message, hint)
 
 

@@ -18,6 +18,7 @@ from ..base.values import Value
 from ..formats.sources import Shelf, stem
 from ..lowering import lower
 from ..program.layout import Layout
+from ..program.program import Probe
 from ..program.sites import EventSite, Form
 from ..runtime.engine import Engine, chosen_executor
 from .attributes import attribute_option
@@ -92,7 +93,7 @@ class Rulebook:
         players: int,
         options: Mapping[str, Setting],
         surplus: Sequence[int] = (),
-        probes: Sequence[t.Expr | t.Assign] = (),
+        probes: Sequence[Probe] = (),
         *,
         measured: bool = False,
     ) -> Engine:
@@ -111,7 +112,7 @@ class Rulebook:
         players: int,
         options: tuple[tuple[str, int], ...],
         surplus: tuple[int, ...],
-        probes: tuple[t.Expr | t.Assign, ...],
+        probes: tuple[Probe, ...],
         measured: bool,
     ) -> Engine:
         named = dict(options)

@@ -1,7 +1,8 @@
 """Lays out the state of a ruleset: its kinds, zones and variables."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import product
+from itertools import islice, product
 from math import prod
 
 from attrs import evolve
@@ -46,6 +47,9 @@ from .expressions.constants import (
 ZONE_LIMIT = 2000
 STATE_LIMIT = 500_000
 
+# A kind: its declaration, the values after `for`, and how often those are listed.
+_Made = tuple[d.Card, Names, int]
+
 
 def plan(unit: Unit, surplus: Sequence[int]) -> Layout:
     made = _number_kinds(unit)
@@ -82,21 +86,28 @@ def _combinations(unit: Unit, binders: Sequence[t.Binder], names: Names) -> Iter
             yield from _combinations(unit, binders[1:], bound)
 
 
-def _number_kinds(unit: Unit) -> list[tuple[d.Card, Names]]:
-    made: list[tuple[d.Card, Names]] = []
+def _distinct(unit: Unit, card: d.Card) -> Iterator[_Made]:
+    found = list(islice(_combinations(unit, card.generators, {}), CARD_LIMIT + 1))
+    limit(card.name, len(found), CARD_LIMIT, "kinds of card")
+    for values, times in Counter(tuple(names.items()) for names in found).items():
+        yield card, dict(values), times
+
+
+def _number_kinds(unit: Unit) -> list[_Made]:
+    made: list[_Made] = []
     for card in unit.checked.cards:
         first = len(made)
         if card.sheet:
-            first -= sum(row.row_of == card.name.text for row, _ in made)
-        for names in () if card.sheet else _combinations(unit, card.generators, {}):
-            made.append((card, names))
+            first -= sum(row.row_of == card.name.text for row, *_ in made)
+        else:
+            made += _distinct(unit, card)
             limit(card.name, len(made), CARD_LIMIT, "kinds of card")
         unit.kinds[card] = range(first, len(made))
     unit.totals[Basic.KIND] = len(made)
     return made
 
 
-def _describe_kinds(unit: Unit, made: Sequence[tuple[d.Card, Names]]) -> tuple[Kind, ...]:
+def _describe_kinds(unit: Unit, made: Sequence[_Made]) -> tuple[Kind, ...]:
     traits = {
         name: [0 if of in (Basic.NUMBER, Basic.BOOLEAN) else NONE] * len(made)
         for name, of in unit.checked.traits.items()
@@ -110,7 +121,7 @@ def _describe_kinds(unit: Unit, made: Sequence[tuple[d.Card, Names]]) -> tuple[K
     kinds: list[Kind] = []
     spellings: dict[str, int] = {}
     total, changes = 0, _changes(unit)
-    for number, (card, names) in enumerate(made):
+    for number, (card, names, times) in enumerate(made):
         if card.generators:
             traits[card.name.text][number] = 1
         for word, value in names.items():
@@ -129,7 +140,7 @@ def _describe_kinds(unit: Unit, made: Sequence[tuple[d.Card, Names]]) -> tuple[K
             declared.append(added)
         own = tuple((name, traits[name][number]) for name in declared if name not in lists)
         kind = _describe_kind(unit, card, names, own)
-        kinds.append(kind := evolve(kind, copies=given.get("copies", kind.copies)))
+        kinds.append(kind := evolve(kind, copies=given.get("copies", kind.copies * times)))
         total += kind.copies
         limit(card.name, total, CARD_LIMIT, "cards")
         for label in (kind.name, *kind.labels):
@@ -172,7 +183,7 @@ def _describe_kind(
 def _dimensions(unit: Unit, indices: Sequence[t.Word | t.Range]) -> tuple[Dimension, ...]:
     dimensions = []
     for index in indices:
-        of = Basic.NUMBER if isinstance(index, t.Range) else unit.checked.types[index]
+        of = unit.checked.types[index]
         low, high = range_of(unit, of, index)
         low = low if of is Basic.NUMBER else 0
         dimensions.append(Dimension(of, low, high - low + 1))

@@ -4,12 +4,12 @@ from ...dsl.tree import nodes as t
 from ...dsl.types import Basic
 from ..machine.linker import Draft
 from ..program.layout import NONE
-from ..program.program import Probe, Question
+from ..program.program import GivenTurn, Probe, Question
 from .emit.scope import Scope, query
 from .emit.unit import Unit
 from .expressions import builtins, places, rows, scalars, visibility
 from .library import events, knowledge
-from .statements import blocks
+from .statements import blocks, flow
 
 
 def notes(s: Scope) -> None:
@@ -63,9 +63,11 @@ def _question(unit: Unit, question: Question) -> Draft:
 def probe(unit: Unit, probe: Probe) -> Draft:
     if isinstance(probe, Question):
         return _question(unit, probe)
+    if isinstance(probe, GivenTurn):
+        return flow.turns(unit, probe.phase, probe.givens)
 
     def write(s: Scope) -> None:
-        if isinstance(probe, t.Assign):
+        if isinstance(probe, t.Assign | t.For):
             blocks.block(s, (probe,))
         else:
             s.b.return_(scalars.evaluate(s, probe))

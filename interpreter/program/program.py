@@ -22,7 +22,15 @@ class Question:
     seat: int
 
 
-Probe = t.Expr | t.Assign | Question
+@frozen
+class GivenTurn:
+    """A probe that plays on from a turn of a phase, by number, in which `givens` come first."""
+
+    phase: int
+    givens: t.Block
+
+
+Probe = t.Expr | t.Assign | t.For | Question | GivenTurn
 
 
 @frozen(eq=False, slots=False)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from ...dsl.source import Span
 from ...dsl.tree import declarations as d
 from ...dsl.tree import nodes as t
-from ...dsl.tree.checked import Builtin
+from ...dsl.tree.checked import Builtin, Checked, Meaning
 from ...dsl.types import Many
 from ..base.options import Setting, seated, settings
 from ..base.text import folded
@@ -15,9 +15,10 @@ from ..game.game import Game, Opening
 from ..game.ruleset import Ruleset, begin, book_of
 from ..machine.instructions import State
 from ..program.layout import NONE, Identity
+from ..program.program import GivenTurn, Probe
 from ..runtime.engine import Engine
 
-Probe = t.Expr | t.Assign
+_Value = t.Assign | t.For
 
 UNKNOWN_CARD = "?"
 
@@ -59,9 +60,11 @@ def compared(rules: Ruleset, condition: t.Expr) -> list[t.Expr]:
 
 def probes(rules: Ruleset, scenario: d.Scenario) -> Iterator[Probe]:
     """All that the machine has to work out for a scenario."""
+    if turn := _given_turn(book_of(rules).checked, scenario):
+        yield turn
     for part in (*scenario.givens, *scenario.steps):
         match part:
-            case t.Assign():
+            case t.Assign() | t.For():
                 yield part
             case d.Contents() | d.ExpectHidden():
                 yield part.zone
@@ -70,6 +73,32 @@ def probes(rules: Ruleset, scenario: d.Scenario) -> Iterator[Probe]:
             case d.ExpectThat():
                 for condition in conjuncts(part.condition):
                     yield from (condition, *compared(rules, condition))
+
+
+def _changed(checked: Checked, given: _Value) -> Meaning | None:
+    target = next(node.target for node in t.walk(given) if isinstance(node, t.Assign))
+    return checked.meanings.get(target.owner if isinstance(target, t.Index) else target)
+
+
+def _phase(checked: Checked, scenario: d.Scenario) -> int | None:
+    """The number of the phase that is given, or else of the first that has turns."""
+    wanted, phases = scenario.phase, enumerate(checked.phases)
+    fitting = (n for n, it in phases if (it.name.text == wanted.text if wanted else it.turns))
+    return next(fitting, None)
+
+
+def _given_turn(checked: Checked, scenario: d.Scenario) -> GivenTurn | None:
+    """The givens that the start of the turn would undo, and so must follow it."""
+    late = tuple(
+        given
+        for given in scenario.givens
+        if isinstance(given, _Value)
+        and isinstance(variable := _changed(checked, given), d.Variable)
+        and variable.scope == "turn"
+    )
+    phase = _phase(checked, scenario)
+    has_turns = phase is not None and checked.phases[phase].turns
+    return GivenTurn(phase, late) if late and phase is not None and has_turns else None
 
 
 def probed(engine: Engine, state: State, probe: Probe) -> int:
@@ -101,27 +130,24 @@ def stage(rules: Ruleset, scenario: d.Scenario, engine: Engine) -> Game:
 
 
 def _arrange(engine: Engine, state: State, scenario: d.Scenario) -> int:
-    program, memory = engine.program, engine.layout.memory
-    phase = scenario.phase.text if scenario.phase else next(iter(program.turns), None)
+    program, memory, checked = engine.program, engine.layout.memory, engine.program.checked
+    phase, turn = _phase(checked, scenario), _given_turn(checked, scenario)
     if phase is None:
         raise Unmet("no phase has turns, so say where to start with `given phase`", scenario.span)
-    state[memory.phase.start] = [each.name.text for each in program.checked.phases].index(phase)
-    assigns = [given for given in scenario.givens if isinstance(given, t.Assign)]
+    state[memory.phase.start] = phase
+    assigns = [given for given in scenario.givens if isinstance(given, _Value)]
     # First values may depend on whose turn it is.
-    builtin = [a for a in assigns if isinstance(program.checked.meanings.get(a.target), Builtin)]
+    builtin = [assign for assign in assigns if isinstance(_changed(checked, assign), Builtin)]
     for assign in builtin:
         engine.apply(state, program.probes[assign])
     state[memory.next_turn.start] = state[memory.turn.start]
     _lay_out(engine, state, [given for given in scenario.givens if isinstance(given, d.Contents)])
     engine.apply(state, program.initialise)
     for assign in assigns:
-        target = assign.target.owner if isinstance(assign.target, t.Index) else assign.target
-        variable = program.checked.meanings.get(target)
-        if isinstance(variable, d.Variable) and variable.scope == "turn":
-            raise Unmet("a variable of `each turn` cannot be given: the turn sets it", assign.span)
-        if assign not in builtin:
+        if assign not in builtin and not (turn and assign in turn.givens):
             engine.apply(state, program.probes[assign])
-    return program.turns.get(phase, program.openings[phase])
+    name = checked.phases[phase].name.text
+    return program.probes[turn] if turn else program.turns.get(name, program.openings[name])
 
 
 def _lay_out(engine: Engine, state: State, givens: list[d.Contents]) -> None:

@@ -1,26 +1,29 @@
 """Runs scenarios, and shows where and how one fails."""
 
 from collections.abc import Iterator, Sequence
+from itertools import product
 
 from attrs import frozen
 
 from ...dsl.diagnostics import RulesError, excerpt, printable
 from ...dsl.source import Span
 from ...dsl.tree import declarations as d
-from ...dsl.types import Basic, Many
+from ...dsl.types import Basic, Many, Type
 from ..base.errors import RuleFault, UsageError
 from ..base.values import Move, to_text
 from ..game.game import Game
 from ..game.inspection import moment_of
 from ..game.ruleset import Ruleset, book_of, traced
+from ..program.layout import Variable
+from ..program.program import Probe
 from ..runtime import readings
 from ..runtime.engine import Engine
 from . import givens
 from .coverage import Coverage
-from .givens import Probe, Unmet
+from .givens import Unmet
 from .steps import StepRunner
 
-_MOVES_SHOWN = 30
+_MOST_SHOWN, _PLAINLY_SHOWN = 30, 6
 
 
 @frozen
@@ -99,7 +102,7 @@ def _state(game: Game) -> Iterator[str]:
         if variable.declaration.scope != "card" and of is not Basic.CARD:
             owners = range(variable.cells.size // variable.each)
             cells = (readings.cells_of(variable, state, owner) for owner in owners)
-            values = (to_text(tuple(engine.value(of, raw) for raw in each)) for each in cells)
+            values = (_values(engine, variable, of, each) for each in cells)
             yield f"{variable.name}: {' | '.join(values)}"
     if any(player.score for player in view.players):
         yield f"score: {' | '.join(str(player.score) for player in view.players)}"
@@ -111,6 +114,23 @@ def _state(game: Game) -> Iterator[str]:
     yield _next(game)
 
 
+def _values(engine: Engine, variable: Variable, of: Type, raws: Sequence[int]) -> str:
+    """Of a variable with many indices, only where it differs from its commonest value."""
+    values = [to_text(engine.value(of, raw)) for raw in raws]
+    if not variable.dimensions or len(values) <= _PLAINLY_SHOWN:
+        return ", ".join(values)
+    axes = (
+        [to_text(engine.value(it.type, it.low + n)) for n in range(it.size)]
+        for it in variable.dimensions
+    )
+    places: dict[str, list[str]] = {}
+    for value, index in zip(values, product(*axes), strict=True):
+        places.setdefault(value, []).append(f"[{', '.join(index)}]" if index[1:] else index[0])
+    usual = max(places, key=lambda value: len(places[value]))
+    rare = [f"{value} at {_listed(where)}" for value, where in places.items() if value != usual]
+    return f"{_listed(rare, '; ')}; elsewhere {usual}" if rare else f"everywhere {usual}"
+
+
 def _next(game: Game) -> str:
     if game.over:
         return "the game is over"
@@ -119,6 +139,6 @@ def _next(game: Game) -> str:
     return f"legal moves of player {game.seat}: {_listed(game.moves())}"
 
 
-def _listed(moves: Sequence[Move]) -> str:
-    more = f", and {len(moves) - _MOVES_SHOWN} more" if len(moves) > _MOVES_SHOWN else ""
-    return ", ".join(map(str, moves[:_MOVES_SHOWN])) + more
+def _listed(items: Sequence[Move | str], gap: str = ", ") -> str:
+    more = f"{gap}and {len(items) - _MOST_SHOWN} more" if len(items) > _MOST_SHOWN else ""
+    return gap.join(map(str, items[:_MOST_SHOWN])) + more

@@ -106,6 +106,12 @@ def test_a_choice_that_hides_a_variable(text, expected):
     assert codes(text) == ["hidden-variable"] * expected
 
 
+def test_reveal_is_named_as_the_cure_for_a_told_secret():
+    (warning,) = croupier.loads(GAME + BIDS + 'after play: say "{me.bid}"').warnings
+    assert "`reveal`" in warning.hint
+    assert codes(BIDS + 'after play:\n    reveal me.bid\n    say "{me.bid}"') == []
+
+
 def test_changes_of_a_definition_clash_if_their_order_matters(tmp_path):
     base, plus = "define n = 1\nafter play: score me: n\n", "change n = previous + 1"
     assert codes_together(tmp_path, plus, "change n = previous - 2", base=base) == []

@@ -1,9 +1,10 @@
 """Expressions whose value is known before play."""
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import islice
+from itertools import islice, pairwise
 from typing import TypeVar
 
+from ....dsl.tree import declarations as d
 from ....dsl.tree import nodes as t
 from ....dsl.types import Basic, Many, Type
 from ...base.limits import CARD_LIMIT
@@ -114,10 +115,25 @@ def range_of(unit: Unit, of: Type, written: t.TypeExpr | None) -> tuple[int, int
     """The values of a type, as it was written."""
     if isinstance(written, t.ListType):
         written = written.item
-    if isinstance(written, t.Range):
-        low = constant(unit, written.low)
-        return low, at_least(unit, written.high, low)
-    return unit.bounds(of.item if isinstance(of, Many) else of)
+    numbers = None if written is None else numbers_of(unit, written)
+    if isinstance(numbers, t.Range):
+        low = constant(unit, numbers.low)
+        return low, at_least(unit, numbers.high, low)
+    if written is None or numbers is None:
+        return unit.bounds(of.item if isinstance(of, Many) else of)
+    values = listed(unit, numbers)
+    if not values or any(other != one + 1 for one, other in pairwise(values)):
+        message = f"`{written.span.text}` must count up one by one to serve here"
+        hint = f"write `{min(values, default=1)}..{max(values, default=6)}`, or use an `enum`"
+        raise Refused(written.span, "bad-value", message, hint)
+    return values[0], values[-1]
+
+
+def numbers_of(unit: Unit, written: t.TypeExpr) -> t.Expr | None:
+    """The list that a type is, if it is a range or the name of one."""
+    if isinstance(define := unit.checked.meanings.get(written), d.Define):
+        return define.value
+    return written if isinstance(written, t.Range) else None
 
 
 def told(unit: Unit, text: t.Text, names: Names | None = None) -> Message:

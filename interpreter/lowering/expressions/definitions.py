@@ -22,7 +22,7 @@ def arguments(s: Scope, parameters: Sequence[d.Parameter], args: Sequence[t.Expr
     bound = []
     for parameter, e in zip(parameters, args, strict=True):
         value = scalars.bind(s, e, s.type(parameter.name))
-        if isinstance(parameter.type, t.Range) and isinstance(value, Val):
+        if constants.numbers_of(s.unit, parameter.type) and isinstance(value, Val):
             low, high = constants.range_of(s.unit, Basic.NUMBER, parameter.type)
             with s.b.at(e.span):
                 value = places.in_range(s, value, low, high, f"`{parameter.name.text}`")
@@ -35,7 +35,7 @@ def received(s: Scope, parameters: Sequence[d.Parameter], words: Sequence[Val]) 
     bound = s.received([s.type(parameter.name) for parameter in parameters], words)
     return [
         value.within(*constants.range_of(s.unit, Basic.NUMBER, parameter.type))
-        if isinstance(parameter.type, t.Range) and isinstance(value, Val)
+        if constants.numbers_of(s.unit, parameter.type) and isinstance(value, Val)
         else value
         for parameter, value in zip(parameters, bound, strict=True)
     ]

@@ -161,8 +161,11 @@ def _amount(s: Scope, deal: t.Deal, zone: Val, available: Val) -> Val:
         return amount.least(available)
     counts: list[tuple[Val, Type]] = [(amount, Basic.NUMBER), (zone, Basic.ZONE)]
     s.b.fault_if(amount < 0, "{} cards cannot be moved from {}", *counts)
-    message = f"{{}} {'cards' if deal.kind is None else 'such cards'} are needed, but {{}} has {{}}"
-    s.b.fault_if(amount > available, message, *counts, (available, Basic.NUMBER))
+    what = "card" if deal.kind is None else "such card"
+    counts.append((available, Basic.NUMBER))
+    with s.b.if_(amount > available):
+        s.b.fault_if(amount.eq(1), f"{{}} {what} is needed, but {{}} has {{}}", *counts)
+        s.b.fault(f"{{}} {what}s are needed, but {{}} has {{}}", *counts)
     return amount.within(0, available.high)
 
 

@@ -69,8 +69,8 @@ def opening(unit: Unit, number: int) -> Draft:
     return entry(unit, phase, phase.span, write)
 
 
-def turns(unit: Unit, number: int) -> Draft:
-    """The next turn of a phase, from `Memory.next_turn` on."""
+def turns(unit: Unit, number: int, givens: t.Block = ()) -> Draft:
+    """The next turn of a phase, from `Memory.next_turn` on. A scenario's `givens` open it."""
     declared = unit.checked.phases[number].turns
     assert declared is not None
 
@@ -86,12 +86,13 @@ def turns(unit: Unit, number: int) -> Draft:
                     _note_ending(s, condition)
                     over.leave()
             _open_turn(s.acting(seat))
+            blocks.block(s.acting(seat), givens)
             blocks.body(s.acting(seat), declared.body)
             b.store(s.memory.next_turn, 0, lists.seat_from(s, seat, b.val(1)))
             b.go_to(turns(unit, number))
         b.go_to(opening(unit, number + 1))
 
-    return entry(unit, declared, declared.span, write)
+    return entry(unit, (declared, givens), declared.span, write)
 
 
 def _note_ending(s: Scope, cause: t.Node) -> None:

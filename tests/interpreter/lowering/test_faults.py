@@ -46,6 +46,7 @@ def fault_of(statement):
         ("move deck.top to small", "`deck` is empty"),
         ("move 2 cards from deck to small", "2 cards are needed, but `deck` has 0"),
         ("move 2 Bomb from box to deck", "2 such cards are needed, but `box` has 1"),
+        ("move 1 Bomb from deck to small", "1 such card is needed, but `deck` has 0"),
         ("move 2 A from box to small", "`small` is full"),
         ("move 1 Bomb from box to small", "Bomb may never lie in `small`"),
         ("move 1 A from box to deck at 1", "there is no depth 1"),

@@ -142,6 +142,19 @@ def test_traced_rules_get_as_far_as_others():
     assert rules.new_game().view(0).variables["n"] == 300_000
 
 
+@pytest.mark.parametrize("numbers", ["[2, 3, 5]", "[3, 2]", "[x for x in 1..3 where x > 3]"])
+def test_a_list_with_gaps_is_no_index(numbers):
+    with pytest.raises(RulesError, match="must count up one by one") as caught:
+        croupier.loads(f"define numbers = {numbers}\nvar marks[numbers] = 0" + REST)
+    assert caught.value.diagnostics[0].line == 2
+
+
+def test_a_named_range_bounds_a_parameter():
+    text = "define small = 1..3\ndefine f(x: small) = x\nphase p: n = f(n + 4)"
+    with pytest.raises(RuleFault, match=r"`x` would be 4, which is not in 1\.\.3"):
+        croupier.loads(text + REST).new_game()
+
+
 QUEENS = """\
 game "Queens"
 players 2

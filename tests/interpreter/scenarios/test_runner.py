@@ -2,7 +2,7 @@
 
 import pytest
 
-from croupier import RulesError
+from croupier import RulesError, loads
 from croupier.interpreter.scenarios import run_scenarios
 from croupier.interpreter.scenarios.typos import load_with_scenarios
 
@@ -157,6 +157,27 @@ def test_a_failure_shows_the_state_the_window_and_the_legal_moves(failure):
     ]
 
 
+def test_a_failure_shows_only_the_unusual_values_of_a_large_variable():
+    more = """\
+board cell: grid 10 by 10
+var owner[cell]: player
+var marks[1..3, 1..3] = 0
+var heights[1..40] = 0
+var numbered[n in 1..40] = n
+scenario "it":
+    given [a4, d1].owner = player 0
+    given j7.owner = player 1
+    given marks[2, 3] = 5
+    expect false
+"""
+    (outcome,) = run_scenarios(loads(RULES + more))
+    owner, marks, heights, numbered = outcome.failure.splitlines()[-5:-1]
+    assert owner == "  owner: player 0 at d1, a4; player 1 at j7; elsewhere none"
+    assert marks == "  marks: 5 at [2, 3]; elsewhere 0"
+    assert heights == "  heights: everywhere 0"
+    assert numbered.endswith("31 at 31; and 9 more; elsewhere 1")
+
+
 def test_a_failure_lists_the_outcomes_of_a_roll_that_is_due(failure):
     report = failure(["player 0: throw", "expect player 0's score > 0"])
     assert report.endswith("chance is to decide: roll 1, roll 2, roll 3, roll 4, roll 5, roll 6")
@@ -191,7 +212,6 @@ def test_a_fault_names_the_rule_and_the_step(failure):
     [
         (["given deck: High*3", "player 0: draw"], "the game has only 2 of Top card"),
         (["given deck: Low", "given deck: High", "player 0: draw"], "a zone is given once"),
-        (["given moved = true", "player 0: throw"], "`each turn` cannot be given"),
         (["given deck: Low"], "expects nothing"),
     ],
 )
