@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 _FORMAT = 1
 _GAPS_SHOWN = 20
+_FEW_GAMES = 10
 
 
 @frozen
@@ -106,6 +107,14 @@ def _print(verdict: _Verdict, request: Request) -> None:
     counts = ((verdict.count(severity), severity) for severity in ("error", "warning"))
     summary = ["ok"] * verdict.passes(request)
     summary += [f"{count} {noun}{'s' * (count != 1)}" for count, noun in counts if count]
+    is_timed = request.play is not None and request.play.games is None
+    if (
+        is_timed
+        and verdict.passes(request)
+        and verdict.played
+        and verdict.played.games < _FEW_GAMES
+    ):
+        summary.append("but so few games prove little: give more --seconds")
     print(f"{printable(verdict.file)}: {', '.join(summary)}")
 
 

@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING
 
 from . import rng
 from .instructions import GENERATOR, Build, Code, Cue, Halt, MachineFault, Mode, Op, State
-from .reference import PythonExecutor
+from .reference import Lengthy, PythonExecutor
 
 if TYPE_CHECKING:
     from .native.host import PlayoutRunner, Stepper
@@ -68,7 +68,12 @@ class Executor:
                 threading.Thread(target=self._compile_steps, daemon=True).start()
             return self.run(state, cue, mode)
         started = perf_counter()
-        halt = self.python.run(state, cue, mode)
+        may_compile = self._may_compile and self._patience < math.inf and not _UNCOMPILED.depth
+        try:
+            halt = self.python.run(state, cue, mode, may_compile)
+        except Lengthy:  # one such move can take seconds in Python
+            self._patience = 0
+            return self.run(state, cue, mode)
         self._patience -= perf_counter() - started
         return halt
 

@@ -50,21 +50,25 @@ class _Routine(NamedTuple):
 _Frame = tuple[_Routine, list[int], int]
 
 
+class Lengthy(Exception):
+    """A run that was to be `brief` has turned out long."""
+
+
 class PythonExecutor:
     def __init__(self, code: Code) -> None:
         self._code = code
         self._routines: dict[int, _Routine] = {}
 
-    def run(self, state: State, cue: Cue, mode: int) -> Halt:
+    def run(self, state: State, cue: Cue, mode: int, brief: bool = False) -> Halt:
         """Runs on a copy of `state`. A function that is started leaves the stack beneath it."""
         state = self._unpacked(state)
         if isinstance(cue, int):
             routine = self._routine(cue)
-            return self._run(state, routine, routine.registers[:], 0, mode, state[STACK_TOP])
+            return self._run(state, routine, routine.registers[:], 0, mode, state[STACK_TOP], brief)
         routine, registers, position = self._pop(state)
         for result, value in zip(routine.function.code[position].results, cue, strict=False):
             registers[result.number] = value
-        return self._run(state, routine, registers, position + 1, mode, 0)
+        return self._run(state, routine, registers, position + 1, mode, 0, brief)
 
     def _unpacked(self, packed: State) -> State:
         code, depth = self._code, packed[STACK_TOP]
@@ -134,7 +138,14 @@ class PythonExecutor:
         return [routine.function.code[position].site for routine, _, position in chain]
 
     def _run(
-        self, state: State, routine: _Routine, r: list[int], position: int, mode: int, floor: int
+        self,
+        state: State,
+        routine: _Routine,
+        r: list[int],
+        position: int,
+        mode: int,
+        floor: int,
+        brief: bool,
     ) -> Halt:
         (SET, ADD, SUB, MUL, DIV, MOD, EQ, LT, AND, OR, XOR, LOAD, STORE, LOOKUP, MODE, JUMP,
          BRANCH, STEP, CALL, RETURN, GOTO, PICK, OFFER, _, EMIT, FAULT, _,
@@ -182,6 +193,8 @@ class PythonExecutor:
                 budget -= r[a] * x
                 # Nearly all runs are short, and need no accounts.
                 if budget < _UNACCOUNTED:
+                    if brief:
+                        raise Lengthy
                     site = routine.function.code[position - 1].site
                     expenses.spend(site, r[a], x, y)
                     if budget < 0:

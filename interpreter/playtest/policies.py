@@ -1,14 +1,33 @@
 """Ways of playing that reach what uniform moves seldom do."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from random import Random
 
 from ..base.values import Move
+from ..game.game import Game
+from ..game.inspection import moment_of
+from ..game.together import is_together
 
 Policy = Callable[[Sequence[Move]], Move]
 
 _WHIM = 0.05
+_SHORTLIST = 32
+
+
+def shortlist(game: Game, random: Random) -> list[Move]:
+    """The legal moves, or of very many a few at random, and the first and last of each form.
+
+    To write out thousands of moves costs far more than the rules take to find them.
+    """
+    moment = moment_of(game)
+    if len(moment.ids) <= 4 * _SHORTLIST or is_together(game):
+        return game.moves()
+    engine, ids = moment.engine, sorted(moment.ids)
+    starts = {bisect_left(ids, form.first_id) for form in engine.program.forms if form.size}
+    ends = {ids[at] for start in starts for at in (start - 1, start % len(ids))}
+    return [engine.moves[it] for it in sorted({*ends, *random.sample(ids, _SHORTLIST)})]
 
 
 def random_policy(random: Random, actions: Sequence[str]) -> Policy:

@@ -26,7 +26,7 @@ from ..scenarios.situations import opens_turn, seed_of, situation_of
 from .clock import Clock, Costly
 from .findings import endless_finding, fault_finding, forgetful
 from .leaks import Comparer
-from .policies import random_policy
+from .policies import random_policy, shortlist
 
 _SECONDS = 5.0
 ENDLESS_MOVES = 20_000
@@ -196,6 +196,8 @@ class _Search:
     def _sample(self, match: _Match, random: Random) -> None:
         """Asks for one sample, as a bot would, at some point of the game."""
         script = match.script
+        if not script.engine.program.has_secrets:
+            return
         game = self._plain.new_game(script.players, seed=script.seed, options=script.options)
         for _, move, _ in match.made[: random.randrange(min(len(match.made), _LAST_MOVES) or 1)]:
             game.play(move)
@@ -227,7 +229,7 @@ class _Search:
                 policy = random_policy(random, actions)
             if opens_turn(game):
                 match.opened, match.first = game.copy(), number
-            moves, decision = game.moves(), moment_of(game).decision
+            moves, decision = shortlist(game, random), moment_of(game).decision
             move, rival = policy(moves), random.choice(moves)
             match.made.append((game.seat, move, rival if rival.action == move.action else move))
             assert decision is not None

@@ -21,9 +21,9 @@ def python_runs(monkeypatch):
     """Grows with each run of the Python executor, which native code leans on when in trouble."""
     runs, run = [], PythonExecutor.run
 
-    def counted(self, state, cue, mode):
+    def counted(self, state, cue, mode, *brief):
         runs.append(mode)
-        return run(self, state, cue, mode)
+        return run(self, state, cue, mode, *brief)
 
     monkeypatch.setattr(PythonExecutor, "run", counted)
     return runs
