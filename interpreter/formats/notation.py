@@ -1,8 +1,9 @@
 """Reads a typed move, and says why one is not legal."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from difflib import get_close_matches
-from itertools import islice
+from itertools import groupby, islice
 
 from attrs import frozen
 
@@ -24,6 +25,7 @@ UNKNOWN = "there is no move called `{text}`; the moves now are: {actions}"
 MISSPELT = "there is no move called `{text}`; did you mean `{action}`?"
 NOT_NOW = "`{action}` is not possible now; the moves now are: {actions}"
 NO_CHOICE = "`{text}` is not one of the choices here"
+NO_CELL = "there is no cell called `{text}`"
 UNPLAYABLE = "that card cannot be used for `{action}`"
 UNMET = "the rules require `{rule}`"
 INCOMPLETE = "`{text}` could be more than one move: {moves}"
@@ -34,7 +36,7 @@ TOO_MANY = "that is too many: `{text}` is left over"
 NOT_ASKED = "{player} has nothing to decide now"
 REASONS = (
     GAME_OVER, UNKNOWN, MISSPELT, NOT_NOW, NO_CHOICE, UNPLAYABLE, UNMET, INCOMPLETE, NO_OUTCOME,
-    OUTRANKED, TOO_FEW, TOO_MANY, NOT_ASKED,
+    OUTRANKED, TOO_FEW, TOO_MANY, NOT_ASKED, NO_CELL,
 )  # fmt: skip
 
 _LENGTH_LIMIT = 1000
@@ -42,23 +44,39 @@ WORD_LIMIT = 40
 _REWORDINGS = 32
 _MOVES_LISTED = 8
 _OPEN_ENDED = ("outside", "missing")
+_LIKE_A_CELL = re.compile(r"[a-z]\d+")
 
 
 @frozen
 class Reading:
-    """What the first parameters could be, as labels. `whole` says that no word is left over."""
+    """What the first parameters could be, as labels, and the words that are `left` over."""
 
     form: Form
     labels: tuple[frozenset[int], ...]
-    whole: bool
+    left: Sequence[str]
+
+    @property
+    def whole(self) -> bool:
+        return not self.left
+
+    @property
+    def wants_cell(self) -> bool:
+        """Whether the next parameter is a cell of a board."""
+        return any(isinstance(it.type, Cells) for it in self.form.slots[len(self.labels) :][:1])
 
     def fits(self, labels: Sequence[int]) -> bool:
         return all(label in typed for label, typed in zip(labels, self.labels, strict=False))
 
 
-def readings(engine: Engine, form: Form, typed: Sequence[str]) -> Iterator[Reading]:
+def readings(
+    engine: Engine, form: Form, typed: Sequence[str], implied: Sequence[frozenset[int]] = ()
+) -> Iterator[Reading]:
+    """A parameter that has `implied` labels may be left out."""
+
     def extend(labels: tuple[frozenset[int], ...], start: int) -> Iterator[Reading]:
-        yield Reading(form, labels, start == len(typed))
+        yield Reading(form, labels, typed[start:])
+        if start < len(typed) and len(labels) < len(implied) and implied[len(labels)]:
+            yield from extend((*labels, implied[len(labels)]), start)
         if len(labels) < len(form.slots):
             for end in range(start + 1, len(typed) + 1):
                 if meant := move_words.labels(engine, form.slots[len(labels)], typed[start:end]):
@@ -103,14 +121,47 @@ def parse(
         raise MalformedMove(Message(UNKNOWN, {"text": f"{shown}...", "actions": actions}))
     if moment.pick is not None:
         return _outcome(moment.engine, moves, joined(typed), shown)
-    meanings = {**aliases, **{f"player {n}": [player.name] for n, player in enumerate(players)}}
-    wordings = list(islice(move_words.rewordings(moment.engine, typed, meanings), _REWORDINGS))
+    wordings = _wordings(moment.engine, typed, players, aliases)
     found = [reading for each in wordings for reading in named_readings(moment.engine, each)]
     bare = [reading for each in wordings for reading in _bare_readings(moment, each)]
     for attempt in found, bare:
         if (legal := _legal(moment, attempt, shown)) is not None:
             return legal
     raise _refusal(moment, found, bare, shown)
+
+
+def completions(
+    moment: Moment, text: str, players: Sequence[Player], aliases: Mapping[str, Sequence[str]]
+) -> list[Move]:
+    """The legal moves that a text starts, if it leaves out parameters with only one value now."""
+    engine, typed = moment.engine, words(text[:_LENGTH_LIMIT])
+    if len(typed) > WORD_LIMIT:
+        return []
+    found = []
+    for form, run in groupby(moment.moves(), lambda move: engine.form(move.id)):
+        moves = {move: form.labels(move.id) for move in run}
+        columns = map(frozenset, zip(*moves.values(), strict=True))
+        implied = [it if len(it) == 1 else frozenset[int]() for it in columns]
+        meant = [
+            reading
+            for each in _wordings(engine, typed, players, aliases)
+            for end in range(len(each))
+            if joined(each[:end]) in ("", folded(form.name))
+            for reading in readings(engine, form, each[end:], implied)
+            if reading.whole
+        ]
+        found += [move for move, labels in moves.items() if any(it.fits(labels) for it in meant)]
+    return found
+
+
+def _wordings(
+    engine: Engine,
+    typed: Sequence[str],
+    players: Sequence[Player],
+    aliases: Mapping[str, Sequence[str]],
+) -> list[list[str]]:
+    meanings = {**aliases, **{f"player {n}": [player.name] for n, player in enumerate(players)}}
+    return list(islice(move_words.rewordings(engine, typed, meanings), _REWORDINGS))
 
 
 def _outcome(engine: Engine, outcomes: Sequence[Move], typed: str, shown: str) -> Move:
@@ -198,10 +249,16 @@ def _refusal(
         if near := get_close_matches(text.casefold().partition(" ")[0], offered, 1, 0.7):
             return MalformedMove(Message(MISSPELT, {"text": text, "action": near[0]}))
         takers = _forms_with_parameters(moment)
+        unread = [Reading(forms[0], (), text.split()) for forms in takers]
+        first = text.partition(" ")[0]
+        if _LIKE_A_CELL.fullmatch(first.casefold()) and any(it.wants_cell for it in unread):
+            return MalformedMove(Message(NO_CELL, {"text": first}))
         if len(takers) != 1 or len(text.split()) != 1:
             return MalformedMove(Message(UNKNOWN, {"text": text, "actions": actions}))
-        open_now = [Reading(takers[0][0], (), False)]
+        open_now = unread
     reading = max(open_now, key=lambda reading: (reading.whole, len(reading.labels)))
+    if reading.left and reading.wants_cell:
+        return MalformedMove(Message(NO_CELL, {"text": printable(reading.left[0][:80])}))
     reason = _reason(moment, reading) or Message(NO_CHOICE, {"text": text})
     return IllegalMove(reason) if reading.whole else MalformedMove(reason)
 

@@ -1,0 +1,12 @@
+"""Moves as a person types them, without the parameters that go without saying."""
+
+from collections.abc import Mapping, Sequence
+
+from ..base.values import Move
+from ..formats import notation
+from .game import Game
+
+
+def completions(game: Game, text: str, aliases: Mapping[str, Sequence[str]]) -> list[Move]:
+    """The moves that a text could mean. Files do without this, so that theirs mean one thing."""
+    return notation.completions(game._asked(), text, game.players, aliases)
