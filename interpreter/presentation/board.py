@@ -11,11 +11,13 @@ from attrs import frozen
 from ..base.values import Area, Card, Hidden, Result, Value, View, ZoneRef, ZoneView
 from .faces import detailed
 from .lines import Holes, Line, can_fill, joined, line, plain
+from .outline import outline_of
 from .phrasebook import Phrasebook
 
 _SHORT_PILE = 4
 _FEW_COPIES = 3
 _WIDEST_GRID = 50
+_LONGEST_SPREAD = 24
 
 
 @frozen
@@ -41,7 +43,7 @@ class Board:
     details: bool = False
 
     def sections(self) -> list[list[Row]]:
-        sections = [list(self._shared()), list(self._seats()), self.own()]
+        sections = [list(self._shared()), list(self._seats()), *self._charts(), self.own()]
         return [rows for rows in sections if rows]
 
     def own(self) -> list[Row]:
@@ -88,7 +90,8 @@ class Board:
 
     def _seats(self) -> Iterator[Row]:
         phrasebook = self.phrasebook
-        scored = any(player.score for player in self.view.players)
+        # The scores of a game that is over are in its standings.
+        scored = any(player.score for player in self.view.players) and not self.view.over
         for seat, player in enumerate(self.view.players):
             parts = [phrasebook.phrase("out")] if player.out else []
             for label, contents, count in self._zones(player):
@@ -102,11 +105,41 @@ class Board:
                 if isinstance(value, tuple)
                 else phrasebook.variable(name, value)
                 for name, value in self._variables(player, seat)
+                if not self._chart(name)
             )
             parts += (line(plain(phrasebook.message(note)), "quiet") for note in player.notes)
-            on_turn = seat == self.view.turn and not self.view.over
-            if parts or seat not in self.named:
-                yield Row(phrasebook.badged(seat), joined(parts, " · "), on_turn)
+            if parts or not (seat in self.named or self.view.over):
+                yield Row(phrasebook.badged(seat), joined(parts, " · "), is_marked(self.view, seat))
+
+    def _charts(self) -> Iterator[list[Row]]:
+        players = list(enumerate(self.view.players))
+        shown = (name for seat, player in players for name, _ in self._variables(player, seat))
+        return map(self._chart, dict.fromkeys(shown))
+
+    def _chart(self, name: str) -> list[Row]:
+        """A variable of each player with one index: a column for each index, a row for each."""
+        phrasebook, axes = self.phrasebook, self.phrasebook.axes(name)
+        values = [player.variables[name] for player in self.view.players]
+        rows = [it for it in values if isinstance(it, tuple)]
+        if len(axes) != 1 or len(rows) < len(values) or self._is_pictured(name):
+            return []
+        lines = _aligned([self._headings(axes[0]), *([*map(self._entry, it)] for it in rows)])
+        labels = [line(phrasebook.name(name)), *map(phrasebook.badged, range(len(rows)))]
+        return [Row(label, text) for label, text in zip(labels, lines, strict=False)]
+
+    def _is_pictured(self, name: str) -> bool:
+        phrasebook = self.phrasebook
+        is_drawn = any(it.name == name for it in self.drawn)
+        is_dice = phrasebook.look.show.get(name) == "dice"
+        return is_drawn or is_dice or phrasebook.components.board_of(name) is not None
+
+    def _headings(self, axis: Sequence[Value]) -> list[Line]:
+        return [line(plain(self.phrasebook.value(at)), "quiet") for at in axis]
+
+    def _entry(self, value: Value) -> Line:
+        if isinstance(value, bool):
+            return line("x" if value else "·")
+        return self.phrasebook.value(value) if value else line("·")
 
     def _zones(self, area: Area) -> Iterator[tuple[Line, Line, int]]:
         """The label, contents and number of cards of each. Indexed zones of one name make one."""
@@ -129,8 +162,13 @@ class Board:
             (name, value)
             for name, value in area.variables.items()
             if drawn[name] < prod(map(len, self.phrasebook.axes(name)))
-            and self._worth_showing(name, tells(self.view, name, value) or self._grid(name, value))
+            and self._worth_showing(name, self._tells(name, value))
         ]
+
+    def _tells(self, name: str, value: Value) -> bool:
+        has_run_out = type(value) is int and name in outline_of(self.phrasebook.rules).stocks
+        is_grid = len(self.phrasebook.axes(name)) == 2 and bool(self._grid(name, value))
+        return tells(self.view, name, value) or has_run_out or is_grid
 
     def _worth_showing(self, name: str, content: object) -> bool:
         hidden = name == "box" or self.phrasebook.hides(name)
@@ -143,37 +181,27 @@ class Board:
         """A variable in one line: if it is indexed, the cells that are set."""
         phrasebook, axes = self.phrasebook, self.phrasebook.axes(name)
         if not axes or not isinstance(value, tuple) or phrasebook.look.show.get(name) == "dice":
-            return phrasebook.shown(name, value)
+            return phrasebook.shown(name, value) or phrasebook.value(None)
         cells = zip(product(*axes), value, strict=True)
         on_board = phrasebook.components.board_of(name) is not None
         known = (
             self._at(at) + phrasebook.value(it)
             for at, it in cells
-            if it is not None and (it or not on_board)
+            if it
             if ZoneRef(name, owner, (str(at[0]),)) not in self.drawn or not on_board
         )
         return joined(known, "  ") or phrasebook.value(None)
 
     def _grid(self, name: str, value: Value) -> list[Line]:
-        """A variable of two indices as a heading and rows, unless that is too wide."""
+        """A variable of one or two indices as a heading and rows, unless that is too wide."""
         phrasebook, axes = self.phrasebook, self.phrasebook.axes(name)
+        if len(axes) == 1 and isinstance(value, tuple) and not self._is_pictured(name):
+            return _aligned([self._headings(axes[0]), [*map(self._entry, value)]])
         if len(axes) != 2 or not isinstance(value, tuple):
             return []
-        down, across = (
-            [line(plain(phrasebook.value(at)), "quiet") for at in axis] for axis in axes
-        )
+        down, across = map(self._headings, axes)
         cells = (line("·") if it is None or it is False else phrasebook.value(it) for it in value)
-        rows = [[(), *across], *([label, *islice(cells, len(across))] for label in down)]
-        widths = [max(len(plain(it)) for it in column) for column in zip(*rows, strict=True)]
-        if sum(widths) + len(widths) > _WIDEST_GRID:
-            return []
-        return [
-            joined(
-                (it + line(" " * (n - len(plain(it)))) for it, n in zip(row, widths, strict=True)),
-                " ",
-            )
-            for row in rows
-        ]
+        return _aligned([[(), *across], *([label, *islice(cells, len(across))] for label in down)])
 
     def contents(self, zone: ZoneView) -> Line:
         phrasebook, cards = self.phrasebook, zone.cards
@@ -193,6 +221,11 @@ class Board:
         # A pile of one's own is there to be chosen from.
         if self.whole or zone.zone.owner is not None or len(cards) <= _SHORT_PILE:
             return phrasebook.phrase("short_pile", top=self._card(cards[0]), rest=self._rest(zone))
+        if zone.zone.name in outline_of(phrasebook.rules).spreads:
+            rest = joined(map(phrasebook.value, cards[1:_LONGEST_SPREAD]))
+            if more := len(cards[_LONGEST_SPREAD:]):
+                rest = phrasebook.phrase("and_unseen", cards=rest, count=more)
+            return phrasebook.phrase("short_pile", top=self._card(cards[0]), rest=rest)
         return phrasebook.phrase("long_pile", top=self._card(cards[0]), all=count)
 
     def _card(self, card: Card | Hidden) -> Line:
@@ -235,6 +268,24 @@ class Board:
             return _natural(value(first)), number, _natural(value(card))
 
         return sorted(cards, key=key)
+
+
+def is_marked(view: View, seat: int) -> bool:
+    """Whether the seat is to decide. While others may react, the mark stays with the turn."""
+    return not view.over and seat == (view.turn if view.window else view.deciding)
+
+
+def _aligned(rows: Sequence[Sequence[Line]]) -> list[Line]:
+    """In columns, or nothing if that is too wide."""
+    widths = [max(len(plain(it)) for it in column) for column in zip(*rows, strict=True)]
+    if sum(widths) + len(widths) > _WIDEST_GRID:
+        return []
+    return [
+        joined(
+            (it + line(" " * (n - len(plain(it)))) for it, n in zip(row, widths, strict=True)), " "
+        )
+        for row in rows
+    ]
 
 
 def standings(phrasebook: Phrasebook, result: Result) -> list[Row]:

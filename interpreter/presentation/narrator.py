@@ -188,7 +188,9 @@ class Narrator:
         return None if seat is None else self._phrasebook.player(seat)
 
     def _seen(self, value: Value) -> Line | None:
-        return None if value is None or isinstance(value, Hidden) else self._phrasebook.value(value)
+        parts = value if isinstance(value, tuple) and value else (value,)
+        is_unseen = value is None or all(isinstance(it, Hidden) for it in parts)
+        return None if is_unseen else self._phrasebook.value(value)
 
 
 class News:

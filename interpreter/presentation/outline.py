@@ -17,6 +17,7 @@ _Node = TypeVar("_Node", bound=t.Node)
 # Fewer words are a label or the number of a rule, and explain nothing.
 _TELLING_COMMENT = re.compile(r"(?!.*\ballow:)(.*?[^\W\d]{2,}\W+){2}.*[^\W\d]{2,}")
 _TRAILING_COMMENT = re.compile(r'(?:[^"#]|"[^"]*")*#(.*)')
+_SIZES = {("count", 1), ("empty", 1)}
 
 
 class Outline:
@@ -109,6 +110,35 @@ class Outline:
         # Beside a turn's own dice, those of the table only remember an earlier roll.
         stale = "game" if any(it.scope == "turn" for it in found) else ""
         return frozenset(it.name.text for it in found if it.scope != stale)
+
+    @cached_property
+    def spreads(self) -> frozenset[str]:
+        """The zones in which some rule looks at more than the top card and the number of cards.
+
+        To offer the cards as a choice does not count, since the menu shows them then.
+        """
+        checked, found = self.checked, set[str]()
+        others = (node for it in (*checked.defines, checked.winner) for node in t.walk(it))
+        for parent in (*self._nodes, *others):
+            match parent:
+                case t.Call(function=name, args=args) if (name.text, len(args)) in _SIZES:
+                    continue
+                case t.Binder() if isinstance(self._parents.get(parent), t.Chooses | d.Action):
+                    continue
+                case t.Binder() | t.Call() | t.Binary() | t.Index():
+                    meanings = map(checked.meanings.get, t.children(parent))
+                    found.update(it.name.text for it in meanings if isinstance(it, d.Zone))
+        return frozenset(found)
+
+    @cached_property
+    def stocks(self) -> frozenset[str]:
+        """The numbers that do not start at 0, so that it is news when they get there."""
+        starts = {it.name.text: it.initial for it in self.checked.variables if it.scope != "turn"}
+        return frozenset(
+            name
+            for name, it in starts.items()
+            if it is not None and not (isinstance(it, t.Number) and it.value == 0)
+        )
 
     @cached_property
     def scratch(self) -> frozenset[str]:

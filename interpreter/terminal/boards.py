@@ -18,12 +18,14 @@ from ..presentation.faces import VACANT, seat_colour
 from ..presentation.lines import Line, joined, line
 from ..presentation.outline import outline_of
 from ..presentation.phrasebook import Phrasebook
+from .roads import road_map
 from .tokens import Tokens, counted, padded, stacked, width_of, wrapped
 
 _MARGIN = "  "
 _BETWEEN = "    "
 _ROOMY = 3
 _MOST_LOOSE = 3
+_SHORT_LIST = 8
 
 
 @define
@@ -180,9 +182,12 @@ class Boards:
     # Named places
 
     def _map(self, board: Cells, cells: Mapping[str, _Cell]) -> list[Line]:
-        """A line for each place: its name, what lies there, and where its links lead."""
+        """A drawing, or a line for each place: its name, what lies there, and its links."""
         names = [self._phrasebook.name(it) for it in board.members]
         texts = [self._text(cells.get(it, _Cell())) or line("·", "quiet") for it in board.members]
+        if names == list(board.members) and (drawing := road_map(board, texts, self._width)):
+            self.drawn.update(place for cell in cells.values() for place in cell.held)
+            return drawing
         left = max(width_of(line(name)) for name in names) + 2
         indent = left + max(map(width_of, texts)) + 2
         if indent + left > self._width:
@@ -195,7 +200,10 @@ class Boards:
             lead = padded(padded(line(name), left) + text, indent)
             lines.append(lead + line("─ " * bool(links), "quiet") + first)
             lines += (line(" " * (indent + 2)) + it for it in rest)
-        return lines
+        columns = (self._width + len(_BETWEEN)) // (max(map(width_of, lines)) + len(_BETWEEN))
+        height = max(_SHORT_LIST, -(-len(lines) // max(columns, 1)))
+        parts = [lines[at : at + height] for at in range(0, len(lines), height)]
+        return _side_by_side(parts, self._width)
 
 
 def _is_in_sight(area: Area, name: str) -> bool:

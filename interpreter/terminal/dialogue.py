@@ -5,18 +5,20 @@ from collections.abc import Collection, Mapping, Sequence
 
 from attrs import define, field, frozen
 
-from ..base.errors import AmbiguousMove, IllegalMove
+from ..base.errors import AmbiguousMove, IllegalMove, MalformedMove
 from ..base.text import words
 from ..base.values import PASS, Move, View
 from ..game.game import Game
 from ..game.latest import is_sealed
 from ..game.ruleset import book_of
+from ..game.shorthand import completions
 from ..presentation.board import Board
 from ..presentation.lines import Line, joined, line, plain
 from ..presentation.menu import Menu, menu_of, written
-from ..presentation.narrator import question
+from ..presentation.narrator import question, spoken
 from ..presentation.phrasebook import Phrasebook
 from ..presentation.topics import Topics
+from ..presentation.wording import is_choice
 from .grid import Grid
 from .screen import Screen
 
@@ -151,7 +153,21 @@ class Dialogue:
         except AmbiguousMove as error:
             self._narrow(error.candidates)
         except IllegalMove as error:
+            return self._completed(text, error)
+        return None
+
+    def _completed(self, text: str, error: IllegalMove) -> Move | None:
+        """The text may leave out what has only one value. If it also reads as a move that the
+        rules refuse, that may be what was meant, so nothing is played."""
+        meant = completions(self.game, text, self.phrasebook.aliases())
+        if not meant or not isinstance(error, MalformedMove):
             self._refuse(self.phrasebook.message(error.reason))
+            if meant and self.screen.live:
+                self._narrow(meant)
+        elif len(meant) == 1:
+            return meant[0]
+        else:
+            self._narrow(meant)
         return None
 
     def _parse(self, text: str) -> Move:
@@ -200,6 +216,8 @@ class Dialogue:
     def _show_question(self) -> None:
         phrasebook, menu = self.phrasebook, self._menus[-1]
         if len(self._menus) == 1:
+            if is_sealed(self.game):
+                self.screen.say(self._sealed(), style="dim")
             self.screen.say(question(phrasebook, self._view, self._offered), style="bold")
         elif menu.heading:
             self.screen.say(phrasebook.phrase("narrowed", move=menu.heading))
@@ -215,6 +233,17 @@ class Dialogue:
             self.screen.menu(menu)
         if self._default is not None:
             self.screen.say(phrasebook.phrase("enter_passes"), style="dim")
+        for move in (it.moves[0] for it in menu.entries):
+            if move.action == "done" and is_choice(phrasebook, move) and not move.values:
+                ending = phrasebook.phrase("done_ends", move=written(phrasebook, move))
+                self.screen.say(ending, style="dim")
+
+    def _sealed(self) -> Line:
+        """That all choose at once, or else the seat's own answers, which show nowhere else yet."""
+        phrasebook = self.phrasebook
+        if own := [spoken(phrasebook, it) for it in self._view.pending if it.kind == "sealed"]:
+            return phrasebook.phrase("web_so_far", steps=joined(own))
+        return phrasebook.phrase("web_together")
 
     def _help(self, topic: str) -> None:
         phrasebook, topics = self.phrasebook, Topics(self.phrasebook, self.extra_commands)

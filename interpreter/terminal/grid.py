@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from ..base.values import Hidden, Value, View, ZoneRef, ZoneView
-from ..presentation.board import Board
+from ..presentation.board import Board, is_marked
 from ..presentation.lines import Line, Piece, joined, line
 from ..presentation.look import Style
 from ..presentation.phrasebook import Phrasebook
@@ -136,8 +136,7 @@ class Grid:
         return name if width_of(name) <= room else ()
 
     def _seat(self, seat: int) -> Line:
-        on_turn = seat == self._view.turn and not self._view.over
-        return line("> " * on_turn, "turn") + self._phrasebook.badged(seat)
+        return line("> " * is_marked(self._view, seat), "turn") + self._phrasebook.badged(seat)
 
     def _filling(self, spot: Spot, width: int, height: int) -> list[Line]:
         for lines in self._layouts(spot, width):

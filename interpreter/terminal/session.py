@@ -54,7 +54,10 @@ class _Call:
 
 def show_result(screen: Screen, phrasebook: Phrasebook, game: Game) -> None:
     screen.rule(phrasebook.phrase("game_over"))
-    show_grid(screen, phrasebook, game.view(None))
+    rest = show_grid(screen, phrasebook, game.view(None))
+    if not phrasebook.texts("table", "lines"):
+        screen.rows(*rest.sections())
+        screen.gap()
     screen.rows(standings(phrasebook, game.result))
     screen.gap()
     *facts, winners = verdict(phrasebook, game.result)
