@@ -5,10 +5,10 @@ from pathlib import Path
 from ..base.errors import DataError, UsageError
 from ..base.notices import Notice
 from ..game.loader import resume
-from ..presentation.narrator import News
 from ..presentation.phrasebook import phrasebook_for
 from ..scenarios.export import exported
 from ..terminal.dialogue import show_table
+from ..terminal.news import News
 from ..terminal.screen import Screen
 from ..terminal.seats import translated_names
 from ..terminal.session import show_result

@@ -3,12 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from itertools import groupby, islice, product
+from itertools import groupby, product
 from math import prod
 
 from attrs import frozen
 
 from ..base.values import Area, Card, Hidden, Result, Value, View, ZoneRef, ZoneView
+from .charts import aligned, matrix
 from .faces import detailed
 from .lines import Holes, Line, can_fill, joined, line, plain
 from .outline import outline_of
@@ -16,7 +17,7 @@ from .phrasebook import Phrasebook
 
 _SHORT_PILE = 4
 _FEW_COPIES = 3
-_WIDEST_GRID = 50
+_FEW_PILES = 8
 _LONGEST_SPREAD = 24
 
 
@@ -25,6 +26,19 @@ class Row:
     label: Line
     content: Line
     marked: bool = False
+
+
+@frozen
+class _Part:
+    """What is told of a zone or variable. One that stands `apart` has rows of its own."""
+
+    label: Line
+    lines: Sequence[Line]
+    cards: int = 0
+    apart: bool = False
+
+    def rows(self, label: Line) -> list[Row]:
+        return [Row(() if number else label, text) for number, text in enumerate(self.lines)]
 
 
 @frozen
@@ -51,8 +65,9 @@ class Board:
         if self.view.seat is None:
             return []
         return [
-            Row(self.phrasebook.phrase("own_zone", zone=label), contents)
-            for label, contents, _ in self._zones(self.view.players[self.view.seat])
+            row
+            for part in self._zones(self.view.players[self.view.seat])
+            for row in part.rows(self.phrasebook.phrase("own_zone", zone=part.label))
         ]
 
     def lines(self, templates: Sequence[str], seat: int) -> list[Line]:
@@ -78,11 +93,11 @@ class Board:
 
     def _shared(self) -> Iterator[Row]:
         phrasebook = self.phrasebook
-        for label, contents, _ in self._zones(self.view):
-            yield Row(label, contents)
+        for part in self._zones(self.view):
+            yield from part.rows(part.label)
         for name, value in self._variables(self.view, None):
-            for number, text in enumerate(self._grid(name, value) or [self._cells(name, value)]):
-                yield Row(() if number else line(phrasebook.name(name)), text)
+            label, lines = line(phrasebook.name(name)), self._grid(name, value)
+            yield from _Part(label, lines or [self._cells(name, value)]).rows(label)
         for note in self.view.notes:
             yield Row((), phrasebook.message(note))
         if not self.view.clockwise:
@@ -94,22 +109,27 @@ class Board:
         scored = any(player.score for player in self.view.players) and not self.view.over
         for seat, player in enumerate(self.view.players):
             parts = [phrasebook.phrase("out")] if player.out else []
-            for label, contents, count in self._zones(player):
-                named = len(player.zones) > 1 or not count
-                told = phrasebook.count(count) if seat == self.view.seat else contents
-                parts.append((label + line(": ") if named else ()) + told)
+            zones, is_own = list(self._zones(player)), seat == self.view.seat
+            apart = [it for it in zones if it.apart and not is_own]
+            for zone in (it for it in zones if not it.apart):
+                named = len(player.zones) > 1 or not zone.cards
+                told = phrasebook.count(zone.cards) if is_own else zone.lines[0]
+                parts.append((zone.label + line(": ") if named else ()) + told)
             if scored:
                 parts.append(phrasebook.phrase("score", points=player.score))
-            parts += (
-                line(f"{phrasebook.name(name)}: ") + self._cells(name, value, seat)
-                if isinstance(value, tuple)
-                else phrasebook.variable(name, value)
-                for name, value in self._variables(player, seat)
-                if not self._chart(name)
-            )
+            for name, value in self._variables(player, seat):
+                label = line(phrasebook.name(name))
+                if not isinstance(value, tuple):
+                    parts.append(phrasebook.variable(name, value))
+                elif len(phrasebook.axes(name)) == 2 and (lines := self._grid(name, value)):
+                    apart.append(_Part(label, lines))
+                elif not self._chart(name):
+                    parts.append(label + line(": ") + self._cells(name, value, seat))
             parts += (line(plain(phrasebook.message(note)), "quiet") for note in player.notes)
-            if parts or not (seat in self.named or self.view.over):
+            if parts or apart or not (seat in self.named or self.view.over):
                 yield Row(phrasebook.badged(seat), joined(parts, " · "), is_marked(self.view, seat))
+            for part in apart:
+                yield from part.rows(line("  ") + part.label)
 
     def _charts(self) -> Iterator[list[Row]]:
         players = list(enumerate(self.view.players))
@@ -123,7 +143,7 @@ class Board:
         rows = [it for it in values if isinstance(it, tuple)]
         if len(axes) != 1 or len(rows) < len(values) or self._is_pictured(name):
             return []
-        lines = _aligned([self._headings(axes[0]), *([*map(self._entry, it)] for it in rows)])
+        lines = aligned([self._headings(axes[0]), *([*map(self._entry, it)] for it in rows)])
         labels = [line(phrasebook.name(name)), *map(phrasebook.badged, range(len(rows)))]
         return [Row(label, text) for label, text in zip(labels, lines, strict=False)]
 
@@ -141,20 +161,36 @@ class Board:
             return line("x" if value else "·")
         return self.phrasebook.value(value) if value else line("·")
 
-    def _zones(self, area: Area) -> Iterator[tuple[Line, Line, int]]:
-        """The label, contents and number of cards of each. Indexed zones of one name make one."""
+    def _zones(self, area: Area) -> Iterator[_Part]:
         phrasebook = self.phrasebook
         left = (it for it in area.zones.values() if it.zone not in self.drawn)
         for name, run in groupby(left, lambda it: it.zone.name):
-            zones = list(run)
-            count = sum(len(it.cards) for it in zones)
+            zones, label = list(run), line(phrasebook.name(name))
+            filled = [it for it in zones if it.cards]
+            count = sum(len(it.cards) for it in filled)
             if not self._worth_showing(name, count):
                 continue
-            contents = self.contents(zones[0])
-            if zones[0].zone.index and count:
-                filled = (self._at(it.zone.index) + self.contents(it) for it in zones if it.cards)
-                contents = joined(filled, "  ")
-            yield line(phrasebook.name(name)), contents, count
+            if not (zones[0].zone.index and count):
+                yield _Part(label, [self.contents(zones[0])], count)
+            elif lines := self._squares(zones):
+                yield _Part(label, lines, apart=True)
+            elif len(zones) <= _FEW_PILES and count > len(filled) and not self._is_pictured(name):
+                for it in filled:
+                    yield _Part(
+                        line(phrasebook.zone_name(it.zone)), [self.contents(it)], apart=True
+                    )
+            else:
+                each = (self._at(it.zone.index) + self.contents(it) for it in filled)
+                yield _Part(label, [joined(each, "  ")], count)
+
+    def _squares(self, zones: Sequence[ZoneView]) -> list[Line]:
+        """Zones of two indices as a grid, while none has more than one card."""
+        indices = [it.zone.index for it in zones]
+        axes = [list(dict.fromkeys(axis)) for axis in zip(*indices, strict=True)]
+        if len(axes) != 2 or indices != [*product(*axes)] or any(it.cards[1:] for it in zones):
+            return []
+        cells = [self._entry(it.cards[0] if it.cards else None) for it in zones]
+        return matrix(self._headings(axes[0]), self._headings(axes[1]), cells)
 
     def _variables(self, area: Area, owner: int | None) -> list[tuple[str, Value]]:
         drawn = Counter(it.name for it in self.drawn if it.owner == owner)
@@ -167,11 +203,14 @@ class Board:
 
     def _tells(self, name: str, value: Value) -> bool:
         has_run_out = type(value) is int and name in outline_of(self.phrasebook.rules).stocks
-        is_grid = len(self.phrasebook.axes(name)) == 2 and bool(self._grid(name, value))
+        is_board = name in self.view.variables and len(self.phrasebook.axes(name)) == 2
+        is_grid = is_board and not _unseen(value) and bool(self._grid(name, value))
         return tells(self.view, name, value) or has_run_out or is_grid
 
     def _worth_showing(self, name: str, content: object) -> bool:
-        hidden = name == "box" or self.phrasebook.hides(name)
+        phrasebook = self.phrasebook
+        scratch = outline_of(phrasebook.rules).scratch - phrasebook.look.show.keys()
+        hidden = name == "box" or name in scratch or phrasebook.hides(name)
         return self.whole or (bool(content) and not hidden)
 
     def _at(self, index: Sequence[Value]) -> Line:
@@ -184,24 +223,25 @@ class Board:
             return phrasebook.shown(name, value) or phrasebook.value(None)
         cells = zip(product(*axes), value, strict=True)
         on_board = phrasebook.components.board_of(name) is not None
-        known = (
-            self._at(at) + phrasebook.value(it)
+        known = [
+            (at, it)
             for at, it in cells
             if it
             if ZoneRef(name, owner, (str(at[0]),)) not in self.drawn or not on_board
-        )
-        return joined(known, "  ") or phrasebook.value(None)
+        ]
+        if known and len(axes) == 1 and all(it is True for _, it in known):
+            return joined(phrasebook.value(at) for at, _ in known)
+        each = (self._at(at) + phrasebook.value(it) for at, it in known)
+        return joined(each, "  ") or phrasebook.value(None)
 
     def _grid(self, name: str, value: Value) -> list[Line]:
         """A variable of one or two indices as a heading and rows, unless that is too wide."""
-        phrasebook, axes = self.phrasebook, self.phrasebook.axes(name)
+        axes = self.phrasebook.axes(name)
         if len(axes) == 1 and isinstance(value, tuple) and not self._is_pictured(name):
-            return _aligned([self._headings(axes[0]), [*map(self._entry, value)]])
+            return aligned([self._headings(axes[0]), [*map(self._entry, value)]])
         if len(axes) != 2 or not isinstance(value, tuple):
             return []
-        down, across = map(self._headings, axes)
-        cells = (line("·") if it is None or it is False else phrasebook.value(it) for it in value)
-        return _aligned([[(), *across], *([label, *islice(cells, len(across))] for label in down)])
+        return matrix(self._headings(axes[0]), self._headings(axes[1]), [*map(self._entry, value)])
 
     def contents(self, zone: ZoneView) -> Line:
         phrasebook, cards = self.phrasebook, zone.cards
@@ -273,19 +313,6 @@ class Board:
 def is_marked(view: View, seat: int) -> bool:
     """Whether the seat is to decide. While others may react, the mark stays with the turn."""
     return not view.over and seat == (view.turn if view.window else view.deciding)
-
-
-def _aligned(rows: Sequence[Sequence[Line]]) -> list[Line]:
-    """In columns, or nothing if that is too wide."""
-    widths = [max(len(plain(it)) for it in column) for column in zip(*rows, strict=True)]
-    if sum(widths) + len(widths) > _WIDEST_GRID:
-        return []
-    return [
-        joined(
-            (it + line(" " * (n - len(plain(it)))) for it, n in zip(row, widths, strict=True)), " "
-        )
-        for row in rows
-    ]
 
 
 def standings(phrasebook: Phrasebook, result: Result) -> list[Row]:

@@ -1,17 +1,19 @@
 """Any number of moves as a short menu, whose entries are moves or groups that narrow further."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from attrs import frozen
 
 from ..base.values import Card, Hidden, Move, Value
 from .faces import detailed
-from .lines import Line, joined, line
+from .lines import Line, joined, line, plain
 from .phrasebook import Phrasebook
 
 _ROOMY = 10
 _MOST_CELLS = 24
+_NUMBER = re.compile(r"#?(\d{1,9})")
 
 
 @frozen
@@ -41,11 +43,14 @@ class Menu:
         return next((entry.moves for entry in self.entries if entry.number == number), ())
 
 
-def menu_of(phrasebook: Phrasebook, moves: Sequence[Move], *, narrowed: bool = False) -> Menu:
+def menu_of(
+    phrasebook: Phrasebook, moves: Sequence[Move], *, narrowed: bool = False, gaps: bool = False
+) -> Menu:
+    """With `gaps`, entries that differ only by a number go by it, so that 5 never picks `bid 6`."""
     shared = _shared(moves)
     groups = _split(moves)
     numbers = [number for group in groups for number in _numbers(_words(group[0])[shared:][:1])]
-    # There is always an entry 1, whatever the numbers stand for.
+    # Unless there are gaps, there is always an entry 1, whatever the numbers stand for.
     counting = 1 in numbers and numbers == list(range(numbers[0], numbers[0] + len(groups)))
     is_last = all(len(_words(move)) == shared + 1 for move in moves)
     counting &= is_last
@@ -53,11 +58,12 @@ def menu_of(phrasebook: Phrasebook, moves: Sequence[Move], *, narrowed: bool = F
     pointing = is_last and len(moves) > _MOST_CELLS and all(_words(it)[-1] in cells for it in moves)
     if not counting:
         groups = _opened(groups)
+        numbers = _own_numbers(phrasebook, groups, shared) if gaps else []
     skipped = shared if counting or pointing or (narrowed and len(moves) > 1) else 0
     hints = [_hint(phrasebook, group) for group in groups]
     entries = (
         Entry(
-            numbers[index] if counting else index + 1,
+            numbers[index] if numbers else index + 1,
             _label(phrasebook, group, skipped),
             () if index and hints[index] == hints[index - 1] else hints[index],
             tuple(group),
@@ -69,6 +75,15 @@ def menu_of(phrasebook: Phrasebook, moves: Sequence[Move], *, narrowed: bool = F
 
 def written(phrasebook: Phrasebook, move: Move) -> Line:
     return _said(phrasebook, _words(move))
+
+
+def patterns(phrasebook: Phrasebook, moves: Sequence[Move]) -> Iterator[Line]:
+    """What the numbers are, in each move that has several and no help: `bid QUANTITY FACE`."""
+    for action, move in {move.action: move for move in moves}.items():
+        names = [phrasebook.name(it) for it in move.values]
+        is_bare = sum(type(it) is int for it in move.values.values()) > 1
+        if is_bare and min(map(len, names)) > 1 and not phrasebook.help(action):
+            yield line(" ".join([phrasebook.name(action), *map(str.upper, names)]))
 
 
 def _words(move: Move) -> tuple[Value, ...]:
@@ -117,6 +132,13 @@ def _numbers(words: Sequence[Value]) -> list[int]:
     """The words that are numbers, or places of unseen cards."""
     values = [word.place if isinstance(word, Hidden) else word for word in words]
     return [value for value in values if type(value) is int]
+
+
+def _own_numbers(phrasebook: Phrasebook, groups: Sequence[Sequence[Move]], at: int) -> list[int]:
+    """The number in which alone each group differs from the others, or else nothing."""
+    texts = [plain(_said(phrasebook, _words(it[0])[at : _shared(it)])) for it in groups]
+    numbers = [int(found[1]) for text in texts if (found := _NUMBER.fullmatch(text))]
+    return numbers if len({*numbers}) == len(groups) else []
 
 
 def _label(phrasebook: Phrasebook, group: Sequence[Move], skipped: int) -> Line:

@@ -1,11 +1,10 @@
 """Events as sentences. A narrator has one seat's events and nothing else, so it cannot leak."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from ..base.values import Card, Event, Hidden, Move, Value, View, ZoneRef
-from ..game.game import Game
 from .lines import Holes, Line, fitting, holes_in, joined, line
 from .phrasebook import Phrasebook
 
@@ -191,46 +190,6 @@ class Narrator:
         parts = value if isinstance(value, tuple) and value else (value,)
         is_unseen = value is None or all(isinstance(it, Hidden) for it in parts)
         return None if is_unseen else self._phrasebook.value(value)
-
-
-class News:
-    """What one seat, or a spectator, has yet to be told."""
-
-    def __init__(self, phrasebook: Phrasebook, seat: int | None) -> None:
-        self._narrator = Narrator(phrasebook)
-        self._seat = seat
-        self._read = 0
-        self._held: list[Line] = []
-
-    def take(self, game: Game) -> list[Line]:
-        events = game.events(self._seat, since=self._read)
-        self._read += len(events)
-        scored = any(event.kind == "scored" for event in events)
-        scores = [player.score for player in game.view(self._seat).players] if scored else []
-        held, self._held = self._held, []
-        return held + self._narrator.tell(events, scores)
-
-    def overhear(self, game: Game, known: Collection[Line]) -> None:
-        """Keep for later only what is not `known` already."""
-        earlier, self._held = self._held, []
-        self._held = earlier + [line for line in self.take(game) if line not in known]
-
-    def skip_to_last_move(self, game: Game) -> None:
-        """Pass over what came before the seat's latest move, or anybody's for a spectator."""
-        events = game.events(self._seat, since=self._read)
-        moves = (
-            index
-            for index, event in enumerate(events)
-            if event.kind == "move" and self._seat in (None, event.seat)
-        )
-        skipped = max(moves, default=0)
-        self._narrator.tell(events[:skipped])
-        self._read += skipped
-
-    def has_secrets(self, game: Game) -> bool:
-        """Whether there is more in it than everybody has seen."""
-        events = list(game.events(self._seat, since=self._read))
-        return bool(events) and events != list(game.events(None))[-len(events) :]
 
 
 def _route(event: Event) -> tuple[ZoneRef, ZoneRef] | None:

@@ -115,11 +115,12 @@ class Outline:
     def spreads(self) -> frozenset[str]:
         """The zones in which some rule looks at more than the top card and the number of cards.
 
-        To offer the cards as a choice does not count, since the menu shows them then.
+        A choice among the cards, or a requirement, does not count: the menu shows what it finds.
         """
         checked, found = self.checked, set[str]()
         others = (node for it in (*checked.defines, checked.winner) for node in t.walk(it))
-        for parent in (*self._nodes, *others):
+        required = {node for it in self.every(d.Require) for node in t.walk(it)}
+        for parent in (it for it in (*self._nodes, *others) if it not in required):
             match parent:
                 case t.Call(function=name, args=args) if (name.text, len(args)) in _SIZES:
                     continue

@@ -116,7 +116,7 @@ class Storyteller(Narrator):
             source in named and target in named
         ):
             return ()
-        if not source.index:
+        if not source.index or len(cards) > 1:
             return sentence
         holes = {"cards": phrasebook.cards(cards), "from": phrasebook.value(source)}
         key = "log_removed" if target.name == "box" else "log_goes"

@@ -5,16 +5,17 @@ from collections.abc import Collection, Mapping, Sequence
 
 from attrs import define, field, frozen
 
-from ..base.errors import AmbiguousMove, IllegalMove, MalformedMove
+from ..base.errors import AmbiguousMove, IllegalMove
 from ..base.text import words
-from ..base.values import PASS, Move, View
+from ..base.values import PASS, Card, Hidden, Move, View
 from ..game.game import Game
 from ..game.latest import is_sealed
 from ..game.ruleset import book_of
-from ..game.shorthand import completions
+from ..game.shorthand import completions, is_reasoned
 from ..presentation.board import Board
+from ..presentation.guide import guide_of
 from ..presentation.lines import Line, joined, line, plain
-from ..presentation.menu import Menu, menu_of, written
+from ..presentation.menu import Menu, menu_of, patterns, written
 from ..presentation.narrator import question, spoken
 from ..presentation.phrasebook import Phrasebook
 from ..presentation.topics import Topics
@@ -92,10 +93,10 @@ class Dialogue:
     def __attrs_post_init__(self) -> None:
         self._view = self.game.view(self.seat)
         self._offered = self.game.moves()
-        self._menus = [menu_of(self.phrasebook, self._offered)]
+        self._menus = [menu_of(self.phrasebook, self._offered, gaps=self.screen.live)]
 
     def open(self, *, fresh: bool) -> None:
-        """A reaction or choice needs only the grid and one's own cards, unless `fresh`."""
+        """A reaction or a choice of cards needs only the grid and one's own, unless `fresh`."""
         self.screen.gap()
         if layout := self.phrasebook.texts("table", "lines"):
             self.screen.say(*Board(self.phrasebook, self._view).lines(layout, self.seat))
@@ -115,6 +116,9 @@ class Dialogue:
                 case Command("table"):
                     show_table(self.screen, self.phrasebook, self._view, whole=True)
                     self._show_question()
+                case Command("rules"):
+                    self._explain()
+                    self._show_question()
                 case Command("back"):
                     del self._menus[max(1, len(self._menus) - 1) :]
                     self._show_question()
@@ -127,7 +131,10 @@ class Dialogue:
         if is_sealed(self.game) and not any(it.kind == "sealed" for it in self._view.pending):
             return False  # the first question of a `together` is as good as a turn
         actions = book_of(self.phrasebook.rules).checked.actions
-        return bool(self._view.window) or all(it.action not in actions for it in self._offered)
+        values = (value for move in self._offered for value in move.values.values())
+        is_step = all(it.action not in actions for it in self._offered)
+        is_of_cards = all(isinstance(it, Card | Hidden | bool) for it in values)
+        return bool(self._view.window) or (is_step and is_of_cards)
 
     @property
     def _player(self) -> Line:
@@ -157,10 +164,10 @@ class Dialogue:
         return None
 
     def _completed(self, text: str, error: IllegalMove) -> Move | None:
-        """The text may leave out what has only one value. If it also reads as a move that the
-        rules refuse, that may be what was meant, so nothing is played."""
+        """The text may leave out what has only one value. If it also reads as a move that a
+        rule refuses with a reason, that may be what was meant, so nothing is played."""
         meant = completions(self.game, text, self.phrasebook.aliases())
-        if not meant or not isinstance(error, MalformedMove):
+        if not meant or is_reasoned(error):
             self._refuse(self.phrasebook.message(error.reason))
             if meant and self.screen.live:
                 self._narrow(meant)
@@ -198,15 +205,14 @@ class Dialogue:
         else:
             first, last = menu.entries[0], menu.entries[-1]
             example = written(self.phrasebook, first.moves[0])
+            key = "no_entry" if last.number - first.number + 1 == len(menu.entries) else "no_number"
             self._refuse(
-                self.phrasebook.phrase(
-                    "no_entry", first=first.number, last=last.number, move=example
-                )
+                self.phrasebook.phrase(key, first=first.number, last=last.number, move=example)
             )
         return None
 
     def _narrow(self, moves: Sequence[Move]) -> None:
-        self._menus.append(menu_of(self.phrasebook, moves, narrowed=True))
+        self._menus.append(menu_of(self.phrasebook, moves, narrowed=True, gaps=self.screen.live))
         self._show_question()
 
     def _refuse(self, reason: Line) -> None:
@@ -231,6 +237,8 @@ class Dialogue:
             self.screen.say(phrasebook.phrase("pointing", name=menu.heading, move=example))
         elif self._numbered:
             self.screen.menu(menu)
+        if self._numbered and len(self._menus) == 1:
+            self.screen.say(*patterns(phrasebook, self._offered), style="dim")
         if self._default is not None:
             self.screen.say(phrasebook.phrase("enter_passes"), style="dim")
         for move in (it.moves[0] for it in menu.entries):
@@ -244,6 +252,13 @@ class Dialogue:
         if own := [spoken(phrasebook, it) for it in self._view.pending if it.kind == "sealed"]:
             return phrasebook.phrase("web_so_far", steps=joined(own))
         return phrasebook.phrase("web_together")
+
+    def _explain(self) -> None:
+        for chapter in (it for it in guide_of(self.phrasebook) if not it.folded):
+            self.screen.gap()
+            self.screen.say(line(chapter.heading), style="bold")
+            self.screen.steps(chapter.steps)
+        self.screen.gap()
 
     def _help(self, topic: str) -> None:
         phrasebook, topics = self.phrasebook, Topics(self.phrasebook, self.extra_commands)

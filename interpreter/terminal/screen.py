@@ -2,8 +2,10 @@
 
 import contextlib
 import importlib
+import re
 import sys
 from collections.abc import Iterable, Sequence
+from operator import add
 
 from rich.columns import Columns
 from rich.console import Console, RenderableType
@@ -14,12 +16,17 @@ from rich.text import Text
 
 from ...dsl.diagnostics import printable
 from ..presentation.board import Row
-from ..presentation.lines import Line, Piece, plain
+from ..presentation.lines import Line, Piece, line, plain
 from ..presentation.menu import Menu
+from ..presentation.recipes import Step
 
 _WIDTH = 80
 _NARROWEST_HINT = 24
 _LONGEST_ANSWER = 1000
+_LONGEST_ITEM = 30
+_BETWEEN_ITEMS = re.compile(r"(, | · |  +)")
+# Stands for a space at which no line may break. No text has it, since it is not printable.
+_GLUE = "\ue000"
 _STYLES = {
     "plain": "",
     "player": "bold cyan",
@@ -63,11 +70,11 @@ class Screen:
                 importlib.import_module("readline").set_auto_history(False)
 
     def say(self, *lines: Line, style: str = "") -> None:
-        for line in filter(None, lines):
+        for text in filter(None, lines):
             if self._terminal:
-                self._show(_text(line, style))
+                self._show(_text(text, style))
             else:
-                self.write(plain(line))
+                self.write(plain(text))
 
     @property
     def width(self) -> int:
@@ -75,8 +82,8 @@ class Screen:
 
     def draw(self, lines: Sequence[Line]) -> None:
         """Lines that are laid out already, and fit the width."""
-        for line in lines:
-            self._show(_text(line))
+        for text in lines:
+            self._show(_text(text))
 
     def gap(self) -> None:
         if not self._after_gap:
@@ -100,12 +107,18 @@ class Screen:
                 grid.add_row()
             for row in rows:
                 mark = Text(">" if row.marked else "", "bold green")
-                grid.add_row(mark, _text(row.label) + Text(" "), _text(row.content))
+                grid.add_row(mark, _text(row.label) + Text(" "), _unbroken(_text(row.content)))
         if grid.row_count:
             self._show(grid)
 
+    def steps(self, steps: Sequence[Step], depth: int = 1) -> None:
+        for step in steps:
+            text = line(step.text + ":" * bool(step.steps))
+            self._show(Padding(_text(text), (0, 0, 0, 2 * depth), expand=False))
+            self.steps(step.steps, depth + 1)
+
     def menu(self, menu: Menu) -> None:
-        width = len(str(len(menu.entries)))
+        width = len(str(max(entry.number for entry in menu.entries)))
         labels = [
             Text.assemble((f"{entry.number:>{width}})", "bold green"), " ", _text(entry.label))
             for entry in menu.entries
@@ -152,7 +165,7 @@ class Screen:
         with self._console.capture() as capture:
             self._console.print(what)
         for text in capture.get().splitlines():
-            self.write(text.rstrip())
+            self.write(text.replace(_GLUE, " ").rstrip())
 
     def write(self, text: str) -> None:
         """One line as it is, never wrapped."""
@@ -160,8 +173,16 @@ class Screen:
         self._after_gap = not text
 
 
-def _text(line: Line, style: str = "") -> Text:
-    return Text.assemble(*((piece.text, _style(piece)) for piece in line), style=style)
+def _text(pieces: Line, style: str = "") -> Text:
+    return Text.assemble(*((piece.text, _style(piece)) for piece in pieces), style=style)
+
+
+def _unbroken(text: Text) -> Text:
+    """A list goes on to a new line between its items, and not in the middle of a card's name."""
+    parts = _BETWEEN_ITEMS.split(text.plain)
+    items = (it.replace(" ", _GLUE) if len(it) <= _LONGEST_ITEM else it for it in parts[::2])
+    text.plain = "".join(map(add, items, [*parts[1::2], ""]))
+    return text
 
 
 def _style(piece: Piece) -> str:

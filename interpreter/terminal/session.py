@@ -25,13 +25,14 @@ from ..game.game import Game
 from ..game.replay import seeded_outcome
 from ..game.windows import might_react, mover_of, only_pass
 from ..presentation.board import Board, standings, verdict
+from ..presentation.endings import why_it_ended
 from ..presentation.lines import joined, line
 from ..presentation.menu import written
-from ..presentation.narrator import News
 from ..presentation.outline import outline_of
 from ..presentation.phrasebook import Phrasebook
 from .autosave import Autosave
 from .dialogue import Command, Dialogue, command_in, show_grid, show_table
+from .news import News
 from .screen import Screen
 from .signals import Stopped, carry_on, on_signal, stop
 
@@ -55,13 +56,15 @@ class _Call:
 def show_result(screen: Screen, phrasebook: Phrasebook, game: Game) -> None:
     screen.rule(phrasebook.phrase("game_over"))
     rest = show_grid(screen, phrasebook, game.view(None))
-    if not phrasebook.texts("table", "lines"):
-        screen.rows(*rest.sections())
+    is_usual = not phrasebook.texts("table", "lines")
+    if is_usual and (sections := rest.sections()):
+        screen.rows(*sections)
         screen.gap()
-    screen.rows(standings(phrasebook, game.result))
-    screen.gap()
+    if rows := standings(phrasebook, game.result):
+        screen.rows(rows)
+        screen.gap()
     *facts, winners = verdict(phrasebook, game.result)
-    screen.say(*facts)
+    screen.say(line(why_it_ended(phrasebook, game) if is_usual else ""), *facts)
     screen.say(winners, style="bold green")
 
 

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from itertools import count, groupby
+from itertools import groupby
 
 from attrs import evolve
 from rich.cells import cell_len
 
 from ...dsl.types import Cells, Named
 from ..base.values import Card, Hidden, SeatRef, Value, ZoneView
+from ..presentation.charts import initials
 from ..presentation.faces import colour_named, faces_of, seat_colour
 from ..presentation.lines import Line, line, plain
 from ..presentation.look import Style
@@ -102,7 +103,7 @@ class Tokens:
     @cached_property
     def _cards(self) -> dict[str, Style]:
         faces = faces_of(self._phrasebook)
-        symbols = _initials((face.title for face in faces.values()), self._taken())
+        symbols = initials((face.title for face in faces.values()), self._taken())
         return {name: Style(it.colour, symbols[it.title]) for name, it in faces.items()}
 
     @cached_property
@@ -110,7 +111,7 @@ class Tokens:
         types = dict.fromkeys(self._phrasebook.components.checked.types.values())
         enums = (it for it in types if isinstance(it, Named) and not isinstance(it, Cells))
         names = {it: self._phrasebook.name(it) for enum in enums for it in enum.members}
-        symbols = _initials(names.values(), self._taken() | _symbols(self._cards.values()))
+        symbols = initials(names.values(), self._taken() | _symbols(self._cards.values()))
         return {member: symbols[name] for member, name in names.items()}
 
     @cached_property
@@ -121,7 +122,7 @@ class Tokens:
         every = [*(it.name.text for it in checked.variables), *(z.name.text for z in checked.zones)]
         names = {it: self._phrasebook.name(it) for it in every if components.board_of(it)}
         names |= {it: self._phrasebook.name(it) for it in declared}
-        symbols = _initials(names.values(), {it.upper() for it in self._taken(seats=False)})
+        symbols = initials(names.values(), {it.upper() for it in self._taken(seats=False)})
         return {name: symbols[words].lower() for name, words in names.items()}
 
     def _taken(self, *, seats: bool = True) -> set[str]:
@@ -133,21 +134,6 @@ class Tokens:
 
 def _symbols(styles: Iterable[Style]) -> set[str]:
     return {style.symbol for style in styles}
-
-
-def _initials(names: Iterable[str], taken: set[str]) -> dict[str, str]:
-    """A different symbol for each name: `Wall` is `W`, then `Water` is `Wa`."""
-    symbols = {}
-    for name in dict.fromkeys(names):
-        words = name.title().split() or ["?"]
-        initials = "".join(word[0] for word in words[:_BRIEF])
-        ideas = [name] * (cell_len(name) < _BRIEF) + [initials, initials[:-1] + words[-1][:2]]
-        ideas.append(initials[:-1] + words[-1][0] + words[-1][-1])
-        numbered = (f"{initials[0]}{number}" for number in count(2))
-        free = next((it for it in ideas if it not in taken), None)
-        symbols[name] = free or next(it for it in numbered if it not in taken)
-        taken.add(symbols[name])
-    return symbols
 
 
 def _legend_order(entry: tuple[Line, Line]) -> tuple[bool, str]:

@@ -105,3 +105,27 @@ def test_a_save_becomes_a_scenario_that_passes(croupier, steps):
 def test_the_debugging_table_prints_the_game_as_a_scenario(croupier, steps):
     run = croupier("play steps.rules --debug --seats human,human", "leap", "scenario")
     assert "    player 0: leap\n    expect player 1 is asked\n" in run.out
+
+
+def test_a_timed_check_of_few_games_says_that_it_proves_little(croupier, steps, monkeypatch):
+    monkeypatch.setattr("croupier.interpreter.commands.check._FEW_GAMES", 10**9)
+    assert "ok, but so few games prove little" in croupier("check steps.rules --seconds 0.1").out
+    assert "prove little" not in croupier("check steps.rules --games 2").out
+
+
+def test_among_very_many_moves_the_last_and_a_lone_one_are_still_tried(croupier):
+    Path("wide.rules").write_text(
+        """\
+game "Wide"
+players 2
+action name(number in 1..2000):
+    if number == 2000: score me: 1
+action rest: score me: 2
+phase playing:
+    turns until turns_played == 10: choose name, rest
+winner: highest me.score
+"""
+    )
+    run = croupier("check wide.rules --games 40")
+    assert run.code == 0
+    assert "never" not in run.out

@@ -119,3 +119,28 @@ def test_a_machine_that_falls_short_is_told_of_in_one_line(machine, choice, code
     (line,) = done.stderr.splitlines()
     assert (done.returncode, words in line, "3,000 games" in done.stdout) == (code, True, not code)
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_long_move_is_not_left_to_python(cache, monkeypatch, tmp_path):
+    monkeypatch.setenv("CROUPIER_EXECUTOR", "auto")
+    monkeypatch.setattr("croupier.interpreter.machine.executor._COMPILE_SECONDS", 1000)
+    (tmp_path / "long.rules").write_text(
+        """\
+game "Long"
+players 1
+action add(limit in [3, 300]):
+    for a in 1..limit:
+        for b in 1..limit where a < b and me.score == 0: total += 1
+    score me: total
+var total = 0
+phase playing:
+    turns until turns_played == 1: choose add
+winner: highest me.score
+"""
+    )
+    rules = croupier.load(tmp_path / "long.rules")
+    for limit, is_compiled in (3, False), (300, True):
+        game = rules.new_game(seed=0)
+        game.play(f"add {limit}")
+        assert game.result.scores[0] == limit * (limit - 1) // 2
+        assert cache.exists() == is_compiled
