@@ -175,6 +175,10 @@ def _conversion(actual: Type, wanted: Type) -> str:
             return "`.seat` is a player's number"
         case Basic.NUMBER, Basic.BOOLEAN:
             return "compare it, as in `> 0`"
+        case Basic.BOOLEAN, Basic.NUMBER:
+            return "write `if ... then 1 else 0`"
+        case Basic.PLAYER, Basic.ZONE:
+            return "name one of that player's zones, after a dot"
         case Many() | Basic.ZONE, Basic.BOOLEAN:
             return "to ask whether there are any, write `not empty(...)`"
         case Many() | Basic.ZONE, Many(Basic.BOOLEAN):

@@ -19,6 +19,13 @@ from .context import Context, Scope
 from .functions import item_of, list_of, require_order, single_item, wrong_count
 
 _Verb = Literal["do", "can", "choose", "offer", "beside"]
+_NO_FUNCTIONS = {
+    "afterwards": "write `afterwards` with no bracket just after it",
+    "random": "chance is a statement of its own, as in `pick starter in players`",
+    "previous": "the player before is `first(players before me)`",
+    "floor": "`/` rounds down already",
+    "ceil": "`/` rounds down, so half of `n` rounded up is `(n + 1) / 2`",
+} | dict.fromkeys(("len", "length", "size"), "`count(...)` gives how many")
 
 
 def expect(ctx: Context, node: t.Expr | None, scope: Scope, wanted: Type) -> None:
@@ -356,7 +363,7 @@ def _call(ctx: Context, node: t.Call, scope: Scope) -> Type:
         ctx.meanings[node] = family
         _pass(ctx, node.function, node.args, family.generators, scope, every=True)
         return Basic.KIND
-    hint = "write `afterwards` with no bracket just after it" * (name == "afterwards")
+    hint = _NO_FUNCTIONS.get(name, "")
     if name == "previous" and scope.previous:
         hint = "`previous` takes the same arguments unwritten"
     elif name in ctx.names.events:

@@ -140,6 +140,10 @@ def _report_unknown(ctx: Context, node: t.Name, scope: Scope, wanted: Type | Non
         hint = f"cards have one: did you mean `{'this' if scope.this else 'card'}.{text}`?"
     elif text in names.events:
         hint = f"`{text}` is an action or effect, not a value"
+    elif text in ("yes", "no"):
+        hint = "write `true` and `false`, or declare `enum Answer: yes, no`"
+    elif text == "opponent":
+        hint = "of two players, the other is `next(me)`"
     elif text == "it":
         hint = "only the `where` of a choice of several things has an `it`"
     elif text == "previous":
@@ -160,7 +164,11 @@ def member(ctx: Context, node: t.Member, owner: Type) -> Type:
     if isinstance(owner, Cells):
         return _of_cell(ctx, node, owner)
     if not isinstance(owner, Basic) or owner not in builtins.MEMBERS:
-        hint = "`count(...)` gives how many" if text in ("count", "size", "length") else ""
+        hint = f"go through them, as in `[x.{text} for x in ...]`" * isinstance(owner, Many)
+        if text in ("count", "size", "length"):
+            hint = "`count(...)` gives how many"
+        elif text in builtins.FUNCTIONS:
+            hint = f"write `{text}(...)`"
         return ctx.error(node.name, "wrong-type", f"{describe(owner)} has no `{text}`", hint)
     found = _find_member(ctx, node, owner)
     if found is None:
@@ -213,6 +221,10 @@ def _report_unknown_member(ctx: Context, word: t.Word, owner: Basic) -> None:
         word.text in names.of_cards or word.text in builtins.MEMBERS[Basic.CARD]
     ):
         hint = "only a particular card has one"
+    elif isinstance(names.values.get(word.text), d.Define):
+        hint = (
+            f"give the definition a parameter, as in `define {word.text}(x: {owner.name.lower()})`"
+        )
     elif owner is Basic.ZONE and word.text in ("count", "size", "length"):
         hint = "`count(...)` gives how many cards it holds"
     elif owner is Basic.ZONE and (word.text in names.traits or word.text in names.of_cards):

@@ -202,7 +202,8 @@ def _moving(ctx: Context, node: _Moving, scope: Scope) -> None:
     match node:
         case t.Move():
             infer(ctx, node.cards, scope, CARDS)
-            _cards(ctx, node.cards, "to move a kind, write `move 1 Name from a to b`")
+            if not _is_unique(ctx, node.cards):
+                _cards(ctx, node.cards, "to move a kind, write `move 1 Name from a to b`")
             _destination(ctx, node.to, scope)
         case t.Deal():
             expect(ctx, node.amount, scope, Basic.NUMBER)
@@ -223,7 +224,8 @@ def _moving(ctx: Context, node: _Moving, scope: Scope) -> None:
                 and stored.sight
                 and not _has_cards(ctx.types[node.cards])
             ):
-                _cards(ctx, node.cards, "a kind is no particular card", "a value is told by `say`")
+                hint = "a value is told by `say`; a secret variable is shown only as a whole"
+                _cards(ctx, node.cards, "a kind is no particular card", hint)
             audience(ctx, node.audience, scope)
         case t.Swap():
             expect(ctx, node.one, scope, Basic.ZONE)
@@ -231,6 +233,14 @@ def _moving(ctx: Context, node: _Moving, scope: Scope) -> None:
         case t.Pass():
             expect(ctx, node.zone, evolve(scope, me=True, frames=()), Basic.ZONE)
             expect(ctx, node.to, evolve(scope, me=True), Basic.ZONE)
+
+
+def _is_unique(ctx: Context, node: t.Expr) -> bool:
+    """Whether it is the name of a card that has one copy."""
+    match node, ctx.meanings.get(node):
+        case t.Name(), d.Card(copies=() | (t.Number(value=1),)):
+            return True
+    return False
 
 
 def _has_cards(of: Type) -> bool:

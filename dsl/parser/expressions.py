@@ -160,7 +160,11 @@ class Expressions:
 
     def several(self, amount: Branch, binder: t.Binder) -> t.Binder:
         span, most = amount.span, self.optional(amount)
-        fewest = t.Number(span, 0) if "up" in amount.keywords else most or t.Number(span, 1)
+        if amount.names and amount.name.text != "number":  # as a keyword, lark takes it for NUMBER
+            message = f"expected `number`, not `{amount.name.text}`"
+            raise Unbuildable(Diagnostic(amount.name.span, "syntax", message))
+        may_be_none = "up" in amount.keywords or "any" in amount.keywords
+        fewest = t.Number(span, 0) if may_be_none else most or t.Number(span, 1)
         if isinstance(written := fewest, t.Range):
             fewest, most = written.low, written.high
         each = t.Word(Span(span.source, *span.start, *span.start), "it")

@@ -32,7 +32,6 @@ _FOREIGN = {
     "def": "define",
     "function": "effect",
     "return": "stop",
-    "break": "stop",
     "pass": "nothing",
     "print": "say",
     "foreach": "for",
@@ -54,6 +53,18 @@ _WINNING = "write `end game`; the `winner:` line says who has won, as in `winner
 _LOSING = "write `eliminate me`, or `end game`; the `winner:` line says who has won"
 _OUTCOMES = {"win": _WINNING, "wins": _WINNING, "lose": _LOSING, "loses": _LOSING}
 _VERBS |= _OUTCOMES
+_VERBS |= dict.fromkeys(("clear", "reset"), "give it a new value, as in `dice = []` or `pot = 0`")
+_VERBS |= {
+    "until": "write `while not ...`",
+    "unless": "write `if not ...`",
+    "skip": "say who is next, as in `end turn, next next(next(me))`, or use `turns where`",
+    "flip": "a card is shown by `reveal deck.top`",
+    "sort": "write `dice = sorted(dice)`",
+}
+_LEAVING = {
+    "break": "use `while`, or put the loop in an effect, which `stop` leaves",
+    "continue": "pass over items with `where`, as in `for p in players where p.score > 0:`",
+}
 
 # A correct line for each word that can start one.
 _EXAMPLES = {
@@ -223,9 +234,41 @@ class _Failure:
         if found.text in _OUTCOMES and "chooses" in self.expected:
             message = f"`{found.text}` is not a word of the language"
             yield Diagnostic(found.span, "syntax", message, _OUTCOMES[found.text])
+        if start[0] in _LEAVING and len(start) == 2:
+            message = f"`{start[0]}` is not a word of the language"
+            span = self.tokens[self.index - 1].span
+            yield Diagnostic(span, "unknown-word", message, _LEAVING[start[0]])
         match self.tokens[self.index - 1].text, found.text, following.text:
+            case _ if start[:2] == ["repeat", "until"]:
+                hint = _VERBS["until"]
+            case _, "may", _ if "chooses" in self.expected:
+                hint = "write `me chooses card in me.hand, up to 1 time`"
+            case _, "scores", _ if "chooses" in self.expected:
+                hint = "write `score me: 5`"
+            case ("from" | "of", _, _) | (_, "from", _) if (
+                "chooses" in start and "in" in self.expected
+            ):
+                hint = "as in `me chooses card in me.hand`"
+            case _, "where", _ if "for" in self.expected:
+                hint = "a list is narrowed as in `card for card in deck where card.worth > 1`"
+            case _, "by", _ if "for" in self.expected:
+                hint = "write `best p in players by p.score`, or `worst` or `sorted`"
+            case _, "between", _ if "in" in self.expected:
+                hint = "write `n in 1..6`"
+            case _, "then", _ if start[0] == "if" and ":" in self.expected:
+                hint = "a statement follows a colon; `then` is for a value"
+            case _, "into", _ if start[0] == "shuffle":
+                hint = "write `move pile to deck`, and then `shuffle deck`"
+            case _, "of", _ if start[0] == "move" and "top" in start:
+                hint = "write `move deck.top to pile`"
+            case "bottom", "of", _ if start[0] == "move":
+                hint = "write `move card under deck`"
+            case "any" | "no", _, "in" if found.kind == "word":
+                hint = "as in `any(card.worth > 1 for card in deck)`"
             case "each", _, "in" if self._mends(self.index - 1, 1, ""):
                 hint = f"leave out `each`: `for {found.text[:40]} in ...`"
+            case _, "is", "not":
+                hint = "write `!=`, or `not empty(zone)`"
             case _, "is", "empty":
                 hint = "write `empty(zone)`"
             case _, "has" | "holds" | "contains", _ if "in" in self.expected:

@@ -11,11 +11,16 @@ from ..source import Span
 from ..tree import declarations as d
 from ..tree import nodes as t
 from .expressions import Expressions, first_string
+from .lets import Lets
 from .lexer import MOST_DEPTH, too_deep
 from .parse_tree import Branch, Unbuildable, spanning
 
+_MOST_COPIED = 200_000  # characters of a file's `let` lines
 _PLACES = {
-    "require": ("must come first in an action or a card's block", "elsewhere, use `if`"),
+    "require": (
+        "must come first in an action or a card's block",
+        "only `let` may stand above it; elsewhere, use `if`",
+    ),
     "cost": ("must come once in an action, after its requirements and before the rest", ""),
     "turns": ("must be the last statement of a phase, outside any other block", ""),
     "else": ("has no `if`, `choose`, `chooses`, `roll` or `pick` just above it", "line them up"),
@@ -34,7 +39,23 @@ def _takes_else(branch: Branch) -> bool:
     return branch.rule in ("if", "choose", "selection", "broken")
 
 
+def _lead(lines: Sequence[Branch]) -> int:
+    """How many lines of an action come before its body."""
+    lead, paid = 0, False
+    for number, line in enumerate(lines):
+        if line.rule == "let" and not paid:
+            continue
+        if line.rule in ("require", "cost") and not paid:
+            lead, paid = number + 1, line.rule == "cost"
+        elif line.rule == "broken" or (line.rule == "else" and lines[number - 1].rule == "broken"):
+            lead += lead == number
+        else:
+            break
+    return lead
+
+
 class Statements(Expressions):
+    _copied = 0
     variables: frozenset[str] = frozenset()  # those of this file that are named with no dot
 
     def block(self, branch: Branch) -> t.Block:
@@ -44,28 +65,27 @@ class Statements(Expressions):
     def action(self, branch: Branch) -> d.Action:
         """From an `action` or a card's `own_block`."""
         choices, *beside, block = branch.parts
+        lines = block.parts
+        lead = _lead(lines)
         requires: list[d.Require] = []
-        cost: t.Block | None = None
+        cost: t.Block = ()
         broken: list[t.Broken] = []
-        lines, lead = block.parts, 0
-        for line in lines:
-            if line.rule == "cost" and cost is None:
-                cost = self.block(line.parts[0])
-            elif line.rule == "require" and cost is None:
-                built = self.attempt(self.require, line)
-                if isinstance(built, d.Require):
-                    requires.append(built)
+        lets = Lets(self._count_copy)
+        with self.deeper(block, sum(line.rule == "let" for line in lines[:lead])):
+            for line in lines[:lead]:
+                if line.rule == "cost":
+                    cost = self.block(line.parts[0])
+                elif line.rule == "else":
+                    broken.append(line.broken())
+                elif isinstance(built := self.attempt(self._leading, line), d.Require):
+                    requires.append(lets.in_require(built))
+                elif isinstance(built, t.Let):
+                    lets.add(built)
                 else:
                     broken.append(built)
-            elif line.rule == "broken" or (
-                line.rule == "else" and lines[lead - 1].rule == "broken"
-            ):
-                broken.append(line.broken())
-            else:
-                break
-            lead += 1
         with self.deeper(block):
             body = (*broken, *self._statements(lines[lead:], after_broken=bool(broken)))
+        cost, body = lets.in_blocks(cost, body)
         binders = [*map(self.binder, choices.parts)]
         several = binders.pop() if beside and binders and binders[-1].several else None
         if stray := next((binder for binder in binders if binder.several), None):
@@ -73,8 +93,19 @@ class Statements(Expressions):
             hint = "ask for them in the block, as in `me chooses 2 gifts in me.hand`"
             raise Unbuildable(Diagnostic(stray.span, "misplaced", message, hint))
         other = beside[0].name if beside and beside[0].names else None
-        parts = (*binders,), other, (*requires,), cost or (), body, several
+        parts = (*binders,), other, (*requires,), cost, body, several
         return d.Action(branch.span, branch.name, *parts)
+
+    def _leading(self, line: Branch) -> d.Require | t.Let:
+        if line.rule == "require":
+            return self.require(line)
+        return t.Let(line.span, line.name, self.expr(line.parts[0]))
+
+    def _count_copy(self, line: t.Let) -> None:
+        self._copied += len(line.span.text)
+        if self._copied > _MOST_COPIED:
+            message = "too many requirements use long `let` lines"
+            raise Unbuildable(Diagnostic(line.name.span, "too-big", message, "use a `define`"))
 
     def require(self, branch: Branch) -> d.Require:
         condition, refusal = branch.parts
@@ -275,7 +306,7 @@ class Statements(Expressions):
             kind, amount = t.ListOf(span, amount.indices), amount.owner
             amount = None if isinstance(amount, t.Name) and amount.text == "all" else amount
         elif not (kinds or amount is None or isinstance(amount, t.Number)):
-            hint = "as in `move x to zone`, or `move 2 cards from a to b`"
+            hint = "write `move card to pile`, or say how many, as in `move 1 Coin from a to b`"
             raise Unbuildable(
                 Diagnostic(branch.tokens()[1].span, "syntax", "expected `to`, not `from`", hint)
             )

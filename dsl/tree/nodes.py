@@ -37,7 +37,7 @@ class Text(Node):
 
 @frozen(eq=False, repr=False)
 class Several(Node):
-    """`3 name`, `some name`, `up to 3 name`, `1..3 name`. `name` is that of the list."""
+    """`3`, `some`, `any number of`, `up to 3` or `1..3`, and the `name` of the list."""
 
     name: Word
     fewest: Expr

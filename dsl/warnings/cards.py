@@ -168,6 +168,9 @@ class _Stock:
                 narrowed.append((binder.domain, self._split(binder.where, binder, _DEEPEST)[0]))
         takes.update((e, mask) for e, mask in narrowed if isinstance(e, t.Name) and e in takes)
         dealt = 0
+        for move in every(t.Move):
+            if isinstance(self._meanings.get(move.cards), d.Card):
+                dealt |= self._among(move.cards, 0)
         for mask in takes.values():
             dealt |= mask
         return dealt

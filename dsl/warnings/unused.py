@@ -52,8 +52,10 @@ def _unused(graph: CallGraph) -> Iterator[tuple[t.Word, str]]:
     declared = [*checked.options.values(), *checked.zones, *checked.variables]
     declared += (define for define in checked.defines if define not in checked.replaced)
     yield from ((each.name, "no rule uses {}") for each in declared if each not in used)
+    # By place, as a `let` above a requirement has copies.
+    read = {it.word.span for it in used if isinstance(it, Local)}
     for let in graph.every(t.Let):
-        if Local(let.name) not in used:
+        if let.name.span not in read:
             yield let.name, "nothing after this line uses {}"
     for attribute in graph.every(d.Attribute):
         is_read = Local(attribute.name) in used or isinstance(attribute.value, t.Quote)

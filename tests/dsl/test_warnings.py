@@ -212,3 +212,9 @@ def test_cards_that_lack_the_block_which_others_have(gain, worth, end, rest, war
     rules = croupier.loads(SHED.format(gain=gain, worth=worth, end=end, rest=rest))
     found = [each.message for each in rules.warnings if each.code == "unplayable-card"]
     assert ["`Number`" in it and "`play` block" in it for it in found] == [True] * warned
+
+
+def test_a_card_that_is_moved_by_its_name_is_dealt():
+    text = 'game "G"\nplayers 2\ncard Crown\ncard Orb\nzone throne: seen by all\nwinner: true\n'
+    warnings = croupier.loads(text + "phase p: move Crown to throne").warnings
+    assert [it.span.text for it in warnings if it.code == "undealt-card"] == ["Orb"]

@@ -278,8 +278,19 @@ def holds(s: Scope, verb: Verb, require: d.Require, args: Sequence[Binding]) -> 
     """`args` are those of the whole move, in case it is to be tried."""
     if not require.afterwards:
         return scalars.evaluate(s, require.condition)
-    with trials.after(s, s.unit.attempt(verb.name.text, verb.action is None), [*args]):
-        return s.b.keep(scalars.evaluate(evolve(s, memo=None), require.condition))
+    with s.temporaries():
+        condition = _after_lets(s, require)
+        with trials.after(s, s.unit.attempt(verb.name.text, verb.action is None), [*args]):
+            return s.b.keep(scalars.evaluate(evolve(s, memo=None), condition))
+
+
+def _after_lets(s: Scope, require: d.Require) -> t.Expr:
+    """Works out the `let` lines above it, and gives the condition as it was written."""
+    condition = require.condition
+    while isinstance(condition, t.With):
+        definitions.inside(s, condition)
+        condition = condition.rest
+    return condition
 
 
 def blame(s: Scope, require: d.Require, name: str, labels: Sequence[Val]) -> None:
@@ -301,7 +312,7 @@ def blame(s: Scope, require: d.Require, name: str, labels: Sequence[Val]) -> Non
         refuse(s, "unmet", name, labels, require.refusal, require.condition.span.text)
         return
     with s.b.if_(s.b.mode(Mode.EXPLAINING)), s.temporaries():
-        follow(s, require.condition, require.refusal)
+        follow(s, _after_lets(s, require), require.refusal)
 
 
 def refuse(

@@ -118,6 +118,10 @@ def _move(s: Scope, e: t.Expr, target: _Target) -> None:
             piles.sort(unit, b, zone, s.frame.free)
         with b.count(zones.size(unit, b, zone)):
             target.take_slot(zone, zones.size(unit, b, zone) - 1)
+    elif s.type(e) is Basic.KIND:
+        kind = scalars.needed(s, e)
+        with b.count(unit.layout.cards) as card, b.if_(piles.kind_of(unit, b, card).eq(kind)):
+            target.take(card)
     elif isinstance(s.type(e), Many):
         with rows.of_held(s, lists.hold(s, e)).each() as card:
             target.take(s.present(card, Basic.CARD))
