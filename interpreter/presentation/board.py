@@ -220,7 +220,8 @@ class Board:
         """A variable in one line: if it is indexed, the cells that are set."""
         phrasebook, axes = self.phrasebook, self.phrasebook.axes(name)
         if not axes or not isinstance(value, tuple) or phrasebook.look.show.get(name) == "dice":
-            return phrasebook.shown(name, value) or phrasebook.value(None)
+            said = yes_or_no(phrasebook, value) or phrasebook.shown(name, value)
+            return said or phrasebook.value(None)
         cells = zip(product(*axes), value, strict=True)
         on_board = phrasebook.components.board_of(name) is not None
         known = [
@@ -308,6 +309,13 @@ class Board:
             return _natural(value(first)), number, _natural(value(card))
 
         return sorted(cards, key=key)
+
+
+def yes_or_no(phrasebook: Phrasebook, value: Value) -> Line:
+    """For true and false, unless the language has its own words for them. Otherwise nothing."""
+    if not isinstance(value, bool) or phrasebook.name("true") != "true":
+        return ()
+    return phrasebook.phrase("button_yes" if value else "button_no")
 
 
 def is_marked(view: View, seat: int) -> bool:

@@ -7,6 +7,7 @@ from itertools import groupby
 from attrs import frozen
 
 from ..base.values import Card, Hidden, Move, Value
+from .board import yes_or_no
 from .faces import detailed
 from .lines import Line, joined, line, plain
 from .phrasebook import Phrasebook
@@ -91,7 +92,7 @@ def _words(move: Move) -> tuple[Value, ...]:
 
 
 def _said(phrasebook: Phrasebook, words: Sequence[Value]) -> Line:
-    return joined(map(phrasebook.argument, words), " ")
+    return joined((yes_or_no(phrasebook, it) or phrasebook.argument(it) for it in words), " ")
 
 
 def _shared(moves: Sequence[Move]) -> int:
@@ -143,7 +144,7 @@ def _own_numbers(phrasebook: Phrasebook, groups: Sequence[Sequence[Move]], at: i
 
 def _label(phrasebook: Phrasebook, group: Sequence[Move], skipped: int) -> Line:
     words = _words(group[0])[skipped : _shared(group)]
-    label = joined((detailed(phrasebook, word) for word in words), " ")
+    label = joined((yes_or_no(phrasebook, it) or detailed(phrasebook, it) for it in words), " ")
     return label + line(" …") if len(group) > 1 else label
 
 

@@ -97,6 +97,8 @@ class Narrator:
         named = [it.name for it in subject.values.values() if isinstance(it, Card | ZoneRef)]
         words = [*filter(None, [event.name]), *named[:1]]
         sentence = self._told(event.kind, words, holes)
+        if event.kind == "scored" and not (_points(event) or event.name):
+            return () if self._is_untold(event.kind, words) else sentence
         if event.kind not in ("move", "choice"):
             return sentence
         if not sentence:

@@ -166,8 +166,9 @@ class Dialogue:
     def _completed(self, text: str, error: IllegalMove) -> Move | None:
         """The text may leave out what has only one value. If it also reads as a move that a
         rule refuses with a reason, that may be what was meant, so nothing is played."""
-        meant = completions(self.game, text, self.phrasebook.aliases())
-        if not meant or is_reasoned(error):
+        shown = self._as_shown(text)
+        meant = shown or completions(self.game, text, self.phrasebook.aliases())
+        if not shown and (not meant or is_reasoned(error)):
             self._refuse(self.phrasebook.message(error.reason))
             if meant and self.screen.live:
                 self._narrow(meant)
@@ -176,6 +177,12 @@ class Dialogue:
         else:
             self._narrow(meant)
         return None
+
+    def _as_shown(self, text: str) -> list[Move]:
+        """The moves that start so in the menu, where a language may put words in its own order."""
+        typed = words(text)
+        starts = (words(plain(written(self.phrasebook, it)))[: len(typed)] for it in self._offered)
+        return [it for it, start in zip(self._offered, starts, strict=True) if typed == start != []]
 
     def _parse(self, text: str) -> Move:
         """In a narrowed menu, the text may go on from its heading, or be a move of its own."""

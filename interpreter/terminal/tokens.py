@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import groupby
+from string import ascii_lowercase
 
 from attrs import evolve
 from rich.cells import cell_len
@@ -122,8 +123,13 @@ class Tokens:
         every = [*(it.name.text for it in checked.variables), *(z.name.text for z in checked.zones)]
         names = {it: self._phrasebook.name(it) for it in every if components.board_of(it)}
         names |= {it: self._phrasebook.name(it) for it in declared}
-        symbols = initials(names.values(), {it.upper() for it in self._taken(seats=False)})
-        return {name: symbols[words].lower() for name, words in names.items()}
+        # Signs stand side by side in a cell, so each is one letter: `ship` is `s`, `shot` is `h`.
+        taken, signs = {it.lower() for it in self._taken(seats=False)}, {}
+        for name, words in names.items():
+            letters = filter(str.isalpha, words.lower() + ascii_lowercase)
+            signs[name] = next((it for it in letters if it not in taken), name)
+            taken.add(signs[name])
+        return signs
 
     def _taken(self, *, seats: bool = True) -> set[str]:
         look = self._look

@@ -200,3 +200,41 @@ phase playing:
     player 0 chooses prize in heap, up to 2 times: move prize to box
 {WAITING}"""
     assert "`done` chooses no more." in play(rules)
+
+
+def test_a_question_is_answered_yes_or_no_and_no_points_are_no_news(play):
+    rules = f"""
+var agreed = false
+phase playing:
+    player 0 chooses vote in [false, true]: agreed = vote
+    score player 0: 0
+{WAITING}"""
+    shown = play(rules, "vote yes")
+    assert {"1) vote no 2) vote yes", "agreed yes"} <= {*shown}
+    assert not any("scores" in line for line in shown)
+
+
+def test_each_mark_on_a_board_is_one_letter(play):
+    rules = f"""
+board sea: grid 1 by 3
+each sea:
+    var ship = false
+    var shot = false
+phase playing:
+    a1.ship = true
+    a1.shot = true
+    b1.shot = true
+{WAITING}"""
+    assert {"1 sh h ·", "s ship h shot"} <= {*play(rules)}
+
+
+def test_a_move_can_be_typed_as_another_language_shows_it(play):
+    rules = f"""
+card Ruby: 2 copies
+each player:
+    zone yard: seen by all
+phase playing:
+    for p in players: move 1 Ruby from box to p.yard
+    player 0 chooses place in [p.yard for p in players]: say "chosen: {{place}}"
+{WAITING}"""
+    assert "chosen: yard de Ben" in play(rules, "place yard de Ben", flags="--lang es")
