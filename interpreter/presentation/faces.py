@@ -195,7 +195,7 @@ def _face(
     # The title may say no more than the corner and the colour do.
     rest = set(title.casefold().split()) - {corner, colour}
     piece = bool(style.symbol) or (on_board and not is_row)
-    told = () if is_row else (*title.split(), corner)
+    told = () if is_row else (*title.split(), *re.findall(r"\d+", title), corner)
     shown = [
         f"{phrasebook.name(name)} {plain(phrasebook.value(value))}"
         for name, value in traits.items()

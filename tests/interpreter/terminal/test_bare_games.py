@@ -238,3 +238,13 @@ phase playing:
     player 0 chooses place in [p.yard for p in players]: say "chosen: {{place}}"
 {WAITING}"""
     assert "chosen: yard de Ben" in play(rules, "place yard de Ben", flags="--lang es")
+
+
+def test_numbers_in_a_cards_name_are_not_said_again(play):
+    rules = f"""
+cards Tile "{{low}}-{{high}}" for low in [3], high in [6]
+zone line: seen by all
+phase playing:
+    move box to line
+{WAITING}"""
+    assert "line 3-6" in play(rules)
