@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from ..base.values import Card, Event, Hidden, Move, Value, View, ZoneRef
-from .lines import Holes, Line, fitting, holes_in, joined, line
+from .lines import Holes, Line, fitting, holes_in, joined, line, listed
 from .phrasebook import Phrasebook
 
 _BOX = ZoneRef("box")
+_FEW_COPIES = 2
 
 
 def spoken(phrasebook: Phrasebook, action: Event) -> Line:
@@ -158,7 +159,7 @@ class Narrator:
         holes = {
             "player": None if self._dealing else self._player(self._turn),
             "card": self._seen(first) if len(cards) == 1 else None,
-            "cards": phrasebook.cards(cards),
+            "cards": _counted(phrasebook, cards),
             "count": line(len(cards)),
             "from": phrasebook.value(source),
             "to": phrasebook.value(target),
@@ -192,6 +193,17 @@ class Narrator:
         parts = value if isinstance(value, tuple) and value else (value,)
         is_unseen = value is None or all(isinstance(it, Hidden) for it in parts)
         return None if is_unseen else self._phrasebook.value(value)
+
+
+def _counted(phrasebook: Phrasebook, cards: Sequence[Value]) -> Line:
+    """Several copies in a row are named once."""
+    if not all(isinstance(it, Card) for it in cards):
+        return phrasebook.cards(cards)
+    parts = []
+    for name, run in groupby(map(phrasebook.value, cards)):
+        copies = len(list(run))
+        parts += [name + line(f" ×{copies}")] if copies > _FEW_COPIES else [name] * copies
+    return listed(parts)
 
 
 def _route(event: Event) -> tuple[ZoneRef, ZoneRef] | None:

@@ -23,8 +23,8 @@ from ..presentation.recipes import Step
 _WIDTH = 80
 _NARROWEST_HINT = 24
 _LONGEST_ANSWER = 1000
-_LONGEST_ITEM = 30
-_BETWEEN_ITEMS = re.compile(r"(, | · |  +)")
+# A comma inside short brackets is part of one item.
+_BETWEEN_ITEMS = re.compile(r"(, (?![^()]{0,30}\))| · |  +)")
 # Stands for a space at which no line may break. No text has it, since it is not printable.
 _GLUE = "\ue000"
 _STYLES = {
@@ -107,7 +107,8 @@ class Screen:
                 grid.add_row()
             for row in rows:
                 mark = Text(">" if row.marked else "", "bold green")
-                grid.add_row(mark, _text(row.label) + Text(" "), _unbroken(_text(row.content)))
+                content = _unbroken(_text(row.content), self.width // 2)
+                grid.add_row(mark, _text(row.label) + Text(" "), content)
         if grid.row_count:
             self._show(grid)
 
@@ -177,10 +178,10 @@ def _text(pieces: Line, style: str = "") -> Text:
     return Text.assemble(*((piece.text, _style(piece)) for piece in pieces), style=style)
 
 
-def _unbroken(text: Text) -> Text:
+def _unbroken(text: Text, width: int) -> Text:
     """A list goes on to a new line between its items, and not in the middle of a card's name."""
     parts = _BETWEEN_ITEMS.split(text.plain)
-    items = (it.replace(" ", _GLUE) if len(it) <= _LONGEST_ITEM else it for it in parts[::2])
+    items = (it.replace(" ", _GLUE) if len(it) <= width else it for it in parts[::2])
     text.plain = "".join(map(add, items, [*parts[1::2], ""]))
     return text
 

@@ -248,3 +248,26 @@ phase playing:
     move box to line
 {WAITING}"""
     assert "line 3-6" in play(rules)
+
+
+def test_copies_that_move_together_are_counted(play):
+    rules = """
+card Copper: 7 copies
+zone bank: seen by all
+action pay: move box to bank
+phase playing:
+    turns until turns_played == 1: choose pay
+"""
+    assert any(line.endswith("to the bank: Copper ×7") for line in play(rules, "pay"))
+
+
+def test_a_line_does_not_break_among_a_cards_attributes(play):
+    rules = f"""
+cards Gem "gem {{size}}" for size in 1..12: cost 20, worth 30
+zone heap: seen by all
+phase playing:
+    move box to heap
+{WAITING}"""
+    listing = [line for line in play(rules) if "gem" in line]
+    assert len(listing) > 3
+    assert all(line.endswith(("(cost 20, worth 30),", "(cost 20, worth 30)")) for line in listing)
