@@ -210,5 +210,5 @@ def _is_spending(event: Event, move: Event) -> bool:
 
 def _is_turned_up(moved: Event) -> bool:
     source, target = moved.values["from"], moved.values["to"]
-    shared = all(isinstance(it, ZoneRef) and it.owner is None for it in (source, target))
+    shared = all(isinstance(it, ZoneRef) and it == ZoneRef(it.name) for it in (source, target))
     return shared and isinstance(moved.values["card"], Card)

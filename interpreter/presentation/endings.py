@@ -1,5 +1,6 @@
 """How a game is won, when it can end, and why it did."""
 
+import re
 from collections.abc import Iterator
 
 from ...dsl.tree import declarations as d
@@ -16,6 +17,8 @@ from .prose import Prose, capital
 from .recipes import occasion
 
 _LONGEST_CLAUSE = 120
+# A local name of one letter means nothing away from its rule.
+_LETTER = re.compile(r"[“«]\w[”»]")
 
 
 def written(phrasebook: Phrasebook, section: str, *keys: str) -> list[str]:
@@ -53,7 +56,7 @@ def _plainly(prose: Prose, condition: t.Expr) -> str:
     denied = condition.operator == "!=" and not isinstance(condition.right, t.NoneValue)
     speaker = Prose(prose.phrasebook, prose.say("rival")) if denied else prose
     occasions = dict.fromkeys(occasion(speaker, it) for it in assignments)
-    is_clear = all(0 < len(it) <= _LONGEST_CLAUSE for it in occasions)
+    is_clear = all(0 < len(it) <= _LONGEST_CLAUSE and not _LETTER.search(it) for it in occasions)
     return prose.series(occasions, "or") if is_clear else prose.claim(condition)
 
 

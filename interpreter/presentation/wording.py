@@ -65,6 +65,8 @@ def complement(phrasebook: Phrasebook, action: str, values: Mapping[str, Value])
             word, gap = line(f"{label} ") + word, ", "
         elif name in zones and name in _GOALS:
             word = phrasebook.phrase("button_to", place=word)
+        elif name in _ORIGINS and isinstance(value, int) and not said:
+            word = phrasebook.phrase("button_from", place=word)
         elif name in zones and (len(zones) + has_card > 1 or name in _ORIGINS):
             word = phrasebook.phrase("button_to" if said else "button_from", place=word)
         else:

@@ -222,6 +222,9 @@ class Scene:
             "thing": self.boards.thing(ref),
             "label": self._phrasebook.zone_name(ref),
             "family": ref.name if ref.index else None,
+            "member": " ".join(
+                self._phrasebook.name(it) for it in ref.index if isinstance(it, str)
+            ),
             "ordered": zone.ordered,
             "open": ref in self._open,
             "held": ref not in self._laid_out or ref.name == "hand",

@@ -38,7 +38,8 @@ function question(menu) {
     return decision.scene.question || [say("web_your_move"), hint];
   }
   if (state.window) return [state.subject, el("small", {}, ` ${say("web_window")}`)];
-  return say("web_waiting", { player: state.awaited.map((seat) => state.players[seat].label).join(", ") });
+  const others = state.awaited.filter((seat) => seat !== page.welcome.seat).map((seat) => state.players[seat].label);
+  return others.length ? say("web_waiting", { player: others.join(", ") }) : "…";
 }
 
 // The way back from a step, and from whatever is picked up or being read.
@@ -87,7 +88,7 @@ function entry({ label, moves, direct }, note, withNote) {
 // What the move will do this time or, where that cannot be known, what it does in general.
 function noteOn(move) {
   const preview = page.decision.choice.previews[move.id];
-  const outcome = preview?.lines.join(" · ");
+  const outcome = preview?.lines.map((line) => line.replaceAll(/(\d) → (\d)/g, "$1\u00a0→\u00a0$2")).join(". ");
   const isRead = page.reading?.kind && move.parts.length > 1;
   if (move.parts.length === 1 && move.written) return move.help;
   if (outcome) return preview.contestable ? `${say("web_unless")} ${outcome}` : outcome;

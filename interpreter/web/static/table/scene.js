@@ -37,7 +37,7 @@ export function drawScene() {
   fill(byId("seats"), legend(table.cells), order(), seated, isBoarded && facts(table));
   // Dice lie beside the question, where nothing can hide them, unless they are all that there is.
   const shared = zonesOf([...table.zones, ...laidDown(players)]) || (!isBoarded && diceInPlay());
-  fill(byId("middle"), boards, tallies.length > 0 && el(".tallies", {}, tallies), el(".shared", {}, shared, swept(players), !isBoarded && facts(table)));
+  fill(byId("middle"), boards, tallies.length > 0 && el(".tallies", { style: { "--tallies": tallies.length } }, tallies), el(".shared", {}, shared, swept(players), !isBoarded && facts(table)));
   fill(byId("own"), place === "own" && seats[own]);
   fill(byId("hand"), held.map((it) => zone(it, { owned: true, hand: true })), place === "hand" && seats[own]);
   byId("table").tabIndex = 0;
@@ -81,7 +81,7 @@ function zonesOf(zones, manner) {
   const shown = zones.filter(isShown);
   // Zones of one name stay together, in a row of their own if need be.
   const together = (family) => {
-    const drawn = family.map((it) => zone(it, manner));
+    const drawn = family.map((it, at) => zone(it, { ...manner, follows: at > 0 }));
     return drawn.length > 1 ? el(".zones.family", {}, drawn) : drawn;
   };
   return shown.length > 0 && el(".zones", {}, grouped(shown, (it) => it.family ?? it).map(together));

@@ -8,14 +8,16 @@ import { showSheet } from "./sheet.js";
 import { isIn, marks, tappable } from "./things.js";
 
 const SHORT_ROW = 6;
+const LONG_ROW = 8;
 const FEW_PIECES = 4;
 
 export const isShown = (zone) => !zone.placed && (!zone.quiet || isIn(marks.lit, [zone.thing]) || marks.lands.has(zone.thing));
 
 export const copiesOf = (cards) => grouped(cards, (it) => `${it.kind} ${it.marks}`);
 
-// A `hand` is the player's own, and is always spread out.
-export function zone(it, { owned = false, hand = false } = {}) {
+// A `hand` is the player's own, and is always spread out. One that `follows` another of its name
+// does not repeat the name.
+export function zone(it, { owned = false, hand = false, follows = false } = {}) {
   const choosing = it.cards.some((each) => marks.lit.has(each.thing) || marks.picked.has(each.thing));
   const stacked = !hand && !choosing && isPile(it, owned);
   const lands = marks.lands.has(it.thing);
@@ -24,17 +26,18 @@ export function zone(it, { owned = false, hand = false } = {}) {
   const known = it.cards.filter((each, at) => at > 0 && each.kind);
   const isPartlyKnown = stacked && it.ordered && known.length > 0 && it.cards.some((each) => !each.kind);
   const isCounted = !it.single && (stacked ? it.cards.length > 1 || !it.open : it.cards.length > FEW_PIECES || it.cards.some((each) => !each.kind));
+  const cards = stacked ? [pile(it)] : spread(it, choosing, hand);
   return el(
     `.zone${it.colour ? `.tinted.ink-${it.colour}` : ""}`,
     { flags: { stacked, open: it.open && !it.held, thick: stacked && it.cards.length > 1 }, "data-zone": it.key, role: "group", "aria-label": it.label },
     el(
       ".cards",
-      {},
-      stacked ? pile(it) : spread(it, choosing, hand),
+      { style: { "--abreast": Math.ceil(cards.length / Math.ceil(cards.length / LONG_ROW)) || 1 } },
+      cards,
       !it.cards.length && el("span.hollow"),
       isTarget && tappable(".target", target, { flags: { lands } }),
     ),
-    el("p.caption", {}, el("span", {}, it.label), isCounted && [" ", el("b", {}, it.cards.length)]),
+    el("p.caption", {}, el("span", {}, (follows && it.member) || it.label), isCounted && [" ", el("b", {}, it.cards.length)]),
     isPartlyKnown && el("p.known", {}, known.map((each) => `${each.place}. ${faceOf(each.kind).title}`).join(", ")),
   );
 }
