@@ -122,7 +122,13 @@ def why_it_ended(phrasebook: Phrasebook, game: Game) -> str:
     if not (isinstance(node, t.End) and node.what == "game"):
         ways_back = [it for it in _causes(outline) if isinstance(it, t.If)]
         node = ways_back[0] if ways_back else node
-    if told := written(phrasebook, "endings", outline.home(node or last_phase)):
+    home, ranks = outline.home(node or last_phase), game.result.ranks if game.result else ()
+    tied = [f"{home} tied"] if len(ranks) > 1 and len(set(ranks)) == 1 else []
+    if told := written(phrasebook, "endings", *tied, home):
         return told[0]
+    ways_in = [it for it in outline.every(t.GoTo) if it.phase.text == last_phase.name.text]
+    node = node or (ways_in[0] if len(ways_in) == 1 else None)
     prose = _about_anybody(phrasebook)
-    return prose.say("ended", cause=_cause(prose, node) if node else prose.say("last_phase"))
+    turns = next((it.turns for it in reversed(outline.checked.phases) if it.turns), None)
+    usual = "no_turns" if turns and turns.where and not turns.until else "last_phase"
+    return prose.say("ended", cause=_cause(prose, node) if node else prose.say(usual))

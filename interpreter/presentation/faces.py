@@ -70,7 +70,7 @@ class Face:
             "plain": self.plain,
             "suited": self.suited,
             "bare": not self.art,
-            "long": len(self.art) >= _BRIEF and self.art.isalnum(),
+            "long": len(self.art) >= _BRIEF and self.art.isascii(),
             "wordy": longest >= _LONG_WORD,
             "wordier": longest >= _LONGER_WORD,
         }

@@ -63,12 +63,14 @@ class Storyteller(Narrator):
         return super().told(events, scores)
 
     def _event(self, event: Event) -> Line:
-        """A card that is chosen and at once moved is told by its movement alone."""
+        """A card that is chosen and at once moved is told by its movement alone, and a
+        nameless score of 0 not at all."""
         sentence = super()._event(event)
         if any(event is it for it in self._handled) and self._is_untold("choice", [event.name]):
             self._announced = None
             return ()
-        return sentence
+        is_void = event.kind == "scored" and not event.name and not event.values["points"]
+        return () if is_void and self._is_untold("scored", []) else sentence
 
     def _together(self, run: list[Event]) -> list[Event]:
         """Rolls in a row are one throw, and a card from each player is one sweep of the table."""

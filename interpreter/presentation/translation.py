@@ -122,7 +122,7 @@ def _holes_for(section: str, key: str, rules: Ruleset) -> Collection[str] | None
             known(key, _CHAPTERS, "a guide has no chapter")
             return rules.options
         case "endings":
-            known(key, _names(rules), "the rules have no name")
+            known(key.removesuffix(" tied"), _names(rules), "the rules have no name")
             return rules.options
         case "phrases":
             known(key, engine[section], "there is no phrase")

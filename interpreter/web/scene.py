@@ -22,6 +22,7 @@ from ..presentation.wording import dice_of
 from .boards import Boards
 
 _FLAGS = ("black", "yellow", "brown", "white", "pink")
+_ROWS = frozenset({"row", "line", "path", "trail", "market", "display", "tableau", "queue"})
 
 
 def card_thing(zone: ZoneRef, card: Card | Hidden) -> str:
@@ -228,6 +229,7 @@ class Scene:
             "ordered": zone.ordered,
             "open": ref in self._open,
             "held": ref not in self._laid_out or ref.name == "hand",
+            "row": ref in self._open and not _ROWS.isdisjoint(ref.name.split("_")),
             "single": ref in self._single,
             "placed": ref in self.boards.placed,
             "quiet": not cards and not colour and (not ref.index or ref.owner is not None),

@@ -155,7 +155,7 @@ class Sketches:
             cards = phrasebook.cards([it.card for it in run])
             yield phrasebook.phrase("preview_moves", cards=cards, zone=value(target))
         for event in preview.events:
-            if event.kind == "scored" and event.seat is not None:
+            if event.kind == "scored" and event.seat is not None and event.values["points"]:
                 points = value(event.values["points"])
                 yield phrasebook.phrase(
                     "preview_scores", player=phrasebook.player(event.seat), points=points

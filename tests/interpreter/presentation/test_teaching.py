@@ -251,3 +251,17 @@ def test_every_bundled_game_is_explained_with_no_hole_left(name):
 
 def test_the_preface_is_the_games_own_and_not_its_librarys():
     assert outline_of(croupier.load("exploding_kittens")).preface().startswith("Exploding Kittens:")
+
+
+@pytest.mark.parametrize(
+    ("cells", "why"),
+    [
+        ("11 21 12 22 13", "Three marks stand in a line."),
+        ("11 22 12 13 31 21 23 32 33", "The board is full."),
+    ],
+)
+def test_a_tie_has_an_ending_of_its_own(cells, why):
+    game = croupier.load("tic_tac_toe").new_game()
+    for row, column in cells.split():
+        game.play(f"mark {row} {column}")
+    assert why_it_ended(words(game), game) == why

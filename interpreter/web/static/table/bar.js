@@ -11,6 +11,7 @@ import { drawnThings } from "./things.js";
 
 const MANY_NUMBERS = 14;
 const SHORT_HELP = 80;
+const SHORT_QUESTION = 40;
 const WITH_NOTES = 3;
 
 export const notify = (text) => fill(byId("notice"), text);
@@ -26,6 +27,7 @@ export function drawBar() {
   fill(byId("retreat"), retreat());
   // The card that is being read says more than "Your move" does.
   byId("question").classList.toggle("unseen", Boolean(page.reading && !(menu && decision.scene.question)));
+  byId("question").classList.toggle("lengthy", Boolean(menu) && decision.scene.question.length > SHORT_QUESTION);
   fill(byId("offers"), menu ? offers(menu) : page.state.result && quiet(say("web_result"), showResult));
   document.body.classList.toggle("asked", decision.isOpen);
 }
@@ -34,8 +36,9 @@ function question(menu) {
   const { state, decision } = page;
   if (state.result) return state.result.verdict.at(-1);
   if (menu) {
-    const hint = menu.pickable && !menu.entries.length && el("small", {}, ` ${say("web_pick")}`);
-    return decision.scene.question || [say("web_your_move"), hint];
+    const key = menu.entries.length ? !decision.scene.question && "web_pick_or" : "web_pick";
+    const hint = menu.pickable && key && !page.reading && el("small", {}, ` ${say(key)}`);
+    return [decision.scene.question || say("web_your_move"), hint];
   }
   if (state.window) return [state.subject, el("small", {}, ` ${say("web_window")}`)];
   const others = state.awaited.filter((seat) => seat !== page.welcome.seat).map((seat) => state.players[seat].label);

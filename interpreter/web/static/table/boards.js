@@ -25,8 +25,9 @@ export function board(it, zones, cells, owner = null) {
   node.addEventListener("click", snap, true);
   // One stop of the Tab key serves a board with many choices, as the arrows go everywhere.
   const stops = [...node.querySelectorAll('.lit[tabindex="0"]:not(.picked, .lands)')];
+  const free = stops.filter((stop) => !stop.closest(".square").querySelector(".counter, .token"));
   const { begun, settled } = page.decision.choice;
-  node.classList.toggle("wide-open", stops.length > FINE && (!begun || Boolean(settled)));
+  node.classList.toggle("wide-open", free.length > FINE && (!begun || Boolean(settled)));
   for (const stop of stops.length > FINE / 2 ? stops.slice(1) : []) stop.tabIndex = -1;
   const zoom = () => {
     if (!zoomed.delete(key)) zoomed.add(key);

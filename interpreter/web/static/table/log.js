@@ -5,6 +5,7 @@ import { page, say } from "./page.js";
 
 const LENGTH = 1000;
 const RECENT = 2;
+const STORY = 20;
 const NEAR_THE_END = 40;
 
 const log = byId("log");
@@ -34,14 +35,19 @@ export function clearLog() {
   log.after(newest);
 }
 
-export function tell({ log: lines, openings }) {
-  const entry = (line, at) => el("p", { flags: { opening: openings.includes(at) } }, spoken(line));
+export function tell({ log: lines, notes, openings }) {
+  const entry = (line, at) => el("p", { flags: { opening: openings.includes(at), deed: notes[at].kind } }, spoken(line));
   log.append(...lines.map(entry));
   while (following && log.children.length > LENGTH) log.firstChild.remove();
-  const recent = [...log.children].slice(-RECENT);
-  fill(byId("latest"), recent.map((it) => el("span", {}, it.textContent)));
+  // What a move did to the variables must not crowd out the move.
+  const [deeds, last] = [[...log.querySelectorAll(".deed")], [...log.children].slice(-RECENT)];
+  const shown = deeds.length && !last.includes(deeds.at(-1)) ? [deeds.at(-1), last.at(-1)] : last;
+  fill(byId("latest"), shown.map((it) => el("span", {}, it.textContent)));
   if (following) follow();
 }
+
+// For a table with nothing on it, whose game is all in what was said.
+export const story = () => el(".recap", { "aria-hidden": "true" }, [...log.children].slice(-STORY).map((it) => el("p", {}, it.textContent)));
 
 function follow() {
   log.scrollTop = log.scrollHeight;

@@ -4,6 +4,7 @@ import { byId, el, fill } from "../dom.js";
 import { board, legend } from "./boards.js";
 import { dice, diceInPlay, rollOf } from "./dice.js";
 import { grouped } from "./lists.js";
+import { story } from "./log.js";
 import { page, say } from "./page.js";
 import { markAnew, marks, tappable } from "./things.js";
 import { laidDown, swept } from "./tricks.js";
@@ -40,6 +41,7 @@ export function drawScene() {
   fill(byId("middle"), boards, tallies.length > 0 && el(".tallies", { style: { "--tallies": tallies.length } }, tallies), el(".shared", {}, shared, swept(players), !isBoarded && facts(table)));
   fill(byId("own"), place === "own" && seats[own]);
   fill(byId("hand"), held.map((it) => zone(it, { owned: true, hand: true })), place === "hand" && seats[own]);
+  if (!isBoarded && isBare && !byId("middle").querySelector(".shared > *")) fill(byId("middle"), story());
   byId("table").tabIndex = 0;
   byId("hand").setAttribute("aria-label", say("web_own"));
   document.body.classList.toggle("boarded", isBoarded);

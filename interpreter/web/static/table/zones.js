@@ -42,8 +42,8 @@ export function zone(it, { owned = false, hand = false, follows = false } = {}) 
   );
 }
 
-function isPile({ cards, ordered, open, held }, owned) {
-  if (!cards.length || cards.some((it) => it.kind && faceOf(it.kind).piece)) return false;
+function isPile({ cards, ordered, open, held, row }, owned) {
+  if (!cards.length || row || cards.some((it) => it.kind && faceOf(it.kind).piece)) return false;
   if (cards.every((it) => !it.kind && !it.marks.length)) return true;
   if (!owned && !open) return true;
   if (held && open) return cards.length > 3 * SHORT_ROW;
@@ -62,10 +62,11 @@ function pile(it) {
 
 function spread(it, choosing, hand) {
   const byPlace = choosing && it.cards.some((each) => !each.kind && isIn(marks.lit, [each.thing]));
-  const inOrder = it.ordered && (hand || !choosing || byPlace);
+  const inOrder = it.ordered && (hand || it.row || !choosing || byPlace);
   const fewPieces = it.cards.length <= FEW_PIECES && it.cards.every((each) => each.kind && faceOf(each.kind).piece);
   const groups = inOrder || byPlace || fewPieces ? it.cards.map((each) => [each]) : copiesOf(it.cards);
-  return groups.map(([first, ...rest]) =>
+  // Cards that are laid out one after another have the latest on the right.
+  return (it.ordered && it.open && !it.held ? groups.reverse() : groups).map(([first, ...rest]) =>
     card(first, it, { count: rest.length + 1, numbered: !first.kind && (byPlace || inOrder), inReach: hand }),
   );
 }
