@@ -189,7 +189,13 @@ def _face(
     is_brief = len(title) <= _BRIEF and not (
         is_row and title.isalpha() and display_width(title) > 1
     )
-    corner = title if is_brief and not sign else "" if rank is None else str(traits[rank])
+    corner = (
+        title
+        if is_brief and not sign and not colour_named(title)
+        else ""
+        if rank is None
+        else str(traits[rank])
+    )
     if sign and _LETTERED_RANK.fullmatch(title) and not title[0].isdigit():
         corner = title[0].upper()
     colour = style.colour or _colour(phrasebook, card, traits) or suit_colour or spare_colour(group)

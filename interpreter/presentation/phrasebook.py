@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property, partial
+from itertools import groupby
 
 from attrs import evolve, frozen
 
@@ -227,10 +228,18 @@ class Phrasebook:
         seen = [card for card in cards if not isinstance(card, Hidden) or card.state]
         unseen = len(cards) - len(seen)
         if seen and unseen:
-            return self.phrase("and_unseen", cards=self.value(tuple(seen)), count=unseen)
+            return self.phrase("and_unseen", cards=self._counted(seen), count=unseen)
         if unseen == 1:
             return self.phrase("a_card")
-        return self.value(tuple(seen)) if seen else self.count(unseen)
+        return self._counted(seen) if seen else self.count(unseen)
+
+    def _counted(self, cards: Sequence[Value]) -> Line:
+        """On a page, three or more of a kind in a row are named once."""
+        words: list[Line] = []
+        for word, run in groupby(map(self.value, cards)):
+            count = len([*run])
+            words += [word] * count if self.typed or count < 3 else [word + line(f" ×{count}")]
+        return listed(words)
 
     def count(self, cards: int) -> Line:
         return self.phrase({0: "no_cards", 1: "one_card"}.get(cards, "cards"), count=cards)

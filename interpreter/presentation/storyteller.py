@@ -19,7 +19,8 @@ jump keep knock lay lead leave make mark meld move offer open pass pay peek pick
 pull push put quit raise react refuse remove reroll reserve resign rest return reveal roll score
 sell shoot show shuffle skip slide sow spend split stand stay steal step stop swap take throw
 trade turn use vote wait walk withdraw
-climb craft drive explore gather heal hire recruit run sail save search travel upgrade
+approve castle climb craft drive explore gather heal hire propose recruit reject run sail save
+search travel upgrade
 """
 
 

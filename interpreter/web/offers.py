@@ -53,11 +53,14 @@ def _parts(
     slots = phrasebook.components.form(move.id).slots
     dice: list[Json] = [f"die:{it}" for it in spent if isinstance(it, int)]
     parts: list[Json] = [{"text": phrasebook.name(move.action), "things": dice}]
+    has_zone = any(isinstance(it, ZoneRef) for it in move.values.values())
     for place, (name, value) in enumerate(move.values.items()):
         if isinstance(of := slots[place].type, Cells) and isinstance(value, str):
             things = [boards.thing(ZoneRef(of.name, None, (value,)))]
         else:
             things = [f"die:{value}"] if name in spent else _things(boards, value, zones.get(name))
+        if isinstance(value, str) and not things and has_zone:
+            things = _bearing(phrasebook, view, move, value)
         leads = not place and name not in zones and not is_choice(phrasebook, move)
         if leads and isinstance(value, Card):
             things = _held(view, value)
@@ -82,6 +85,15 @@ def _held(view: View, kind: Card) -> list[str]:
         for it in zones
         if any(isinstance(c, Card) and c.name == kind.name for c in it.cards)
     ]
+
+
+def _bearing(phrasebook: Phrasebook, view: View, move: Move, word: str) -> list[str]:
+    """A word stands for the cards that have it as an attribute, in a zone that the move names."""
+    zones = (it for area in (view, *view.players) for it in area.zones.values())
+    named = (it for it in zones if it.zone in move.values.values())
+    cards = ((it.zone, card) for it in named for card in it.cards if isinstance(card, Card))
+    bearing = (it for it in cards if word in phrasebook.traits(it[1].name).values())
+    return [*dict.fromkeys(card_thing(*it) for it in bearing)]
 
 
 def _things(boards: Boards, value: Value, zone: ZoneRef | None) -> list[str]:

@@ -22,11 +22,18 @@ from ..presentation.wording import dice_of
 from .boards import Boards
 
 _FLAGS = ("black", "yellow", "brown", "white", "pink")
-_ROWS = frozenset({"row", "line", "path", "trail", "market", "display", "tableau", "queue"})
+_ROWS = frozenset(
+    {"row", "line", "path", "trail", "market", "supply", "shop", "display", "tableau", "queue"}
+)
 
 
 def card_thing(zone: ZoneRef, card: Card | Hidden) -> str:
     return f"card:{zone}:{card.name}" if isinstance(card, Card) else f"place:{zone}:{card.place}"
+
+
+def _rank(value: Value) -> int:
+    """On a square, a player goes before any word, and a flag after it."""
+    return 0 if isinstance(value, SeatRef) else 2 if value is True else 1
 
 
 def face_json(face: Face) -> Json:
@@ -65,7 +72,7 @@ class Scene:
         enums = (
             it for it in book_of(phrasebook.rules).checked.types.values() if isinstance(it, Named)
         )
-        self._members = {member: n for it in set(enums) for n, member in enumerate(it.members)}
+        self._enums = {member: it.members for it in set(enums) for member in it.members}
 
     def drawn(self, view: View) -> dict[str, Json]:
         return {
@@ -110,10 +117,15 @@ class Scene:
         return {"zones": [*map(self._zone, zones)], "dice": dice, "facts": facts, "cells": cells}
 
     def _pieces(self, held: Iterable[tuple[ZoneRef, Value]]) -> list[Json]:
-        """What stands on the squares. A variable that has a style gives it to the piece there."""
+        """What stands on the squares. A variable that has a style gives it to the piece there.
+
+        A player and a word on one square are one piece, of that player's colour and that sign.
+        """
         pieces: list[dict[str, Json]] = []
         first: dict[str, dict[str, Json]] = {}
-        for place, value in sorted(held, key=lambda it: it[0].name in self._look.variables):
+        ranked = sorted(held, key=lambda it: (it[0].name in self._look.variables, _rank(it[1])))
+        owned = {self.boards.key(place) for place, value in ranked if isinstance(value, SeatRef)}
+        for place, value in ranked:
             key, mark = self.boards.key(place), self.mark(place, value)
             if mark is None:
                 continue
@@ -122,11 +134,25 @@ class Scene:
             styled: dict[str, Json] = {name: it for name, it in parts.items() if it}
             if styled and "colour" in first.get(key, {}):
                 first[key] |= {**styled, "label": f"{first[key]['label']}, {mark['label']}"}
+            elif isinstance(value, str) and key in owned and key in first:
+                owned.remove(key)
+                label, legend = (
+                    f"{first[key]['label']}, {mark['label']}",
+                    self._legend(place, value),
+                )
+                first[key] |= {
+                    "sign": mark["sign"],
+                    "label": label,
+                    "legend": legend,
+                    "owned": True,
+                }
             else:
                 legend = "" if styled else self._legend(place, value)
                 pieces.append({**mark, **styled, "key": key, "legend": legend})
                 first.setdefault(key, pieces[-1])
-        return [*pieces]
+        # A flag that shares a square with a piece is about that piece, and is small everywhere.
+        minor = [it["label"] for it in pieces if "flag" in it and it is not first[str(it["key"])]]
+        return [{**it, "minor": "flag" in it and it["label"] in minor} for it in pieces]
 
     def _legend(self, place: ZoneRef, value: Value) -> str:
         """What a mark on a declared board means, where neither a look nor the mark says so."""
@@ -191,14 +217,17 @@ class Scene:
                 return {"label": label, "colour": colour, "sign": label[0].upper(), "flag": True}
             case str():
                 style = self._look.values.get(value, Style())
-                colour = (
-                    style.colour or colour_named(value) or spare_colour(self._members.get(value, 0))
-                )
-                sign = (
-                    style.symbol or style.icon or (label if len(label) <= 2 else label[0].upper())
-                )
+                number = self._enums.get(value, (value,)).index(value)
+                colour = style.colour or colour_named(value) or spare_colour(number)
+                sign = style.symbol or style.icon or self._initials(value, label)
                 return {"label": label, "colour": colour, "sign": sign}
         return {"label": label}
+
+    def _initials(self, value: str, label: str) -> str:
+        """Its first letter, or two if another value of its enum begins with the same."""
+        rivals = (it for it in self._enums.get(value, ()) if it != value)
+        is_taken = any(self._phrasebook.name(it)[0] == label[0] for it in rivals)
+        return label if len(label) <= 2 else label[: 1 + is_taken].capitalize()
 
     def _sign(self, seat: int) -> str:
         """What tells a player's counters apart, besides their colour."""

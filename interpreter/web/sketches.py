@@ -53,7 +53,9 @@ class Sketches:
         hits = [it for it in movements if it is not main and it.source in placed and lands]
         changed = [it for it in preview.changes if it.place in placed]
         # Of a piece that is kept in a variable, the cell that it leaves is no landing.
-        cells = [it.place for it in changed if it.new] or [it.place for it in changed]
+        left = {placed[it.place] for it in changed if it.new is None}
+        filled = [it.place for it in changed if it.new and placed[it.place] not in left]
+        cells = filled or [it.place for it in changed]
         # Such a piece is captured if it was a rival's, and is gone.
         rivals = [it for it in changed if isinstance(it.old, SeatRef) and it.old.seat != self._seat]
         taken = [it.place for it in rivals if it.new in (None, SeatRef(self._seat or 0))]
@@ -91,8 +93,8 @@ class Sketches:
             family = (touched[0].name, touched[0].owner)
             squares = (it for it in self._boards.placed if (it.name, it.owner) == family)
             return [it for it in squares if where(it)[axis] == values[0]]
-        if not is_choice(self._phrasebook, move):
-            if main is not None and main.source.name != "box" and self._moves_cards(move):
+        if not is_choice(self._phrasebook, move) and self._moves_cards(move):
+            if main is not None and main.source.name != "box":
                 return [main.source]
             if preview.unseen is not None and not values:
                 return [preview.unseen]
@@ -141,16 +143,17 @@ class Sketches:
             yield phrasebook.phrase("preview_hits", card=value(hit.card), zone=value(hit.source))
         if taken:
             yield phrasebook.phrase("preview_takes", zones=value(tuple(taken)))
-        others = (it for it in _movements(preview) if it != landing and it not in hits)
+        others = [it for it in _movements(preview) if it != landing and it not in hits]
         # That a card is played onto a pile goes without saying.
         played = [it.name for it in move.values.values() if isinstance(it, Card)]
-        others = (
+        plain_moves = (
             it
             for it in others
-            if it.target.owner not in (None, self._seat)
-            or it.target.index
-            or not (isinstance(it.card, Card) and it.card.name in played)
+            if it.target.owner in (None, self._seat) and not it.target.index
+            if isinstance(it.card, Card) and it.card.name in played
         )
+        spent = [*islice(plain_moves, len(played))]
+        others = [it for it in others if not any(it is each for each in spent)]
         for target, run in groupby(others, lambda it: it.target):
             cards = phrasebook.cards([it.card for it in run])
             yield phrasebook.phrase("preview_moves", cards=cards, zone=value(target))

@@ -33,6 +33,28 @@ phase playing:
         move me.hand to me.spent
 winner: true
 """
+ARMIES = """game "Armies"
+players 2
+enum Unit: scout, spear, tower
+board field: grid 2 by 2
+each field:
+    var unit: Unit
+    var owner: player
+    var used = false
+action march(start in field where start.owner == me, goal in field where goal.owner == none):
+    goal.unit = start.unit
+    goal.owner = me
+    start.unit = none
+    start.owner = none
+    start.used = true
+phase playing:
+    a1.unit = scout
+    a1.owner = player 0
+    b2.unit = tower
+    b2.owner = player 1
+    turns until turns_played == 2: choose march
+winner: true
+"""
 RINGS = "{0} - {1} - {2} - {3} - {0}, {4} - {5} - {6} - {7} - {4}, {0} - {4}, {2} - {6}"
 
 
@@ -84,3 +106,15 @@ def test_a_preview_tells_the_move_and_not_the_next_turn(sit):
     assert not rest["handles"]
     assert not any("coins" in it for it in rest["lines"])
     assert "Height 4: 0 → 3" in climb["lines"]
+
+
+def test_a_player_and_a_word_on_one_square_are_one_piece(serve, tmp_path):
+    (tmp_path / "armies.rules").write_text(ARMIES)
+    server = serve("armies.rules")
+    ana = server.sit(server.open("human", "human", quick=True), 0)
+    first, second = (it["colour"] for it in ana.state["players"])
+    pieces = [(it["colour"], it["sign"], it["legend"]) for it in ana.state["table"]["cells"]]
+    assert pieces == [(first, "Sc", "scout"), (second, "T", "tower")]
+    previews = ana.send(type="preview", ticket=ana.state["ticket"], path=[])["previews"]
+    lands = previews[str(ana.moves["march a1 a2"])]["lands"]
+    assert {"a2" in it for it in lands} == {True}

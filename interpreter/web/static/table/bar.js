@@ -91,7 +91,7 @@ function entry({ label, moves, direct }, note, withNote) {
 // What the move will do this time or, where that cannot be known, what it does in general.
 function noteOn(move) {
   const preview = page.decision.choice.previews[move.id];
-  const outcome = preview?.lines.map((line) => line.replaceAll(/(\d) → (\d)/g, "$1\u00a0→\u00a0$2")).join(". ");
+  const outcome = preview?.lines.join("\n");
   const isRead = page.reading?.kind && move.parts.length > 1;
   if (move.parts.length === 1 && move.written) return move.help;
   if (outcome) return preview.contestable ? `${say("web_unless")} ${outcome}` : outcome;

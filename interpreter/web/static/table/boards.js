@@ -10,6 +10,7 @@ import { copiesOf } from "./zones.js";
 
 const FINE = 12;
 const FINGER = 22;
+const MOST = 0.8;
 const SIDE_BY_SIDE = { small: 2, roomy: 6 };
 
 const zoomed = new Set();
@@ -25,10 +26,10 @@ export function board(it, zones, cells, owner = null) {
   node.addEventListener("click", snap, true);
   // One stop of the Tab key serves a board with many choices, as the arrows go everywhere.
   const stops = [...node.querySelectorAll('.lit[tabindex="0"]:not(.picked, .lands)')];
-  const free = stops.filter((stop) => !stop.closest(".square").querySelector(".counter, .token"));
-  const { begun, settled } = page.decision.choice;
-  node.classList.toggle("wide-open", free.length > FINE && (!begun || Boolean(settled)));
   for (const stop of stops.length > FINE / 2 ? stops.slice(1) : []) stop.tabIndex = -1;
+  // Where nearly every free square will do, marks tell nothing.
+  const free = squares.filter((each) => !each.querySelector(".counter, .token"));
+  node.classList.toggle("wide-open", free.filter((each) => each.querySelector(".lit")).length > Math.max(FINE, free.length * MOST));
   const zoom = () => {
     if (!zoomed.delete(key)) zoomed.add(key);
     page.draw();
@@ -48,7 +49,7 @@ function square(it, whole, place, held, cells) {
   const [cell] = cells;
   // Pieces take the middle of a square, and numbers its corner unless they have it to themselves.
   const [pieces, numbers] = [true, false].map((wanted) => cells.filter((each) => Boolean(each.kind || each.colour) === wanted));
-  const central = whole.shape === "places" ? pieces : [...pieces, ...numbers].slice(0, 1);
+  const central = whole.shape === "places" ? pieces : [...pieces, ...numbers].filter((each) => !each.minor).slice(0, 1);
   const others = cells.filter((each) => !central.includes(each));
   const thing = `zone:${it.zone}`;
   const roomy = it.width > 1 && it.height > 1;
@@ -97,7 +98,7 @@ function standing(zone, room, small) {
 
 // What the marks that are on the boards stand for.
 export function legend(cells) {
-  const entry = ([it]) => el("li", {}, counter(it.colour ? it : { label: "#" }, it.label), it.legend);
+  const entry = ([it]) => el("li", {}, counter(it.colour ? { ...it, colour: it.owned ? "grey" : it.colour } : { label: "#" }, it.legend), it.legend);
   const entries = grouped(cells.filter((it) => it.legend), (it) => it.legend).map(entry);
   return entries.length > 0 && el("ul.facts.legend", {}, entries);
 }

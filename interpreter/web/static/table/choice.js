@@ -3,6 +3,7 @@
 
 const isDie = (thing) => thing.startsWith("die:");
 export const isSquare = (thing) => thing.startsWith("zone:");
+const holds = (zone, card) => isSquare(zone) && card.startsWith(`${zone.replace("zone", "card")}:`);
 
 export class Choice {
   constructor(moves) {
@@ -37,7 +38,7 @@ export class Choice {
     for (const thing of things) {
       const next = groups.find((group) => (isSquare(thing) ? group.some(isSquare) : group.includes(thing)));
       if (!(isDie(thing) ? this.dice(move) : next)?.includes(thing)) return null;
-      groups = groups.filter((group) => (isSquare(thing) ? group !== next : !group.includes(thing)));
+      groups = groups.filter((group) => (isSquare(thing) ? group !== next : !group.some((it) => it === thing || holds(it, thing))));
     }
     return groups;
   }

@@ -5,6 +5,7 @@ import { grouped } from "./lists.js";
 
 const ROOMY = 6;
 const AT_A_GLANCE = 2;
+const LONG_START = 20;
 
 // `table` has the things that are drawn. A `direct` button makes its move, and any other picks it.
 export function menuOf(decision, table, inWindow) {
@@ -20,7 +21,11 @@ export function menuOf(decision, table, inWindow) {
   const pickable = !choice.begun && moves.length < choice.moves.length;
   if (moves.length <= ROOMY) {
     const direct = choice.begun || moves.length <= AT_A_GLANCE;
-    return { pickable, entries: moves.map((move) => ({ label: move.label, moves: [move], direct })) };
+    // A long beginning that many buttons share is said once, above them.
+    const start = moves.length > ROOMY / 2 ? labelOf(moves).slice(0, -1) : "";
+    const isSaid = start.length > LONG_START && moves.every((move) => move.label.startsWith(start));
+    const entries = moves.map((move) => ({ label: move.label.slice(isSaid ? start.length : 0), moves: [move], direct }));
+    return { pickable, heading: isSaid && `${start}…`, entries };
   }
   const depth = sharedParts(moves);
   const groups = grouped(moves, (move) => move.parts[depth]?.text);
