@@ -1,17 +1,13 @@
 """How far the odds of samples are from the true ones, in games small enough to walk whole."""
 
-import sys
-from pathlib import Path
 from random import Random
 from statistics import fmean
 
 from timing import print_table
 
 import croupier
-
-sys.path.insert(0, str(Path(__file__).parents[2]))
-from tests.interpreter.sampling.sets import distance, information_sets, world_of
-from tests.interpreter.sampling.test_exactness import GAMES, some
+from croupier.tests.interpreter.sampling.sets import distance, information_sets, world_of
+from croupier.tests.interpreter.sampling.test_exactness import GAMES, some
 
 SETS, DRAWS = 30, 1000
 
