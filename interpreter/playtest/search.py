@@ -196,10 +196,10 @@ class _Search:
     def _sample(self, match: _Match, random: Random) -> None:
         """Asks for one sample, as a bot would, at some point of the game."""
         script = match.script
-        if not script.engine.program.has_secrets:
+        if not match.made or not script.engine.program.has_secrets:
             return
         game = self._plain.new_game(script.players, seed=script.seed, options=script.options)
-        for _, move, _ in match.made[: random.randrange(min(len(match.made), _LAST_MOVES) or 1)]:
+        for _, move, _ in match.made[: random.randrange(min(len(match.made), _LAST_MOVES))]:
             game.play(move)
         Sampling(game, game.seat, self.samples).world(random.getrandbits(48))
 

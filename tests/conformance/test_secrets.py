@@ -121,7 +121,9 @@ def _rules_of(checked):
 
 
 def _tells(event):
-    values = event.values.get("cards") or event.values.values()
+    values = [
+        v for each in event.values.values() for v in (each if isinstance(each, tuple) else [each])
+    ]
     return event.kind == "said" or not any(isinstance(value, Hidden) for value in values)
 
 

@@ -80,8 +80,10 @@ def test_a_position_round_trips(match):
 
 
 def _beside_the_cards(game):
+    """A position does not keep what was revealed, so each seat tells its own variables."""
     view = game.view(game.seat)
-    seats = [(player.variables, player.score_parts, player.out) for player in view.players]
+    selves = [game.view(seat).players[seat] for seat in range(len(game.players))]
+    seats = [(player.variables, player.score_parts, player.out) for player in selves]
     return view.variables, view.phase, view.turn, view.clockwise, view.turns_played, seats
 
 

@@ -25,7 +25,7 @@ def world_of(game):
 
 
 def information_sets(rules, most_games=None):
-    """None if the tree has more games than that."""
+    """None if the tree has more games than that. A seat recalls its own moves too."""
     first = rules.new_game(seed=0, chance="ask")
     seats, pasts, sets = [*range(len(first.players)), None], {}, defaultdict(dict)
     waiting, met = [(first, Fraction(1), [None] * len(seats))], 0
@@ -46,7 +46,11 @@ def information_sets(rules, most_games=None):
         moves = game.moves()
         for move, share in [(move, 1 / len(moves)) for move in moves] or game.chances():
             (following := game.copy()).play(move)
-            waiting.append((following, odds * Fraction(share).limit_denominator(999), recall))
+            knowing = [
+                (past, move) if seat is not None and seat == game.seat else past
+                for seat, past in zip(seats, recall, strict=True)
+            ]
+            waiting.append((following, odds * Fraction(share).limit_denominator(999), knowing))
     return list(sets.values())
 
 
