@@ -109,7 +109,7 @@ def _turn(prose: Prose) -> Iterator[Step]:
 
 def _scoring(prose: Prose) -> Iterator[Step]:
     outline = outline_of(prose.phrasebook.rules)
-    if not outline.keeps_score:
+    if not outline.keeps_score and not any(it.order for it in prose.checked.winner.criteria):
         yield Step(prose.say("no_score"))
     for score in outline.every(t.Score):
         lets = [
@@ -164,4 +164,6 @@ def _options(phrasebook: Phrasebook) -> Iterator[Step]:
         shown = phrasebook.name(to_text(value))
         if isinstance(value, bool):
             shown = plain(phrasebook.phrase("button_yes" if value else "button_no"))
-        yield Step(f"{phrasebook.name(name)}: {shown}")
+        label = next(iter(phrasebook.texts("setup", f"option {name}")), phrasebook.name(name))
+        shown = next(iter(phrasebook.texts("setup", f"option {name} {to_text(value)}")), shown)
+        yield Step(f"{label}: {shown}")

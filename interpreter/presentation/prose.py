@@ -65,9 +65,10 @@ class Prose:
     def noun(self, name: t.Word) -> str:
         """What a local name stands for. One such as `p` says less than its type does."""
         of = self.checked.types.get(name)
-        if len(name.text) <= 2 and of in _NOUNS:
+        is_idle = len(name.text) <= 2 or name.text in ("from", "into", "onto", "with")
+        if is_idle and of in _NOUNS:
             return self.say(_NOUNS[of])
-        if len(name.text) <= 2 and isinstance(of, Named):
+        if is_idle and isinstance(of, Named):
             return self.phrasebook.name(of.name.casefold())
         return self.phrasebook.name(name.text)
 

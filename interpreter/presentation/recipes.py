@@ -16,7 +16,7 @@ from .prose import Prose, capital
 _EFFECTS_DEEP = 2
 _LONGEST_EFFECT = 6
 _SHORT_VALUE = 40
-_SHORT_HELP = 150
+_SHORT_HELP, _CARD_HELP = 150, 400
 _MOST_STEPS = 30
 
 
@@ -216,17 +216,15 @@ def help_for(phrasebook: Phrasebook, name: str, declared: d.Action | d.Card | No
     is_row = isinstance(declared, d.Card) and declared.row_of
     if not is_row and (comment := outline_of(phrasebook.rules).comment(declared)):
         return capital(comment)
+    # The guide spells a long action out, but a card has only its own text.
     prose, text = Prose(phrasebook), ""
+    room = _CARD_HELP if isinstance(declared, d.Card) else _SHORT_HELP
     for action in declared.blocks if isinstance(declared, d.Card) else [declared]:
         for step in steps_of(_with_parameters(prose, action), (*action.cost, *action.body)):
-            if text and len(text) + len(str(step)) > _SHORT_HELP:
+            if text and len(text) + len(str(step)) > room:
                 return f"{text}…"
             text += f"{capital(str(step))}. "
-    return (
-        text.strip()
-        if len(text) <= 2 * _SHORT_HELP
-        else f"{text[:_SHORT_HELP].rpartition(' ')[0]} …"
-    )
+    return text.strip() if len(text) <= 2 * room else f"{text[:room].rpartition(' ')[0]} …"
 
 
 def _with_parameters(prose: Prose, action: d.Action) -> Prose:

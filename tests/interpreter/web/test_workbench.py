@@ -219,4 +219,4 @@ def test_the_page_shows_a_save_and_an_error(desk, visit):
     desk.edit("market.rules", "+ bonus", "+ <img>")
     expect(page.locator("#errors")).to_contain_text("9 |     score me: card.worth + <img>")
     page.get_by_role("button", name="Step back").click()
-    expect(page.get_by_label("Seat", exact=True)).to_have_value("1")
+    expect(page.locator("#seat")).to_have_value("1")
