@@ -37,7 +37,9 @@ export function menuOf(decision, table, inWindow) {
 
 // Moves such as `done` keep their own button beside the values of the one action that has many.
 function byAction(groups, direct) {
-  const whole = (group) => ({ label: labelOf(group), moves: group, direct: direct && group.length === 1 });
+  const isAmbiguous = (group) => groups.some((other) => other !== group && labelOf(other) === labelOf(group));
+  const label = (group) => (group.length > 1 && isAmbiguous(group) ? `${group[0].parts[0].text} …` : labelOf(group));
+  const whole = (group) => ({ label: label(group), moves: group, direct: direct && group.length === 1 });
   const [many, ...more] = groups.filter((group) => group.length > 1);
   if (!many?.[0].choice || more.length) return { entries: groups.map(whole) };
   const others = groups.filter((group) => group !== many).map(whole);
