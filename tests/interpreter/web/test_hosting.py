@@ -40,8 +40,10 @@ def sprint(tmp_path):
 
 def tap(page, name):
     """As a person would: once the page takes input."""
+    button = page.get_by_role("button", name=name).filter(visible=True).last
+    button.wait_for()
     page.wait_for_selector("body:not(.busy, .held)")
-    page.get_by_role("button", name=name).filter(visible=True).last.tap()
+    button.tap()
 
 
 def people(*names):
