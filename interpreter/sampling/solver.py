@@ -81,10 +81,13 @@ class Solver(Kernel):
         self.checkpoints.push(0)
 
     def solve(self, budget: int) -> bool:
-        """Luck decides how long it takes, so an attempt that drags on is given up for a new one."""
+        """Luck decides how long it takes, so an attempt that gets no farther is given up."""
         verifier, patience, gathered = self.verifier, self._patience, self._gathered
         limit, since = verifier.work() + budget, verifier.work() - self._attempted
+        farthest = self._farthest
         while self.frontier < self.log.steps or self.doubted != LARGEST:
+            if self._farthest > farthest:
+                farthest, since = self._farthest, verifier.work()
             if verifier.work() > limit:
                 self._patience, self._gathered = patience, gathered
                 self._attempted = verifier.work() - since
