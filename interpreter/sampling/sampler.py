@@ -164,6 +164,9 @@ class Sampler:
         self._deadline = math.inf
         self.stuck: Span | None = None
         self._is_ready = False
+        # A search that has spent its budget would spend it again, so it rests until this move.
+        self._rests_until = 0
+        self._cannot_cheat = False
 
     def follow(self, past: Past) -> None:
         """Goes on to a later moment of the same game, and keeps what it has found so far."""
@@ -202,8 +205,7 @@ class Sampler:
         if not self._is_ready and not self._get_ready(search):
             return None
         if self._work < 0:
-            search.restart(seed, True)
-            return self._world(search, exact=False) if self._solved(search, 1) >= 0 else None
+            return self._cheated(search, seed)
         if self._is_hurried(search):
             return self._world(search, exact=self._exact)
         if self._work <= _TRIFLE:
@@ -215,6 +217,12 @@ class Sampler:
         world = self._world(search, exact=self._exact)
         search.restore()
         return world
+
+    def _cheated(self, search: Search, seed: int) -> World | None:
+        if not self._cannot_cheat:
+            search.restart(seed, True)
+            self._cannot_cheat = self._solved(search, 1) < 0
+        return None if self._cannot_cheat else self._world(search, exact=False)
 
     def _is_hurried(self, search: Search) -> bool:
         """In Python, to vary a history takes longer than any deadline, so the first must do."""
@@ -250,6 +258,9 @@ class Sampler:
             self._search = None
             return False
         self._recorded = len(past.moves)
+        if self._recorded < self._rests_until:
+            self._is_ready = True
+            return True
         afresh = is_new or self._work <= _TRIFLE
         if afresh:
             search.restart(0, False)
@@ -257,6 +268,8 @@ class Sampler:
         self._work = work if afresh or work < 0 else self._work + work
         if self._work > _TRIFLE and not self._is_hurried(search):
             search.prepare()
+        is_spent = work < 0 and afresh and self._deadline == math.inf
+        self._rests_until, self._cannot_cheat = is_spent * (self._recorded * 5 // 4), False
         self.stuck, self._is_ready = self._stuck_at(search) if work < 0 else None, True
         return True
 

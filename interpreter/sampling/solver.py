@@ -188,7 +188,7 @@ class Solver(Kernel):
             self.tight[step] |= stall > 1 or (
                 self.clues.wanted == NONE and not self.clues.has_values
             )
-            if stall % _SWEEPS == FIRST_SWEEP and self._sweep(step):
+            if stall % _SWEEPS == FIRST_SWEEP and (self._climb(step) or self._sweep(step)):
                 return
             editor.begin()
             forced = self.proposer.propose(step, stall, self.cheats)
@@ -201,11 +201,40 @@ class Solver(Kernel):
             elif not self._adopt(checkpoint, step):
                 return
 
+    def _climb(self, step: int) -> bool:
+        """Gives each hidden choice of the step itself the value that is nearest to the log, and
+        gives whether the step then fits."""
+        trail, editor, checkpoint = self.trail, self.editor, self.checkpoints.before(step)
+        at = trail.start_of(step)
+        while at < min(trail.start_of(step + 1), self.proposer.now):
+            if trail.entries[at + TAG] == NUMBER and trail.is_open(at):
+                count, best, score = trail.entries[at + EXTRA], NONE, self.clues.score
+                first = self.dice.below(count)
+                for index in range(first, first + min(count, _VALUES_SWEPT)):
+                    editor.begin()
+                    editor.set_value(at, UNSET + 1 + index % count)
+                    reached = self.verifier.replay(checkpoint, step + 1)
+                    if reached > step:
+                        return not self._adopt(checkpoint, step)
+                    if reached == step:
+                        self.tried.read(step)
+                        if self.tried.score > score:
+                            best, score = index % count, self.tried.score
+                    editor.undo(0, True)
+                if best != NONE:
+                    editor.begin()
+                    editor.set_value(at, UNSET + 1 + best)
+                    self.verifier.replay(checkpoint, step + 1)
+                    if not self._adopt(checkpoint, step):
+                        return True
+            at += trail.entries[at + SIZE]
+        return False
+
     def _sweep(self, step: int) -> bool:
-        """Tries every value of the latest hidden choices, and gives whether one makes the step
-        fit."""
+        """Tries every value of the latest hidden choices before the step, and gives whether one
+        makes it fit."""
         trail, editor, swept = self.trail, self.editor, 0
-        for earlier in range(step, self.log.gathered[max(step - 1, 0)] - 1, -1):
+        for earlier in range(step - 1, self.log.gathered[max(step - 1, 0)] - 1, -1):
             at = trail.start_of(earlier)
             while at < min(trail.start_of(earlier + 1), self.proposer.now):
                 if trail.entries[at + TAG] == NUMBER and trail.is_open(at):

@@ -155,3 +155,26 @@ def test_a_fault_that_a_bot_meets_is_reported_once(caplog):
         croupier.bot("mcts=200", seed=1).choose(game.handle(0))
     (record,) = caplog.records
     assert ":10:" in record.getMessage()
+
+
+SOWING = """game "Sowing"
+players 1
+board cell: grid 4 by 4
+each cell:
+    var seeds = 0
+phase playing:
+    turns until turns_played == 80:
+        pick spot in cell
+        pick amount in 1..12
+        spot.seeds += amount
+        me chooses step in 1..2
+winner: true
+payoff: sum(seeds)
+"""
+
+
+def test_hidden_picks_that_show_only_together_are_found_in_a_long_game():
+    game = played(croupier.loads(SOWING), 75)
+    world = game.sample(0, seed=1)
+    assert world.exact
+    assert world.rewind(40).view(0) == game.rewind(40).view(0)
