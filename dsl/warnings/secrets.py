@@ -11,9 +11,9 @@ from ..diagnostics import Diagnostic
 from ..tree import declarations as d
 from ..tree import nodes as t
 from ..tree.checked import Local
+from ..tree.taint import Hidden, Secret
 from ..types import Basic
 from .call_graph import CallGraph, reached, warning
-from .taint import Hidden, Secret
 
 
 @frozen

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from ..tree import declarations as d
-from ..tree import nodes as t
-from ..tree.checked import Builtin, Checked, Local, Trait
 from ..types import Basic, Many
+from . import declarations as d
+from . import nodes as t
+from .checked import Builtin, Checked, Local, Trait
 
 # The cards of a zone, a variable, or the name of a secret choice or roll.
 Secret = d.Zone | d.Variable | t.Word
