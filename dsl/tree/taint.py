@@ -16,10 +16,11 @@ _SELECTING = {Builtin(name) for name in ("top", "bottom", "first", "last")}
 
 
 class Hidden:
-    """Locals must be given to `bind` and `note` in the order written, so no chain is followed."""
+    """Locals must be given to it in the order written, so no chain is followed."""
 
     def __init__(self, checked: Checked) -> None:
         self._meanings, self._types = checked.meanings, checked.types
+        self._reassigned = checked.reassigned
         self._zones: dict[t.Word | d.Define, d.Zone | None] = {}
         self._secrets: dict[t.Word | d.Define, tuple[Secret, ...]] = {}
 
@@ -40,6 +41,24 @@ class Hidden:
 
     def note(self, name: t.Word, secrets: tuple[Secret, ...]) -> None:
         self._secrets[name] = secrets[:_MOST_FOLLOWED]
+
+    def follow(self, node: t.Node) -> None:
+        """Notes what a local name now stands for."""
+        match node:
+            case t.Binder():
+                self.bind(node.name, node.domain)
+                self.bind(node.written, node.domain)
+            case t.Let():
+                self.note(node.name, self.behind(node.value))
+                if node.name not in self._reassigned:
+                    self.bind(node.name, node.value)
+            case t.For(binder=binder):
+                self.note(binder.name, self.behind(binder.domain))
+            case t.Chooses(secretly=True, binder=binder) | t.Chance(secretly=True, binder=binder):
+                if not self.is_cards(binder.name):
+                    self.note(binder.written, (binder.written,))
+            case t.Assign() if isinstance(local := self._meanings.get(node.target), Local):
+                self.note(local.word, self.behind(node.value if node.operator == "=" else node))
 
     def zone(self, e: t.Expr) -> d.Zone | None:
         """The hidden zone that this is, or that these cards plainly lie in."""

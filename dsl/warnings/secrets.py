@@ -10,7 +10,6 @@ from attrs import frozen
 from ..diagnostics import Diagnostic
 from ..tree import declarations as d
 from ..tree import nodes as t
-from ..tree.checked import Local
 from ..tree.taint import Hidden, Secret
 from ..types import Basic
 from .call_graph import CallGraph, reached, warning
@@ -104,7 +103,7 @@ def _escapes(graph: CallGraph, hidden: Hidden, rule: t.Node) -> list[_Escape]:
     opened: set[Secret | None] = set()
     for node in nodes:
         if node not in unknown:
-            _follow(graph, hidden, node)
+            hidden.follow(node)
         opened.update(map(hidden.zone, _displayed(graph, hidden, node)))
         if isinstance(node, t.Show) and isinstance(
             it := checked.meanings.get(node.cards), d.Variable
@@ -132,25 +131,6 @@ def _finale(nodes: list[t.Node]) -> set[t.Node]:
                 case (*lines, t.End(what="game")):
                     found.update(inner for line in lines for inner in t.walk(line))
     return found
-
-
-def _follow(graph: CallGraph, hidden: Hidden, node: t.Node) -> None:
-    """Note what a local name now stands for."""
-    match node:
-        case t.Binder():
-            hidden.bind(node.name, node.domain)
-            hidden.bind(node.written, node.domain)
-        case t.Let():
-            hidden.note(node.name, hidden.behind(node.value))
-            if node.name not in graph.checked.reassigned:
-                hidden.bind(node.name, node.value)
-        case t.For(binder=binder):
-            hidden.note(binder.name, hidden.behind(binder.domain))
-        case t.Chooses(secretly=True, binder=binder) | t.Chance(secretly=True, binder=binder):
-            if not hidden.is_cards(binder.name):
-                hidden.note(binder.written, (binder.written,))
-        case t.Assign() if isinstance(local := graph.checked.meanings.get(node.target), Local):
-            hidden.note(local.word, hidden.behind(node.value if node.operator == "=" else node))
 
 
 def _displayed(graph: CallGraph, hidden: Hidden, node: t.Node) -> list[t.Expr]:

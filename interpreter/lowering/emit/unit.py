@@ -11,6 +11,7 @@ from ....dsl.source import Span
 from ....dsl.tree import declarations as d
 from ....dsl.tree import nodes as t
 from ....dsl.tree.checked import Checked, Hook
+from ....dsl.tree.meetings import secret_meetings
 from ....dsl.types import Basic, Named, Type
 from ...machine.instructions import LARGEST, SMALLEST
 from ...machine.linker import Draft
@@ -58,6 +59,8 @@ class Unit:
         self.shown = {
             checked.meanings.get(node.cards) for node in nodes if isinstance(node, t.Show)
         }
+        shows_to = any(isinstance(node, t.Show) and node.audience for node in nodes)
+        self.meetings = secret_meetings(checked, _rules(checked)) if shows_to else set()
         self.tries = any(isinstance(node, d.Require) and node.afterwards for node in nodes)
         parts = (node.part or "" for node in nodes if isinstance(node, t.Score))
         self.score_parts = tuple(dict.fromkeys(parts))

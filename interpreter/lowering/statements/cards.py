@@ -189,4 +189,5 @@ def _show(s: Scope, show: t.Show) -> None:
             events.Field("cards", Many(Basic.CARD), held, seats),
             events.Field("to", Basic.NUMBER, seats),
         ]
-        events.emit(unit, b, "shown", fields=fields)
+        told = seats if show in unit.meetings else None
+        events.emit(unit, b, "shown", fields=fields, audience=told)
