@@ -193,6 +193,11 @@ class _Lister:
                     loop = candidates.given(s, binder, slot, self.given[place])
                 else:
                     self._refuse(s, "outside", chosen, binder.refusal)
+                    nest.enter_context(s.temporaries())
+                    parts = [*action.parameters[index:], *waiting]
+                    fixed = {it.name for it in action.parameters[:index]}
+                    s = invariants.remembering(s, parts, fixed)
+                    s = invariants.marking(s, parts, binder.name, fixed)
                     loop = candidates.each(s, binder, None, slot)
                 chosen.append(nest.enter_context(loop))
             yield chosen

@@ -242,7 +242,9 @@ def _binary(s: Scope, e: t.Binary) -> Val:
         case "or":
             return s.b.select(evaluate(s, e.left), lambda: True, lambda: evaluate(s, e.right))
         case "in" | "not in":
-            found = lists.contains(s, e.right, evaluate(s, e.left), s.type(e.left))
+            value = evaluate(s, e.left)
+            if (found := invariants.marked(s, e, value)) is None:
+                found = lists.contains(s, e.right, value, s.type(e.left))
             return found if e.operator == "in" else found.negated()
     if isinstance(s.type(e.left), Many):
         sides = (e.left, e.right), (e.right, e.left)

@@ -186,3 +186,29 @@ WAYS = "north north_east east south_east south south_west west north_west"
 def test_asking_for_a_cell_of_joined_rays_builds_no_list(reach):
     text = QUEENS.replace("REACH", f"define reach(c: cell, left: cell) = {reach}")
     assert len(croupier.loads(text).new_game().moves()) == 2176  # the first moves of Amazons
+
+
+@pytest.mark.parametrize(
+    "demand",
+    [
+        "to in leaps(from)",
+        "not to not in leaps(from)",
+        "to.row == 1 + crowd(from) and to.column == 1",
+    ],
+)
+def test_what_depends_on_earlier_parameters_alone_is_worked_out_once(demand, few_steps):
+    rules = croupier.loads(f"""game "Leaps"
+players 1
+board cell: grid 19 by 19
+each cell:
+    var stone = false
+define crowd(c: cell) = count(x for x in cell where x.stone and x.column <= c.column)
+define leaps(c: cell) = [step(a1, way, crowd(c)) for way in [south, north]]
+action leap(from in cell where from.stone, to in cell):
+    require {demand}
+phase p:
+    for c in [a1, e1, i1]: c.stone = true
+    turns: choose leap
+winner: true
+""")
+    assert [*map(str, rules.new_game().moves())] == ["leap a1 a2", "leap e1 a3", "leap i1 a4"]
