@@ -116,6 +116,7 @@ FUNCTIONS = {
     "reversed": Function("reversed(xs)", "The same items, the last first."),
     "position": Function("position(xs, x)", "Where `x` first stands, from 0. A fault if nowhere."),
     "subsets": Function("subsets(xs, n)", "Every way to take `n` items. `n` may be a range."),
+    "opposite": Function("opposite(direction)", "The way back.", DIRECTION, (DIRECTION,)),
     "step": Function(
         "step(cell, direction), step(cell, direction, n)", "The cell that way, or `none`."
     ),
@@ -130,9 +131,13 @@ FUNCTIONS = {
     "between": Function("between(a, b)", "The cells between two that lie in a straight line."),
     "line": Function("line(cell, cells)", "The length of the longest line of `cells` through it."),
     "reachable": Function(
-        "reachable(start, cells)", "Those of `cells` that hang together with it."
+        "reachable(start, cells), reachable(start, cells, directions)",
+        "Those of `cells` that hang together with it.",
     ),
-    "connected": Function("connected(a, b, cells)", "Whether a path of `cells` joins `a` to `b`."),
+    "connected": Function(
+        "connected(a, b, cells), connected(a, b, cells, directions)",
+        "Whether a path of `cells` joins `a` to `b`.",
+    ),
     "distance": Function("distance(a, b)", "The fewest steps from neighbour to neighbour."),
 }
 OF_BOARDS = (

@@ -158,7 +158,7 @@ def _checked(
     members = (member for each in merged.every(d.Each) for member in each.members)
     order = [file.source for file in files]
     measures = sorted(
-        ctx.measures.values(), key=lambda it: (order.index(it.span.source), it.span.line)
+        ctx.measures.items(), key=lambda it: (order.index(it[1].span.source), it[1].span.line)
     )
     return Checked(
         sources=tuple(file.source for file in files),
@@ -185,7 +185,8 @@ def _checked(
         payoff=head.payoff,
         always=merged.every(d.Always),
         final_measures=merged.every(d.FinalMeasure),
-        measures={it.name: it for it in measures},
+        measures=dict(measures),
+        titles=ctx.titles,
         scenarios=tuple(tests),
         meanings=ctx.meanings,
         types=ctx.types,

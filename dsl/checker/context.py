@@ -12,7 +12,7 @@ from collections.abc import Callable
 from attrs import Factory, define, evolve, frozen
 
 from ..tree import declarations as d
-from ..tree.checked import Meaning
+from ..tree.checked import Meaning, Titles
 from ..tree.nodes import Measure, Name, Node, Word
 from ..types import Basic, Cells, Many, Type
 from .compatibility import describe, fits, is_vague
@@ -65,7 +65,7 @@ class Attempt:
 @define
 class Context:
     """`assumed` is the type on trial for a definition that uses itself. `effects_begun` says of
-    each effect whether its check has ended."""
+    each effect whether its check has ended. `domains` has the list or type of a local."""
 
     names: Namespaces
     findings: Findings
@@ -73,6 +73,8 @@ class Context:
     meanings: dict[Node, Meaning] = Factory(dict)
     types: dict[Node, Type] = Factory(dict)
     measures: dict[str, Measure] = Factory(dict)
+    titles: dict[Node, Titles] = Factory(dict)
+    domains: dict[Word, Node] = Factory(dict)
     lets: set[Word] = Factory(set)
     unknown: dict[Name, tuple[Scope, Type | None]] = Factory(dict)
     reassigned: set[Word] = Factory(set)

@@ -65,9 +65,7 @@ def _infer(ctx: Context, node: t.Expr, scope: Scope, wanted: Type | None) -> Typ
             expect(ctx, node.operand, scope, type_)
             return type_
         case t.Range():
-            expect(ctx, node.low, scope, Basic.NUMBER)
-            expect(ctx, node.high, scope, Basic.NUMBER)
-            return NUMBERS
+            return _range(ctx, node, scope)
         case t.Conditional():
             expect(ctx, node.condition, scope, Basic.BOOLEAN)
             type_of_both = _common(ctx, (node.then, node.otherwise), scope, wanted)
@@ -91,6 +89,23 @@ def _infer(ctx: Context, node: t.Expr, scope: Scope, wanted: Type | None) -> Typ
             return Basic.BOOLEAN
         case _:
             assert_never(node)
+
+
+def _range(ctx: Context, node: t.Range, scope: Scope) -> Type:
+    for end in node.low, node.high:
+        mark = len(ctx.findings.found)
+        expect(ctx, end, scope, Basic.NUMBER)
+        if isinstance(end, t.Binary) and end.operator in ("+", "-"):
+            outer, inner = (end.left, end.right) if end is node.low else (end.right, end.left)
+            if isinstance(ctx.types[outer], Many) and ctx.types[inner] is Basic.NUMBER:
+                del ctx.findings.found[mark:]
+                low, high = (inner if it is end else it for it in (node.low, node.high))
+                message = (
+                    f"`{end.operator}` is worked out before `..`, so this mixes a list and a number"
+                )
+                hint = f"write the range as `({low.span.text[:40]}..{high.span.text[:40]})`"
+                ctx.error(end, "wrong-type", message, hint)
+    return NUMBERS
 
 
 def _ranked(ctx: Context, node: t.Ranked, scope: Scope) -> Type:
@@ -129,6 +144,7 @@ def check_local_name(ctx: Context, word: t.Word) -> None:
 
 
 def domain_item(ctx: Context, node: t.Binder, scope: Scope) -> Type:
+    ctx.domains[node.name] = node.domain
     return item_of(ctx, node.domain, infer(ctx, node.domain, scope))
 
 

@@ -13,6 +13,8 @@ def clue(name: str, earlier: list[Type]) -> Type | None:
     """What the next argument is likely to be, by which a bare word finds its enum."""
     if name in ("step", "steps", "ray") and len(earlier) == 1:
         return Many(DIRECTION) if name == "steps" else DIRECTION
+    if (name, len(earlier)) in (("opposite", 0), ("reachable", 2), ("connected", 3)):
+        return DIRECTION if name == "opposite" else Many(DIRECTION)
     item = item_type(earlier[0]) if earlier and name in ("count", "position") else None
     return None if item is Basic.UNKNOWN else item
 
@@ -76,17 +78,17 @@ def _of_board(ctx: Context, call: t.Call, given: list[Type]) -> Type:
     cell = start.item if isinstance(start, Many) and name in ("reachable", "connected") else start
     if given and not isinstance(cell, Cells):
         return ctx.mismatch(call.args[0], "a cell of a board", start)
-    cells = Many(cell)
+    cells, ways = Many(cell), Many(DIRECTION)
     # The arguments after the first, how many of them may be left out, and the result.
     signatures: dict[str, tuple[list[Type], int, Type]] = {
         "step": ([DIRECTION, Basic.NUMBER], 1, cell),
-        "steps": ([Many(DIRECTION), Basic.NUMBER], 1, cells),
+        "steps": ([ways, Basic.NUMBER], 1, cells),
         "neighbours": ([], 0, cells),
         "ray": ([DIRECTION, cells], 1, cells),
         "between": ([cell], 0, cells),
         "line": ([cells], 0, Basic.NUMBER),
-        "reachable": ([cells], 0, cells),
-        "connected": ([cell if given[1:2] == [cell] else cells, cells], 0, Basic.BOOLEAN),
+        "reachable": ([cells, ways], 1, cells),
+        "connected": ([cell if given[1:2] == [cell] else cells, cells, ways], 1, Basic.BOOLEAN),
         "distance": ([cell], 0, Basic.NUMBER),
     }
     wanted, optional, type_ = signatures[name]
@@ -99,6 +101,9 @@ def _of_board(ctx: Context, call: t.Call, given: list[Type]) -> Type:
     if cell.shape == "places" and name in ("step", "steps", "ray", "between", "line"):
         message = f"`{name}` needs directions, and the places of `{cell.name}` have only links"
         return ctx.error(call.function, "wrong-type", message, "use `neighbours` or `reachable`")
+    if cell.shape == "places" and ways in wanted[: len(given) - 1]:
+        message = f"the places of `{cell.name}` have only links, and no directions"
+        return ctx.error(call.args[-1], "wrong-type", message)
     return type_
 
 

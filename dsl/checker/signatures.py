@@ -144,7 +144,7 @@ def _parameters(ctx: Context, parameters: Sequence[d.Parameter]) -> None:
     _local_names(ctx, parameters)
     check_distinct((parameter.name for parameter in parameters), ctx.findings)
     for parameter in parameters:
-        written = parameter.type
+        written = ctx.domains[parameter.name] = parameter.type
         name = parameter.name.text
         bare = written.span == parameter.name.span
         if bare and name not in builtins.TYPES and name not in ctx.names.enums:

@@ -15,6 +15,7 @@ from .context import Context, Scope
 from .expressions import bind, binder, check_choosable, expect, infer, invocation, text
 from .functions import list_of, require_kinds
 from .signatures import check_bounds
+from .titles import titles
 
 _MOST_GIVING = 4
 _GIVEN_ONLY = {
@@ -109,6 +110,7 @@ def _statement(ctx: Context, node: t.Statement, scope: Scope) -> None:
         case t.Score():
             expect(ctx, node.player, scope, Basic.PLAYER)
             expect(ctx, node.points, scope, Basic.NUMBER)
+            titles(ctx, node, node.part or "", scope)
         case t.Measure():
             measure(ctx, node, scope)
         case t.Eliminate():
@@ -123,13 +125,16 @@ def measure(ctx: Context, node: t.Measure, scope: Scope) -> None:
     expect(ctx, node.player, scope, Basic.PLAYER)
     if (of := infer(ctx, node.value, scope, Basic.NUMBER)) is not Basic.BOOLEAN:
         ctx.require(node.value, of, Basic.NUMBER)
-    first = ctx.measures.setdefault(node.name, node)
     if not node.name.strip():
         ctx.error(node, "bad-value", "a measure needs a name")
-    elif (first.player is None) != (node.player is None):
-        whose = "the game" if first.player is None else "a player"
-        message = f'at {first.span}, "{node.name}" is a measure of {whose}'
-        ctx.error(node, "duplicate", message, "give this one another name")
+        return
+    for name in titles(ctx, node, node.name, scope):
+        first = ctx.measures.setdefault(name, node)
+        if (first.player is None) != (node.player is None):
+            whose = "the game" if first.player is None else "a player"
+            message = f'at {first.span}, "{name}" is a measure of {whose}'
+            ctx.error(node, "duplicate", message, "give this one another name")
+            return
 
 
 def _flow(ctx: Context, node: _Flow, scope: Scope) -> None:

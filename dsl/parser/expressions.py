@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Literal, TypeVar
 
 from attrs import evolve
@@ -18,6 +18,7 @@ from .parse_tree import Branch, Unbuildable
 _Built = TypeVar("_Built")
 
 _LARGEST = 2**63 - 1
+_PLAIN = t.Name | t.Word | t.Member | t.Index | t.Call | t.Number | t.Seat
 _TEXT_PIECE = re.compile(r"\\.|\{\{|\}\}|\{[^{}]*+\}|[{}]|[^\\{}]+")
 
 
@@ -190,6 +191,25 @@ class Expressions:
             return t.Range(branch.span, *map(self.expr, branch.parts))
         return branch.name
 
+    def title(self, branch: Branch) -> tuple[str | t.Expr, ...]:
+        """The pieces of a name. Braces that hold no plain value are no error, and hold `none`."""
+
+        def piece(text: str, span: Span) -> str | t.Expr:
+            if text[0] != "{" or text in ("{", "{{"):
+                return text[0] if text in ("{{", "}}") else text
+            with suppress(Unbuildable):
+                value = self._hole(span)
+                if all(isinstance(node, _PLAIN) for node in t.walk(value)):
+                    return value
+            return t.NoneValue(span)
+
+        pieces = tuple(piece(*each) for token in branch.tokens("STRING") for each in _pieces(token))
+        return pieces if any(isinstance(it, t.Node) for it in pieces) else ()
+
+    def _hole(self, span: Span) -> t.Expr:
+        inside = Span(span.source, span.line, span.column + 1, span.line, span.end_column - 1)
+        return self.expr(read_hole(inside))
+
     def first_text(self, branch: Branch) -> t.Text | None:
         return next(map(self.text, branch.tokens("STRING")), None)
 
@@ -202,10 +222,7 @@ class Expressions:
                 message = f"this `{piece}` has no partner"
                 raise Unbuildable(Diagnostic(span, "bad-text", message, hint))
             if piece[0] == "{" and piece != "{{":
-                inside = Span(
-                    span.source, span.line, span.column + 1, span.line, span.end_column - 1
-                )
-                holes.append((piece[1:-1], self.expr(read_hole(inside))))
+                holes.append((piece[1:-1], self._hole(span)))
             template.append(piece)
         return t.Text(token.span, "".join(template), tuple(holes))
 

@@ -13,6 +13,7 @@ from ..tree import nodes as t
 from .expressions import Expressions, first_number, first_string, literal, number, unquoted
 from .parse_tree import Branch, Unbuildable
 
+_MOST_LOOPS = 8
 _LARGEST_SEED = 2**64 - 1
 _MOST_REPEATS = 1000
 _MOST_CARDS_IN_FILE = 200_000
@@ -119,14 +120,25 @@ class Scenarios:
 
 
 def _for_each(given: t.Assign) -> t.Assign | t.For:
-    """`[a, b].name = value` is a loop over the list."""
-    match given.target:
-        case t.Member(owner=t.ListOf() | t.Comprehension() as owners) as target:
-            span, name = owners.span, "each one"  # which no rule can write
-            binder = t.Binder(span, t.Word(span, name), owners, None, None)
-            each = evolve(given, target=evolve(target, owner=t.Name(span, name)))
-            return t.For(given.span, binder, (each,))
-    return given
+    """`[a, b].name = value` and `name[1..3] = value` are loops over the lists."""
+    binders: list[t.Binder] = []
+
+    def single(e: t.Expr) -> t.Expr:
+        if not isinstance(e, t.ListOf | t.Comprehension | t.Range) or len(binders) == _MOST_LOOPS:
+            return e
+        name = f"item {len(binders)}"  # which no rule can write
+        binders.append(t.Binder(e.span, t.Word(e.span, name), e, None, None))
+        return t.Name(e.span, name)
+
+    def target(e: t.Expr) -> t.Expr:
+        if isinstance(e, t.Index):
+            return evolve(e, owner=target(e.owner), indices=tuple(map(single, e.indices)))
+        return evolve(e, owner=single(e.owner)) if isinstance(e, t.Member) else e
+
+    loop: t.Assign | t.For = evolve(given, target=target(given.target))
+    for binder in reversed(binders):
+        loop = t.For(given.span, binder, (loop,))
+    return loop
 
 
 def _with_single(scenario: d.Scenario, line: Branch) -> d.Scenario:

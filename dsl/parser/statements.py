@@ -217,7 +217,9 @@ class Statements(Expressions):
     def measure(self, branch: Branch) -> t.Measure:
         *player, value = map(self.expr, branch.parts)
         name, adds = first_string(branch) or "", "+=" in branch.keywords
-        return t.Measure(branch.span, player[0] if player else None, name, value, adds)
+        return t.Measure(
+            branch.span, player[0] if player else None, name, value, adds, self.title(branch)
+        )
 
     def _for(self, branch: Branch, parts: Sequence[Branch]) -> t.For:
         """Each binder is a loop inside the one before."""
@@ -254,7 +256,7 @@ class Statements(Expressions):
                 text = self.text(branch.tokens("STRING")[0])
                 return t.Say(span, text, first)
             case "score":
-                return t.Score(span, values[0], first_string(branch), values[1])
+                return t.Score(span, values[0], first_string(branch), values[1], self.title(branch))
             case "eliminate":
                 return t.Eliminate(span, values[0])
             case "end":

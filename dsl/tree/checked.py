@@ -8,7 +8,7 @@ from ..diagnostics import Diagnostic
 from ..source import Source
 from ..types import Type
 from . import declarations as d
-from .nodes import Measure, Node, Word
+from .nodes import Expr, Measure, Node, Word
 
 
 @frozen
@@ -81,6 +81,25 @@ class Hook:
     card: d.Card | None
 
 
+@frozen
+class Hole:
+    """The `words` that a value can be: one for each of the `cards`, or else counted from `low`."""
+
+    value: Expr
+    words: tuple[str, ...]
+    low: int = 0
+    cards: tuple[d.Card, ...] = ()
+
+
+@frozen
+class Titles:
+    """The `names` that one with braces stands for. The last of the `holes` varies fastest."""
+
+    written: str
+    holes: tuple[Hole, ...]
+    names: tuple[str, ...]
+
+
 @frozen(eq=False)
 class Checked:
     """Everything is in the order of `sources`, then of lines, with each `change` applied.
@@ -89,7 +108,7 @@ class Checked:
     a change replaced, and takes the same arguments unwritten. A type that names a range means its
     `Define`. `types` has every expression, every `TypeExpr`, the `Word` of every local, every
     `Variable` (the type of one of its cells), every `Board`, and every `Effect` that gives a value.
-    `measures` has one `measure` of each name.
+    `measures` has one `measure` of each name, and `titles` the statements whose name is filled in.
     `ancestors` are all that a file extends. `warnings` are the checker's own: `dsl.warnings`
     gives them with the rest.
     """
@@ -119,6 +138,7 @@ class Checked:
     always: tuple[d.Always, ...]
     final_measures: tuple[d.FinalMeasure, ...]
     measures: Mapping[str, Measure]
+    titles: Mapping[Node, Titles]
     scenarios: tuple[d.Scenario, ...]
     meanings: Mapping[Node, Meaning]
     types: Mapping[Node, Type]

@@ -392,9 +392,12 @@ class Chance(Node):
 
 @frozen(eq=False, repr=False)
 class Score(Node):
+    """`pieces` are the words and the values in braces of which `part` is made, if it has any."""
+
     player: Expr
     part: str | None
     points: Expr
+    pieces: tuple[str | Expr, ...]
 
 
 @frozen(eq=False, repr=False)
@@ -405,6 +408,7 @@ class Measure(Node):
     name: str
     value: Expr
     adds: bool
+    pieces: tuple[str | Expr, ...]
 
 
 @frozen(eq=False, repr=False)

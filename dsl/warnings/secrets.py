@@ -154,7 +154,8 @@ def _published(graph: CallGraph, node: t.Node) -> Iterator[tuple[t.Expr, str]]:
             values = [*(value for _, value in node.text.holes), node.condition]
             yield from ((value, "this note") for value in values if value is not None)
         case t.Score():
-            yield node.points, "a score"
+            holes = titles.holes if (titles := graph.checked.titles.get(node)) else ()
+            yield from ((value, "a score") for value in (node.points, *(it.value for it in holes)))
         case t.Assign(target=target, value=value) | t.ListEdit(target=target, item=value):
             stored = target.owner if isinstance(target, t.Index) else target
             variable = graph.checked.meanings.get(stored)

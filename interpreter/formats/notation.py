@@ -25,6 +25,7 @@ UNKNOWN = "there is no move called `{text}`; the moves now are: {actions}"
 MISSPELT = "there is no move called `{text}`; did you mean `{action}`?"
 NOT_NOW = "`{action}` is not possible now; the moves now are: {actions}"
 NO_CHOICE = "`{text}` is not one of the choices here"
+OTHER_CHOICE = "`{text}` is not one of the choices here; they are: {moves}"
 NO_CELL = "there is no cell called `{text}`"
 UNPLAYABLE = "that card cannot be used for `{action}`"
 UNMET = "the rules require `{rule}`"
@@ -36,7 +37,7 @@ TOO_MANY = "that is too many: `{text}` is left over"
 NOT_ASKED = "{player} has nothing to decide now"
 REASONS = (
     GAME_OVER, UNKNOWN, MISSPELT, NOT_NOW, NO_CHOICE, UNPLAYABLE, UNMET, INCOMPLETE, NO_OUTCOME,
-    OUTRANKED, TOO_FEW, TOO_MANY, NOT_ASKED, NO_CELL,
+    OUTRANKED, TOO_FEW, TOO_MANY, NOT_ASKED, NO_CELL, OTHER_CHOICE,
 )  # fmt: skip
 
 _LENGTH_LIMIT = 1000
@@ -259,8 +260,34 @@ def _refusal(
     reading = max(open_now, key=lambda reading: (reading.whole, len(reading.labels)))
     if reading.left and reading.wants_cell:
         return MalformedMove(Message(NO_CELL, {"text": printable(reading.left[0][:80])}))
-    reason = _reason(moment, reading) or Message(NO_CHOICE, {"text": text})
+    reason = _reason(moment, reading) or _no_choice(moment, reading, text)
     return IllegalMove(reason) if reading.whole else MalformedMove(reason)
+
+
+def _no_choice(moment: Moment, reading: Reading, text: str) -> Message:
+    """Says what the first wrong value could be, if that is short. Only legal moves are read."""
+    form = reading.form
+    moves = [move for move in moment.moves() if moment.engine.form(move.id) is form]
+    place = 0
+    for typed in reading.labels:
+        if not (fitting := [move for move in moves if form.labels(move.id)[place] in typed]):
+            break
+        moves, place = fitting, place + 1
+    values = [value for move in moves for value in [*move.values.values()][place : place + 1]]
+    choices = _runs(values) or [*dict.fromkeys(map(to_text, values))]
+    if not 0 < len(choices) <= _MOVES_LISTED:
+        return Message(NO_CHOICE, {"text": text})
+    return Message(OTHER_CHOICE, {"text": text, "moves": ", ".join(choices)})
+
+
+def _runs(values: Sequence[Value]) -> list[str]:
+    """The numbers among them, with three or more in a row as a range."""
+    found: list[str] = []
+    numbers = sorted({value for value in values if type(value) is int})
+    for _, pairs in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]):
+        run = [str(number) for _, number in pairs]
+        found += [f"{run[0]}..{run[-1]}"] if run[2:] else run
+    return found
 
 
 def _reason(moment: Moment, reading: Reading) -> Message | None:

@@ -121,7 +121,8 @@ def _scoring(prose: Prose) -> Iterator[Step]:
         *_, step = steps_of(prose, [*lets[-10:], score])
         when = occasion(prose, score)
         text = prose.say("when", what=step.text, condition=when) if when else step.text
-        yield Step(f"{prose.phrasebook.name(score.part)}: {text}" if score.part else text)
+        part = None if score in prose.checked.titles else score.part
+        yield Step(f"{prose.phrasebook.name(part)}: {text}" if part else text)
 
 
 def _moves(prose: Prose) -> Iterator[Step]:

@@ -122,7 +122,7 @@ def test_expressions(text, expected):
         ("remove 3 from xs", "ListEdit(remove 3 xs)"),
         ("reveal a\nshow a to p", "Show(a _) Show(a p)"),
         ('tell p "hi"', "Say(Text(hi []) p)"),
-        ('score p: 5\nscore p "a": 1', "Score(p _ 5) Score(p a 1)"),
+        ('score p: 5\nscore p "a": 1', "Score(p _ 5 []) Score(p a 1 [])"),
         ("end turn, next next(me)\nend game", "End(turn Call(next [me])) End(game _)"),
         ("go to end", "GoTo(end)"),
         ("do card.play(1)", "Do(Invocation(card play [1]))"),

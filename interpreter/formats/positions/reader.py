@@ -285,10 +285,11 @@ class _Reader:
 
     def _scores(self, state: State) -> None:
         layout, memory = self.engine.layout, self.engine.layout.memory
+        # An older position has a part's name with its braces unfilled.
+        titles = self.engine.program.checked.titles.values()
+        names = [*layout.score_parts, *(it.written for it in titles)]
         for seat, entry in enumerate(self._seats):
-            parts = (
-                entry["score_parts"].members(layout.score_parts) if "score_parts" in entry else {}
-            )
+            parts = entry["score_parts"].members(names) if "score_parts" in entry else {}
             points = {name: field.number(-(10**15), 10**15) for name, field in parts.items()}
             first = memory.score_parts.start + seat * len(layout.score_parts)
             for address, name in enumerate(layout.score_parts, first):

@@ -12,7 +12,7 @@ from ....dsl.tree import declarations as d
 from ....dsl.tree import nodes as t
 from ....dsl.tree.checked import Checked, Hook
 from ....dsl.tree.meetings import secret_meetings
-from ....dsl.types import Basic, Named, Type
+from ....dsl.types import Basic, Cells, Named, Type
 from ...machine.instructions import LARGEST, SMALLEST
 from ...machine.linker import Draft
 from ...program.layout import NONE, Layout, ZoneGroup
@@ -61,8 +61,22 @@ class Unit:
         }
         shows_to = any(isinstance(node, t.Show) and node.audience for node in nodes)
         self.meetings = secret_meetings(checked, _rules(checked)) if shows_to else set()
+        self.cell_choices = {
+            binder
+            for node in nodes
+            if isinstance(node, d.Action | t.Chooses)
+            for binder in t.children(node)
+            if isinstance(binder, t.Binder) and isinstance(checked.types.get(binder.name), Cells)
+        }
         self.tries = any(isinstance(node, d.Require) and node.afterwards for node in nodes)
-        parts = (node.part or "" for node in nodes if isinstance(node, t.Score))
+        parts = (
+            name
+            for node in nodes
+            if isinstance(node, t.Score)
+            for name in (
+                checked.titles[node].names if node in checked.titles else [node.part or ""]
+            )
+        )
         self.score_parts = tuple(dict.fromkeys(parts))
         self.events = {name: n for n, name in enumerate([*checked.actions, *checked.effects])}
         self.phases = {phase.name.text: n for n, phase in enumerate(checked.phases)}

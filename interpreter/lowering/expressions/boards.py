@@ -125,6 +125,10 @@ def _step(board: Cells, cell: Val, way: Val, times: Val | None = None) -> Val:
     return b.select(cell.eq(NONE), lambda: NONE, further)
 
 
+def opposite(way: Val) -> Val:
+    return (way + _WAYS // 2) % _WAYS
+
+
 def _times(s: Scope, args: Sequence[t.Expr]) -> Val | None:
     return scalars.evaluate(s, args[2]) if args[2:] else None
 
@@ -141,7 +145,7 @@ def value(s: Scope, name: str, args: Sequence[t.Expr]) -> Val:
         case "distance":
             return _distance(board, *(scalars.needed(s, e) for e in args))
     found = b.variable(False, 0, 1)
-    with b.block() as done, _flood(s, args[0], args[2], strictly=True) as cell:
+    with b.block() as done, _flood(s, args[0], *args[2:], strictly=True) as cell:
         is_list = isinstance(s.type(args[1]), Many)
         is_goal = (
             lists.contains(s, args[1], cell, board)
@@ -157,18 +161,15 @@ def value(s: Scope, name: str, args: Sequence[t.Expr]) -> Val:
 @contextmanager
 def each(s: Scope, name: str, args: Sequence[t.Expr]) -> Iterator[Val]:
     """Runs for each cell that a built-in function gives."""
-    b, board = s.b, of(s, args[0])
+    board = of(s, args[0])
     if name == "reachable":
-        with _flood(s, args[0], args[1], strictly=False) as cell:
+        with _flood(s, *args, strictly=False) as cell:
             yield cell
         return
     start = scalars.needed(s, args[0])
     if name == "steps":
-        times = _times(s, args)
-        with lists.each(s, args[1]) as way:
-            cell = _step(board, start, s.present(way, DIRECTION), times)
-            with b.if_(cell.ne(NONE)):
-                yield cell.within(0, cell.high)
+        with _steps(s, board, start, args[1], _times(s, args)) as cell:
+            yield cell
     elif name == "neighbours":
         with _neighbours(board, start).each() as cell:
             yield cell
@@ -178,6 +179,16 @@ def each(s: Scope, name: str, args: Sequence[t.Expr]) -> Iterator[Val]:
     else:
         with _between(board, start, scalars.needed(s, args[1])).each() as cell:
             yield cell
+
+
+@contextmanager
+def _steps(
+    s: Scope, board: Cells, start: Val, ways: t.Expr, times: Val | None = None
+) -> Iterator[Val]:
+    with lists.each(s, ways) as way:
+        cell = _step(board, start, s.present(way, DIRECTION), times)
+        with s.b.if_(cell.ne(NONE)):
+            yield cell.within(0, cell.high)
 
 
 def _neighbours(board: Cells, cell: Val) -> rows.Row:
@@ -273,7 +284,9 @@ def _distance(board: Cells, one: Val, other: Val) -> Val:
 
 
 @contextmanager
-def _flood(s: Scope, start: t.Expr, within: t.Expr, *, strictly: bool) -> Iterator[Val]:
+def _flood(
+    s: Scope, start: t.Expr, within: t.Expr, ways: t.Expr | None = None, *, strictly: bool
+) -> Iterator[Val]:
     """Runs for each cell that is reached. Unless `strictly`, it may start outside of `within`."""
     b, held, board = s.b, s.memory.held, of(s, start)
     count = len(board.members)
@@ -298,7 +311,9 @@ def _flood(s: Scope, start: t.Expr, within: t.Expr, *, strictly: bool) -> Iterat
         is_in = lists.contains(s, within, cell, board)
         with (
             b.if_(is_in | ((head <= starts) & (not strictly))),
-            _neighbours(board, cell).each() as near,
+            _neighbours(board, cell).each()
+            if ways is None
+            else _steps(s, board, cell, ways) as near,
         ):
             reach(near)
         with b.if_(is_in):

@@ -34,6 +34,8 @@ def apply(s: Scope, name: str, args: Sequence[t.Expr]) -> Val:
             return order.position(s, *args)
         case _ if name in OF_BOARDS:
             return boards.value(s, name, args)
+        case "opposite":
+            return boards.opposite(scalars.needed(s, args[0]))
         case "next":
             return _next(s, scalars.needed(s, args[0]))
         case "abs":

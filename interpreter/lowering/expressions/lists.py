@@ -190,7 +190,8 @@ def _each(s: Scope, e: t.Expr) -> AbstractContextManager[Val]:
 
 @contextmanager
 def bound(s: Scope, binder: t.Binder) -> Iterator[Val]:
-    """Runs for each item that passes the binder's `where`, with its name bound."""
+    """Runs for each item that passes the binder's `where`, with its name bound. A player cannot
+    choose a cell that is `none`."""
     domain = binder.domain
     with s.temporaries(), ExitStack() as nest:
         taken = [Remaining(s, of_held(s, held)) for it, held in s.left_out if it is binder]
@@ -199,6 +200,9 @@ def bound(s: Scope, binder: t.Binder) -> Iterator[Val]:
             item = nest.enter_context(nested.each(s, domain))
         else:
             item = nest.enter_context(each(s, domain))
+            if binder in s.unit.cell_choices:
+                nest.enter_context(s.b.if_(item.ne(NONE)))
+                item = item.within(0, item.high)
         s.names[binder.name] = item
         for remaining in taken:
             assert isinstance(item, Val)

@@ -10,7 +10,7 @@ from ....dsl.tree.checked import Builtin
 from ....dsl.types import Basic, Many
 from ..emit.operands import Val
 from ..emit.scope import Binding, Held, Scope
-from ..expressions import lists, nested, pending, rows, scalars
+from ..expressions import lists, nested, pending, rows, scalars, titles
 from ..expressions.visibility import audience
 from ..library import events
 from . import actions, assignment, cards, choices, flow, measures, together, triggers
@@ -154,9 +154,11 @@ def _inner_lists(s: Scope, binder: t.Binder, of: Many) -> AbstractContextManager
 
 def _score(s: Scope, score: t.Score) -> None:
     seat, points = scalars.needed(s, score.player), scalars.evaluate(s, score.points)
-    parts, name = s.unit.score_parts, score.part or ""
-    part = seat * len(parts) + parts.index(name)
-    for region, index in (s.memory.score, seat), (s.memory.score_parts, part):
-        s.b.store(region, index, s.b.load(region, index) + points)
-    fields = [events.Field("points", Basic.NUMBER, points)]
-    events.emit(s.unit, s.b, "scored", name, fields=fields, seat=seat)
+    parts, fields = s.unit.score_parts, [events.Field("points", Basic.NUMBER, points)]
+    for name in titles.each(s, score, score.part or ""):
+        cells = [(s.memory.score, seat)]
+        if name in parts:
+            cells.append((s.memory.score_parts, seat * len(parts) + parts.index(name)))
+        for region, index in cells:
+            s.b.store(region, index, s.b.load(region, index) + points)
+        events.emit(s.unit, s.b, "scored", name, fields=fields, seat=seat)

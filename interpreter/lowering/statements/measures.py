@@ -2,7 +2,7 @@
 
 from ....dsl.tree import nodes as t
 from ..emit.scope import Scope
-from ..expressions import scalars
+from ..expressions import scalars, titles
 
 
 def record(s: Scope, measure: t.Measure) -> None:
@@ -10,10 +10,11 @@ def record(s: Scope, measure: t.Measure) -> None:
         return
     b, cells = s.b, s.memory.measures
     seat = b.val(0) if measure.player is None else scalars.needed(s, measure.player)
-    at = (seat + list(s.unit.measures).index(measure.name) * s.unit.players) * 2
     value = scalars.evaluate(s, measure.value)
-    b.store(cells, at, b.load(cells, at) + value if measure.adds else value)
-    b.store(cells, at + 1, True)
+    for name in filter(None, titles.each(s, measure, measure.name)):
+        at = (seat + list(s.unit.measures).index(name) * s.unit.players) * 2
+        b.store(cells, at, b.load(cells, at) + value if measure.adds else value)
+        b.store(cells, at + 1, True)
 
 
 def at_the_end(s: Scope) -> None:

@@ -209,3 +209,11 @@ def test_layout_and_warnings():
     assert [it.message for it in measured.warnings] == [it.message for it in plain.warnings]
     untidy = DICE.replace('me "throws" += 1', 'me   "throws"+=1').replace('"tied": ', '"tied" :')
     assert formatted(Source("t", untidy)) == formatted(Source("t", DICE))
+
+
+def test_braces_in_a_name_make_a_measure_for_each_value():
+    Path("pips.rules").write_text(DICE.replace('"throws"', '"{pips}s"'), encoding="utf-8")
+    found = report("pips.rules --games 200")["measures"]
+    whole = report("dice.rules --games 200")["measures"]["throws"]["mean"]["value"]
+    means = [found[f"{pips}s"]["mean"]["value"] for pips in range(1, 7)]
+    assert all(means) and sum(means) == pytest.approx(whole, abs=0.01)
