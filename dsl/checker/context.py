@@ -31,6 +31,8 @@ class Scope:
     instead_of_me: str = "name a player"
     this: bool = False
     turn_may_end: bool = True
+    in_loop: bool = False
+    in_together: bool = False
     previous: d.Define | None = None
     effect: d.Effect | None = None
     scenario_seats: int | None = None

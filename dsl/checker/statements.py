@@ -115,6 +115,10 @@ def _statement(ctx: Context, node: t.Statement, scope: Scope) -> None:
             measure(ctx, node, scope)
         case t.Eliminate():
             expect(ctx, node.player, scope, Basic.PLAYER)
+        case t.Simple(verb="loop") if scope.in_together:
+            ctx.error(node, "misplaced", "`end loop` cannot stand in a `together` block")
+        case t.Simple(verb="loop") if not scope.in_loop:
+            ctx.error(node, "misplaced", "`end loop` must stand under `for`, `while` or `repeat`")
         case t.Simple() | t.Broken():
             pass
         case _:
@@ -138,6 +142,8 @@ def measure(ctx: Context, node: t.Measure, scope: Scope) -> None:
 
 
 def _flow(ctx: Context, node: _Flow, scope: Scope) -> None:
+    if isinstance(node, t.For | t.While | t.Repeat):
+        scope = evolve(scope, in_loop=True)
     match node:
         case t.If():
             expect(ctx, node.condition, scope, Basic.BOOLEAN)
@@ -151,7 +157,7 @@ def _flow(ctx: Context, node: _Flow, scope: Scope) -> None:
             scope = scope.inner()
             binder(ctx, node.binder, scope)
             ctx.require(node.binder.domain, ctx.types[node.binder.name], Basic.PLAYER)
-            block(ctx, node.body, evolve(scope, me=True))
+            block(ctx, node.body, evolve(scope, me=True, in_together=True))
             ctx.attempt.afterwards.append(partial(together.check, ctx, node))
         case t.While():
             expect(ctx, node.condition, scope, Basic.BOOLEAN)
@@ -229,7 +235,7 @@ def _moving(ctx: Context, node: _Moving, scope: Scope) -> None:
                 and stored.sight
                 and not _has_cards(ctx.types[node.cards])
             ):
-                hint = "a value is told by `say`; a secret variable is shown only as a whole"
+                hint = "a value is told by `say`; copy a part of a secret to a public `var`"
                 _cards(ctx, node.cards, "a kind is no particular card", hint)
             audience(ctx, node.audience, scope)
         case t.Swap():

@@ -62,7 +62,7 @@ _VERBS |= {
     "sort": "write `dice = sorted(dice)`",
 }
 _LEAVING = {
-    "break": "use `while`, or put the loop in an effect, which `stop` leaves",
+    "break": "a loop is left by `end loop`",
     "continue": "pass over items with `where`, as in `for p in players where p.score > 0:`",
 }
 

@@ -264,7 +264,7 @@ class Statements(Expressions):
             case "go_to":
                 return t.GoTo(span, branch.name)
             case _:
-                return t.Simple(span, branch.which("cancel", "stop", "nothing"))
+                return t.Simple(span, branch.which("cancel", "stop", "nothing", "loop"))
 
     def _selection(self, branch: Branch) -> t.Chooses | t.Chance:
         head, *block = branch.parts

@@ -429,7 +429,9 @@ class GoTo(Node):
 
 @frozen(eq=False, repr=False)
 class Simple(Node):
-    verb: Literal["cancel", "stop", "nothing"]
+    """The verb of `end loop` is "loop"."""
+
+    verb: Literal["cancel", "stop", "nothing", "loop"]
 
 
 @frozen(eq=False, repr=False)

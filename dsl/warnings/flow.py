@@ -119,4 +119,6 @@ def _never_finishes(line: t.Statement) -> bool:
         if _barrier(line.otherwise[:-1]):
             return True
         line = line.otherwise[-1]
-    return isinstance(line, t.GoTo | t.End) or (isinstance(line, t.Repeat) and line.times is None)
+    if isinstance(line, t.Repeat) and line.times is None:
+        return not any(isinstance(node, t.Simple) and node.verb == "loop" for node in t.walk(line))
+    return isinstance(line, t.GoTo | t.End)

@@ -153,6 +153,8 @@ def _simple(prose: Prose, statement: t.Node) -> str:
             return say("hand_on", player=value(player))
         case t.GoTo():
             return say("go_to", phase=prose.phrasebook.name(statement.phase.text))
+        case t.Simple(verb="loop"):
+            return say("end_loop")
         case t.Simple(verb="cancel"):
             return say("cancel")
         case t.Simple() | t.Say() | t.Let() | t.Give():

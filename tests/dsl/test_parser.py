@@ -280,7 +280,7 @@ def test_the_lexer_keeps_comments():
         (in_effect("while any xs: stop"), "syntax", "xs", "`not empty(xs)`"),
         (in_effect("if no xs: stop"), "syntax", "xs", "`empty(xs)`"),
         (in_effect("if a: next(me) wins"), "syntax", "wins", "`end game`"),
-        (in_effect("for x in xs: break"), "unknown-word", "break", "in an effect"),
+        (in_effect("for x in xs: break"), "unknown-word", "break", "`end loop`"),
         (in_effect("continue"), "unknown-word", "continue", "`where`"),
         (in_effect("repeat until a: stop"), "syntax", "a", "`while not"),
         (in_effect("clear dice"), "syntax", "clear", "`dice = []`"),

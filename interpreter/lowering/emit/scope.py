@@ -55,6 +55,7 @@ class Scope:
     me: Val
     this: Val | None = None
     stop: Exit | None = None
+    loop: Exit | None = None
     replacing: Hook | None = None
     arguments: Sequence[Binding] = ()
     names: dict[t.Word, Binding] = field(factory=dict)

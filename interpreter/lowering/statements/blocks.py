@@ -61,8 +61,11 @@ def _statement(s: Scope, statement: t.Statement) -> None:
                 if statement.otherwise:
                     branches.otherwise()
                     block(s, statement.otherwise)
+        case t.For(binder=binder) if statement.span.start == binder.span.start:
+            _loop(s, statement)  # after a comma, it ends with the `for` that it is part of
         case t.For() | t.While() | t.Repeat():
-            _loop(s, statement)
+            with b.block() as end:
+                _loop(evolve(s, loop=end), statement)
         case t.As():
             block(s.acting(scalars.needed(s, statement.player)), statement.body)
         case t.Together():
@@ -114,6 +117,9 @@ def _simple(s: Scope, statement: t.Simple) -> None:
         case "stop":
             assert s.stop is not None
             s.stop.leave()
+        case "loop":
+            assert s.loop is not None
+            s.loop.leave()
         case "nothing":
             pass
         case _:

@@ -336,7 +336,7 @@ OF_A_CARD = {"Naipe", "kind", "palo", "valor", "wild", "zone"}
         ('say "🂡 {carta.‸', OF_A_CARD),
         ("do ‸", {"deal", "jugar"}),
         ("go to ‸", {"main"}),
-        ("end ‸", {"game", "phase", "turn"}),
+        ("end ‸", {"game", "phase", "loop", "turn"}),
         ('say "me.‸"', set()),
         ("stop    # me.‸", set()),
         ("let ‸", set()),
