@@ -36,6 +36,7 @@ class Notice(Enum):
     # Players and options
     SPAN = "{low} to {high}"
     WRONG_COUNT = "{title} is for {counts} players, not {count}"
+    ONLY_ONE = "{title} is for 1 player, not {count}"
     NO_OPTION = "there is no option called `{name}`"
     OPTIONS_ARE = "the options are {names}"
     NO_OPTIONS = "this game has none"

@@ -99,6 +99,8 @@ def seated(title: str, counts: range, players: object) -> tuple[Player, ...]:
         raise UsageError("`players` is a number, or a list of `Player`")
     count = len(given) if isinstance(given, list | tuple) else given
     if count not in counts:
+        if counts[-1] == 1:
+            raise UsageError(Notice.ONLY_ONE(title=title, count=described(count)))
         allowed = Notice.SPAN(low=counts[0], high=counts[-1]) if len(counts) > 1 else counts[0]
         raise UsageError(Notice.WRONG_COUNT(title=title, counts=allowed, count=described(count)))
     if isinstance(given, int):

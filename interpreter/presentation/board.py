@@ -9,11 +9,13 @@ from math import prod
 from attrs import frozen
 
 from ..base.values import Area, Card, Hidden, Result, Value, View, ZoneRef, ZoneView
+from ..game.game import Game
 from .charts import aligned, matrix
 from .faces import detailed
 from .lines import Holes, Line, can_fill, joined, line, plain
 from .outline import outline_of
 from .phrasebook import Phrasebook
+from .totals import final_totals
 
 _SHORT_PILE = 4
 _FEW_COPIES = 3
@@ -323,9 +325,11 @@ def is_marked(view: View, seat: int) -> bool:
     return not view.over and seat == (view.turn if view.window else view.deciding)
 
 
-def standings(phrasebook: Phrasebook, result: Result) -> list[Row]:
-    """Scores and their parts, the best seat first; nothing for a game that keeps no score."""
-    if not any(result.scores) and not any(result.score_parts):
+def standings(phrasebook: Phrasebook, game: Game) -> list[Row]:
+    """Scores, their parts and other totals, the best seat first; nothing if there are none."""
+    result, totals = game.result, final_totals(phrasebook, game)
+    scored = any(result.scores) or any(result.score_parts)
+    if not scored and not totals:
         return []
     rows = []
     for seat in sorted(range(len(result.ranks)), key=result.ranks.__getitem__):
@@ -334,6 +338,8 @@ def standings(phrasebook: Phrasebook, result: Result) -> list[Row]:
         if parts and [name for name, _ in parts] != ["other"]:
             breakdown = ", ".join(f"{phrasebook.name(name)}: {points}" for name, points in parts)
             content += line(f"  ({breakdown})", "quiet")
+        others = (line(f"{name}: {each[seat]}") for name, each in totals if seat in each)
+        content = joined([content if scored else (), *others], " · ")
         rows.append(Row(phrasebook.badged(seat), content, seat in result.winners))
     return rows
 

@@ -11,6 +11,7 @@ from attrs import evolve, frozen
 
 from ...dsl.diagnostics import display_width, printable
 from ...dsl.tree import declarations as d
+from ...dsl.tree import nodes as t
 from ...dsl.types import Basic
 from ..base.values import Card, SeatRef, Value
 from ..game.ruleset import book_of
@@ -203,10 +204,12 @@ def _face(
     rest = set(title.casefold().split()) - {corner, colour}
     piece = bool(style.symbol) or (on_board and not is_row)
     told = () if is_row else (*title.split(), *re.findall(r"\d+", title), corner)
+    written = {it.name.text for it in declared.attributes if isinstance(it.value, t.Number)}
     shown = [
         f"{phrasebook.name(name)} {plain(phrasebook.value(value))}"
         for name, value in traits.items()
-        if not isinstance(value, bool | None) and (is_row or (name != rank and value)) and not piece
+        if not isinstance(value, bool | None) and not piece
+        if is_row or (name != rank and (value or name in written))
         if plain(phrasebook.value(value)) not in told and value not in _SUITS
     ]
     initial = title[0].upper() if piece and not _colour(phrasebook, card, traits) else ""

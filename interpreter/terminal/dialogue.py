@@ -19,6 +19,7 @@ from ..presentation.menu import Menu, menu_of, patterns, written
 from ..presentation.narrator import question, spoken
 from ..presentation.phrasebook import Phrasebook
 from ..presentation.topics import Topics
+from ..presentation.totals import view_with_totals
 from ..presentation.wording import is_choice
 from .grid import Grid
 from .screen import Screen
@@ -91,7 +92,7 @@ class Dialogue:
     _menus: list[Menu] = field(init=False)
 
     def __attrs_post_init__(self) -> None:
-        self._view = self.game.view(self.seat)
+        self._view = view_with_totals(self.phrasebook, self.game, self.seat)
         self._offered = self.game.moves()
         self._menus = [menu_of(self.phrasebook, self._offered, gaps=self.screen.live)]
 
@@ -261,7 +262,8 @@ class Dialogue:
         return phrasebook.phrase("web_together")
 
     def _explain(self) -> None:
-        for chapter in (it for it in guide_of(self.phrasebook) if not it.folded):
+        is_retold = not self.phrasebook.texts("guide", "turn")
+        for chapter in (it for it in guide_of(self.phrasebook) if is_retold or not it.folded):
             self.screen.gap()
             self.screen.say(line(chapter.heading), style="bold")
             self.screen.steps(chapter.steps)

@@ -60,7 +60,7 @@ def show_result(screen: Screen, phrasebook: Phrasebook, game: Game) -> None:
     if is_usual and (sections := rest.sections()):
         screen.rows(*sections)
         screen.gap()
-    if rows := standings(phrasebook, game.result):
+    if rows := standings(phrasebook, game):
         screen.rows(rows)
         screen.gap()
     *facts, winners = verdict(phrasebook, game.result)

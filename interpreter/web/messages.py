@@ -9,6 +9,7 @@ from ..base.values import Json, Value
 from ..game.game import Game
 from ..presentation.guide import guide_of
 from ..presentation.recipes import Step
+from ..presentation.totals import view_with_totals
 from ..presentation.wording import order_of_play, question
 from .follower import Follower
 from .offers import offers
@@ -52,7 +53,7 @@ class SeatMessages:
 
     def state(self) -> dict[str, Json]:
         table, game, phrasebook = self._table, self._table.game, self._phrasebook
-        view, asked = game.view(self._seat), table.awaits(self._seat)
+        view, asked = view_with_totals(phrasebook, game, self._seat), table.awaits(self._seat)
         moves = [] if asked is None else asked.moves()
         news, chronicle = self._follower.news(game), self._follower.chronicle
         subject, summary = chronicle.subject(view), chronicle.summary

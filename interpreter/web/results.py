@@ -10,6 +10,7 @@ from ..presentation.lines import Line, plain
 from ..presentation.outline import outline_of
 from ..presentation.phrasebook import Phrasebook
 from ..presentation.summaries import Summary
+from ..presentation.totals import final_totals
 
 
 def lines_json(lines: Iterable[Line]) -> list[Json]:
@@ -32,7 +33,7 @@ def summary_json(phrasebook: Phrasebook, summary: Summary) -> Json:
 
 def result_json(phrasebook: Phrasebook, game: Game, last_round: Summary | None) -> Json:
     """A score has its parts beside it only if there are several: one alone is the score again."""
-    result = game.result
+    result, totals = game.result, final_totals(phrasebook, game)
     scored = outline_of(game.rules).keeps_score or any(result.scores)
     parts = list(dict.fromkeys(part for each in result.score_parts for part in each))
     parts = parts if len(parts) > 1 else []
@@ -43,12 +44,14 @@ def result_json(phrasebook: Phrasebook, game: Game, last_round: Summary | None) 
             "won": seat in result.winners,
             "score": result.scores[seat] if scored else None,
             "parts": [result.score_parts[seat].get(part, 0) for part in parts],
+            "totals": [each.get(seat) for _, each in totals],
         }
         for seat in sorted(range(len(result.ranks)), key=result.ranks.__getitem__)
     ]
     return {
         "rows": rows,
         "parts": [phrasebook.name(part) for part in parts],
+        "totals": [name for name, _ in totals],
         "verdict": [plain(line) for line in verdict(phrasebook, result)],
         "why": why_it_ended(phrasebook, game),
         "goal": [*goal(phrasebook)],

@@ -74,6 +74,7 @@ export function showResult() {
     ["web_rank", (row) => (isLevel ? null : `${row.rank}${row.won ? " ★" : ""}`)],
     ["web_player", (row) => row.name],
     ["web_score", (row) => row.score],
+    ...result.totals.map((name, at) => [name, (row) => row.totals[at]]),
   ]);
   const last = result.last_round;
   const body = [
