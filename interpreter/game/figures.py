@@ -63,9 +63,8 @@ def _seers(checked: Checked, e: t.Node, followed: set[d.Define]) -> Iterator[str
             if sight.condition is not None:
                 yield "nobody"
             elif sight.audience != "all":
-                own = isinstance(e, t.Member) and isinstance(sight.audience, t.Name)
-                pair = (getattr(e, "owner", e), sight.audience)
-                mine = own and all(meanings.get(it) == Builtin("me") for it in pair)
+                pair = (getattr(e, "owner", None), sight.audience)
+                mine = all(isinstance(it, t.Name) and meanings[it] == Builtin("me") for it in pair)
                 yield "me" if mine and meaning.scope == "player" else "nobody"
         case Builtin() if meaning in _UNTRACED:
             yield "nobody"

@@ -65,11 +65,11 @@ def _remembered(outline: Outline, test: t.Expr) -> list[t.Assign]:
     if not isinstance(test, t.Binary) or test.operator not in ("==", "!="):
         return []
     variable = outline.variable_of(test.left) or outline.variable_of(test.right)
-    unset = test.operator == "==" and isinstance(test.right, t.NoneValue)
-    if variable is None or unset or outline.checked.types[variable] is not Basic.PLAYER:
+    sides = {test.left.span.text, test.right.span.text}
+    is_asked = "me" in sides or (test.operator == "!=" and isinstance(test.right, t.NoneValue))
+    if variable is None or not is_asked or outline.checked.types[variable] is not Basic.PLAYER:
         return []
     found = [it for it in outline.every(t.Assign) if outline.variable_of(it.target) is variable]
-    found = [it for it in found if not isinstance(it.value, t.NoneValue)]
     return found if all(it.value.span.text == "me" for it in found) else []
 
 
@@ -77,30 +77,45 @@ def _way_back(phase: d.Phase) -> t.If | None:
     """The `if ...: go to ...` that keeps a game from running on past this phase."""
     last = phase.body[-1] if phase.body and phase.turns is None else None
     if isinstance(last, t.If) and any(isinstance(it, t.GoTo) for it in last.body[-1:]):
-        return last
+        return None if any(isinstance(it, t.GoTo) for it in last.otherwise) else last
     return None
 
 
-def _cause(prose: Prose, node: t.Node) -> str:
+def _cause(prose: Prose, node: t.Node, *, nearest: bool = False) -> str:
     if isinstance(node, t.If):
         return prose.claim(node.condition, denied=True)
     if isinstance(node, t.Expr):
         return _plainly(prose, node)
-    return occasion(prose, node) or prose.say("last_phase")
+    if when := occasion(prose, node, nearest=nearest):
+        return when
+    home = outline_of(prose.phrasebook.rules).home(node)
+    return prose.say("played", phase=prose.phrasebook.name(home))
 
 
 def _causes(outline: Outline) -> Iterator[t.Node]:
     yield from (it for it in outline.every(t.End) if it.what == "game")
+    closing = set[str]()
     for phase in reversed(outline.checked.phases):
+        offered = {
+            it.name.text
+            for node in outline.reach(phase)
+            if isinstance(node, t.Choose)
+            for it in node.actions
+        }
+        actions = (it for name, it in outline.checked.actions.items() if name in offered)
+        nodes = [*outline.reach(phase, *actions)]
         if (way_back := _way_back(phase)) is not None:
             yield way_back
-            return
-        if phase.turns is not None:
+        elif phase.turns is not None:
             yield from t.alternatives(phase.turns.until) if phase.turns.until else ()
-            yield from (
-                it for it in outline.reach(phase) if isinstance(it, t.End) and it.what == "phase"
-            )
-            return
+            yield from (it for it in nodes if isinstance(it, t.End) and it.what == "phase")
+        elif not any(isinstance(it, t.GoTo) and it.phase.text not in closing for it in nodes):
+            closing.add(phase.name.text)
+            continue
+        elif not isinstance(phase.body[-1], t.GoTo):
+            yield phase
+        break
+    yield from (it for it in outline.every(t.GoTo) if it.phase.text in closing)
 
 
 def _about_anybody(phrasebook: Phrasebook) -> Prose:
@@ -131,4 +146,4 @@ def why_it_ended(phrasebook: Phrasebook, game: Game) -> str:
     prose = _about_anybody(phrasebook)
     turns = next((it.turns for it in reversed(outline.checked.phases) if it.turns), None)
     usual = "no_turns" if turns and turns.where and not turns.until else "last_phase"
-    return prose.say("ended", cause=_cause(prose, node) if node else prose.say(usual))
+    return prose.say("ended", cause=_cause(prose, node, nearest=True) if node else prose.say(usual))

@@ -3,18 +3,18 @@
 from collections.abc import Iterable, Iterator
 from itertools import takewhile
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from ...dsl.tree import declarations as d
 from ...dsl.tree import nodes as t
-from ...dsl.types import Basic
-from ..base.values import HOLE, Message, to_text
+from ...dsl.types import DIRECTION, Basic, Named
+from ..base.values import to_text
 from .endings import goal, when_it_ends, written
 from .lines import plain
 from .outline import outline_of
 from .phrasebook import Phrasebook
 from .prose import Prose, capital
-from .recipes import Step, help_for, moves_in, occasion, steps_of
+from .recipes import Step, help_for, moves_in, occasion, steps_of, trigger_step, within
 
 
 @frozen
@@ -46,6 +46,7 @@ def guide_of(phrasebook: Phrasebook) -> list[Chapter]:
     ]
     if not phrasebook.texts("guide", "turn"):
         chapters.append(chapter("course", _course(prose), folded=True))
+        chapters.append(chapter("terms", _terms(prose), folded=True))
     return [it for it in chapters if it.steps]
 
 
@@ -101,10 +102,25 @@ def _turn(prose: Prose) -> Iterator[Step]:
     taken = taken or [(it, steps_of(prose, it.body)) for it in phases]
     for phase, steps in taken:
         yield from [Step(name(phase.name.text), steps)] if len(taken) > 1 else steps
-    for window in outline_of(prose.phrasebook.rules).every(d.Window):
-        events = prose.series((name(it.text) for it in window.events), "or")
-        moves = moves_in(prose, window.actions)
-        yield Step(prose.say(f"window_{window.timing}", events=events, moves=moves))
+    for hook in prose.checked.hooks:
+        if isinstance(hook.rule, d.Window):
+            yield _window(prose, hook.rule)
+        elif hook.card is None:
+            yield trigger_step(prose, hook.rule)
+
+
+def _window(prose: Prose, window: d.Window) -> Step:
+    say, moves = prose.say, moves_in(prose, window.actions)
+    events = prose.series((prose.phrasebook.name(it.text) for it in window.events), "or")
+    actor = evolve(prose, me=say("actor"))
+    limits = [say("require", condition=actor.claim(window.condition))] if window.condition else []
+    limits += [
+        say("asked", players=actor.value(window.asked)),
+        *[say("one_answer")] * window.until_one,
+    ]
+    return Step(
+        say(f"window_{window.timing}", events=events, moves=moves), tuple(map(Step, limits))
+    )
 
 
 def _scoring(prose: Prose) -> Iterator[Step]:
@@ -112,52 +128,139 @@ def _scoring(prose: Prose) -> Iterator[Step]:
     if not outline.keeps_score and not any(it.order for it in prose.checked.winner.criteria):
         yield Step(prose.say("no_score"))
     for score in outline.every(t.Score):
-        lets = [
-            statement
-            for parent, child in reversed([*outline.around(score)])
-            for statement in t.children(parent)
-            if isinstance(statement, t.Let) and statement.span.start < child.span.start
-        ]
-        *_, step = steps_of(prose, [*lets[-10:], score])
-        when = occasion(prose, score)
-        text = prose.say("when", what=step.text, condition=when) if when else step.text
-        part = None if score in prose.checked.titles else score.part
-        yield Step(f"{prose.phrasebook.name(part)}: {text}" if part else text)
+        (step,), when = steps_of(within(prose, score), [score]), occasion(prose, score)
+        when = when or prose.say("during", phase=prose.phrasebook.name(outline.home(score)))
+        text = prose.say("when", what=step.text, condition=when)
+        is_named = score.part and score not in prose.checked.titles
+        yield Step(f"{prose.phrasebook.name(score.part or '')}: {text}" if is_named else text)
 
 
 def _moves(prose: Prose) -> Iterator[Step]:
-    phrasebook = prose.phrasebook
+    phrasebook, outline = prose.phrasebook, outline_of(prose.phrasebook.rules)
     for name, action in prose.checked.actions.items():
-        text = help_for(phrasebook, name, action)
-        limits: Iterable[Step] = () if phrasebook.help(name) else map(Step, _limits(prose, action))
-        if text.endswith("…") and not phrasebook.help(name):
-            text, limits = "", (*limits, *steps_of(prose, (*action.cost, *action.body)))
-        if phrasebook.help(name) or not phrasebook.texts("guide", "turn"):
-            yield Step(": ".join(filter(None, [phrasebook.name(name), text])), tuple(limits))
+        if phrasebook.help(name):
+            yield Step(f"{phrasebook.name(name)}: {help_for(phrasebook, name, action)}")
+        elif not phrasebook.texts("guide", "turn"):
+            heading = ": ".join(filter(None, [phrasebook.name(name), outline.comment(action)]))
+            steps = (*_action(prose, action), *_by_card(prose, action))
+            yield Step(heading, steps or (Step(prose.say("nothing")),))
 
 
-def _limits(prose: Prose, action: d.Action) -> Iterator[str]:
-    """The rule, with the designer's own refusal where that makes sense away from a move."""
-    for it in action.parameters:
-        if it.where is not None or isinstance(it.domain, t.Call):
-            yield prose.say("you_choose", thing=prose.noun(it.name), things=prose.among(it))
+def _by_card(prose: Prose, action: d.Action) -> Iterator[Step]:
+    name = action.name.text
+    if any(it.name.text == name for card in prose.checked.cards for it in card.blocks):
+        card = prose.binding(*action.parameters).local(action.parameters[0].name)
+        yield Step(prose.say("by_card", card=card, name=prose.phrasebook.name(name)))
+
+
+def _action(prose: Prose, action: d.Action) -> Iterator[Step]:
+    """What is chosen, what must hold, with the designer's own refusal, and what happens."""
+    binders = [*action.parameters, *filter(None, [action.several])]
+    prose = prose.binding(*binders)
+    for it in binders:
+        yield Step(prose.say("you_choose", thing=prose.noun(it.written), things=prose.offered(it)))
     for require in action.requires:
-        key = "prefer" if require.prefer else "require"
-        rule, refusal = prose.say(key, condition=prose.claim(require.condition)), require.refusal
-        if refusal is not None and not HOLE.search(refusal.template):
-            said = plain(prose.phrasebook.message(Message(refusal.template)))
-            rule = said if require.prefer else prose.say("refused", reason=said)
-        yield rule
+        condition = prose.claim(require.condition)
+        condition = (
+            prose.say("afterwards", condition=condition) if require.afterwards else condition
+        )
+        rule = prose.say("prefer" if require.prefer else "require", condition=condition)
+        if require.refusal is not None and not require.refusal.holes:
+            rule = prose.say("refused", rule=rule, reason=prose.text(require.refusal))
+        yield Step(rule)
+    if action.cost and any(
+        it.verb == "cancel" for it in outline_of(prose.phrasebook.rules).every(t.Simple)
+    ):
+        yield Step(prose.say("cost"), steps_of(prose, action.cost))
+        yield from steps_of(prose, action.body)
+    else:
+        yield from steps_of(prose, (*action.cost, *action.body))
 
 
 def _course(prose: Prose) -> Iterator[Step]:
+    say = prose.say
     for phase in prose.checked.phases:
         steps, turns = steps_of(prose, phase.body), phase.turns
         if turns is not None:
-            until = turns.until and prose.say("turns_until", condition=prose.claim(turns.until))
-            steps += (Step(until or prose.say("turns")),)
+            until = turns.until and say("turns_until", condition=prose.claim(turns.until))
+            first = turns.first and say("starts", player=prose.value(turns.first))
+            where = turns.where and say("only_those", condition=prose.claim(turns.where))
+            steps += (Step(until or say("turns"), tuple(Step(it) for it in (first, where) if it)),)
         if steps:
             yield Step(prose.phrasebook.name(phase.name.text), steps)
+
+
+def _terms(prose: Prose) -> Iterator[Step]:
+    """The cards, zones and variables, and then all that the guide has named without explaining."""
+    checked, name = prose.checked, prose.phrasebook.name
+    for card in checked.cards:
+        steps = [Step(name(it.name.text), (*_action(prose, it),)) for it in card.blocks]
+        steps += (trigger_step(prose, it) for it in card.triggers)
+        if steps and not prose.phrasebook.help(card.name.text):
+            label = prose.text(card.labels[0]) if card.labels and not card.generators else ""
+            yield Step(label or name(card.name.text), tuple(steps))
+    named = (it for it in checked.types.values() if type(it) is Named and it is not DIRECTION)
+    for enum in dict.fromkeys(named):
+        yield Step(f"{name(enum.name)}: {', '.join(map(name, enum.members))}")
+    stores: list[d.Zone | d.Variable] = [*checked.zones, *checked.variables]
+    for stored in stores:
+        if facts := "; ".join(_facts(prose, stored)):
+            yield Step(f"{name(stored.name.text)}: {facts}")
+    told = set()
+    for term in prose.terms:  # It grows as they are told.
+        if term not in told:
+            told.add(term)
+            yield _term(prose.naming(*(it.name for it in term.parameters)), term)
+
+
+def _term(prose: Prose, term: d.Define | d.Effect) -> Step:
+    given = ", ".join(prose.local(it.name) for it in term.parameters)
+    heading = prose.phrasebook.name(term.name.text) + (f" ({given})" if given else "")
+    if isinstance(term, d.Effect):
+        return Step(heading, steps_of(prose, term.body))
+    steps, value = [], term.value
+    while isinstance(value, t.With | t.Demand):
+        if isinstance(value, t.With):
+            prose = prose.naming(value.name)
+            steps.append(
+                prose.say("let", name=prose.local(value.name), value=prose.value(value.value))
+            )
+        else:
+            steps.append(prose.say("require", condition=prose.claim(value.left)))
+        value = value.rest if isinstance(value, t.With) else value.right
+    is_claim = prose.checked.types[value] is Basic.BOOLEAN and not isinstance(value, t.Boolean)
+    text = prose.claim(value) if is_claim else prose.value(value)
+    if not steps:
+        return Step(f"{heading}: {text}")
+    return Step(heading, tuple(map(Step, [*steps, prose.say("give", value=text)])))
+
+
+def _facts(prose: Prose, stored: d.Zone | d.Variable) -> Iterator[str]:
+    say = prose.say
+    prose = evolve(prose, me=say("owner" if stored.scope == "player" else "turn"))
+    if isinstance(stored, d.Zone):
+        if stored.holds is not None:
+            yield say("room", count=prose.value(stored.holds))
+        for never in stored.never:
+            text = say("never", kinds=prose.value(never.kinds))
+            unless = never.unless and prose.claim(never.unless, denied=True)
+            yield say("when", what=text, condition=unless) if unless else text
+    elif stored.initial is not None and stored.scope == "turn":
+        yield say("each_turn", value=prose.value(stored.initial))
+    elif stored.initial is not None and stored.initial.span.text not in (
+        "0",
+        "false",
+        "none",
+        "[]",
+    ):
+        yield say("initially", value=prose.value(stored.initial))
+    if (sight := stored.sight) is not None and (sight.audience != "all" or sight.condition):
+        if isinstance(who := sight.audience, str):
+            seen = say("seen", who=say("everybody" if who == "all" else who))
+        else:
+            seen = say("seen", who=prose.value(who))
+        when = sight.condition and prose.claim(sight.condition)
+        yield say("when", what=seen, condition=when) if when else seen
 
 
 def _options(phrasebook: Phrasebook) -> Iterator[Step]:

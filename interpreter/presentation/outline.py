@@ -8,7 +8,7 @@ from typing import TypeVar, cast
 from ...dsl.source import Span
 from ...dsl.tree import declarations as d
 from ...dsl.tree import nodes as t
-from ...dsl.tree.checked import Checked, Local
+from ...dsl.tree.checked import Builtin, Checked, Local
 from ...dsl.types import Basic, Cells
 from ..game.ruleset import Ruleset, book_of
 
@@ -17,6 +17,7 @@ _Node = TypeVar("_Node", bound=t.Node)
 # Fewer words are a label or the number of a rule, and explain nothing.
 _TELLING_COMMENT = re.compile(r"(?!.*\ballow:)(.*?[^\W\d]{2,}\W+){2}.*[^\W\d]{2,}")
 _TRAILING_COMMENT = re.compile(r'(?:[^"#]|"[^"]*")*#(.*)')
+_LASTING = {"me", "this", "seats", "kind", "row", "column", "seat", "owner"}
 _SIZES = {("count", 1), ("empty", 1)}
 
 
@@ -59,6 +60,23 @@ class Outline:
                 if isinstance(node, t.Do) and (effect := self.effect_of(node)) not in seen:
                     waiting += filter(None, [effect])
                     seen.update(waiting)
+
+    def is_fixed(self, e: t.Node) -> bool:
+        """Whether its value stays the same, whatever happens in the game."""
+        checked = self.checked
+        for node in t.walk(e):
+            match meaning := checked.meanings.get(node):
+                case Local(word) if word in checked.reassigned:
+                    return False
+                case d.Define() if meaning in checked.recursive or not self.is_fixed(meaning.value):
+                    return False
+                case Builtin(name) if name not in _LASTING:
+                    return False
+            if checked.types.get(node) is Basic.ZONE and checked.types[e] is not Basic.ZONE:
+                return False
+            if isinstance(meaning, d.Variable) or isinstance(node, t.Can):
+                return False
+        return True
 
     def effect_of(self, statement: t.Do) -> d.Effect | None:
         return None if statement.what.card else self.checked.effects.get(statement.what.name.text)

@@ -12,6 +12,7 @@ from ...dsl.types import Basic, Many, Named
 from ..base.values import to_text
 from ..game.ruleset import book_of
 from .lines import line, listed, plain
+from .outline import outline_of
 from .phrasebook import Phrasebook
 
 # By operator: the phrase for it, and the one for its opposite.
@@ -23,6 +24,8 @@ _RELATIONS = {
 }  # fmt: skip
 _NOUNS = {Basic.PLAYER: "player", Basic.CARD: "card", Basic.KIND: "card"}
 _SIGNS = {"+": "+", "-": "−", "*": "×", "/": "÷", "%": "mod"}
+_QUOTES = re.compile("[“«]")
+_SHORT_CALL = 5
 _DEEPEST = 12
 _UNFOLDED = 2
 _SHORT_DEFINITION = 22
@@ -41,13 +44,20 @@ def _bare(values: Iterable[str]) -> str:
 
 @frozen
 class Prose:
-    """`me` is who the rules' `me` is, if not the reader. `known` has the words for local names."""
+    """`me` is who the rules' `me` is, if not the reader. `known` has the words for local names.
+
+    `nouns` are those of the local names in use. `terms` collects what was named and not spelled
+    out. A `brief` text is for a card or a button, and leaves out bookkeeping and announcements.
+    """
 
     phrasebook: Phrasebook
     me: str = ""
     known: Mapping[t.Word, str] = field(factory=dict)
     depth: int = 0
     unfolded: int = 0
+    nouns: Mapping[t.Word, str] = field(factory=dict)
+    terms: list[d.Define | d.Effect] = field(factory=list)
+    brief: bool = False
 
     @property
     def checked(self) -> Checked:
@@ -62,7 +72,35 @@ class Prose:
     def knowing(self, names: Iterable[tuple[t.Word, str]]) -> "Prose":
         return evolve(self, known={**self.known, **dict(names)})
 
+    def naming(self, *names: t.Word) -> "Prose":
+        """With these local names in use. Those that would share a noun are told apart."""
+        nouns = {it: self._noun(it) for it in names}
+        taken = [*nouns.values(), *(noun for it, noun in self.nouns.items() if it not in nouns)]
+        for name, noun in nouns.items():
+            if taken.count(noun) > 1:
+                own, letter = self.say("quoted", name=name.text), 1
+                while f"{noun} {own}" in taken:
+                    own = self.say("quoted", name=f"{name.text}{(letter := letter + 1)}")
+                nouns[name] = f"{noun} {own}"
+        known = {name: it for name, it in self.known.items() if name not in nouns}
+        return evolve(self, nouns={**self.nouns, **nouns}, known=known)
+
+    def binding(self, *binders: t.Binder) -> "Prose":
+        return self.naming(*(it.written for it in binders))
+
     def noun(self, name: t.Word) -> str:
+        return self.nouns.get(name) or self._noun(name)
+
+    def local(self, name: t.Word) -> str:
+        """How a local name is referred to."""
+        if name in self.known:
+            return self.known[name]
+        noun, of = self.noun(name), self.checked.types.get(name)
+        if ((of in _NOUNS or isinstance(of, Named)) and len(noun) > 2) or noun != self._noun(name):
+            return self.say("the", thing=noun)
+        return self.say("quoted", name=noun)
+
+    def _noun(self, name: t.Word) -> str:
         """What a local name stands for. One such as `p` says less than its type does."""
         of = self.checked.types.get(name)
         is_idle = len(name.text) <= 2 or name.text in ("from", "into", "onto", "with")
@@ -84,6 +122,10 @@ class Prose:
                 return plain(phrasebook.player(seat))
             case t.Name():
                 return self._name(e)
+            case t.Number():
+                return str(e.value)
+            case t.Boolean():
+                return plain(phrasebook.phrase("button_yes" if e.value else "button_no"))
             case t.Member():
                 return inner._member(e)
             case t.Index():
@@ -91,60 +133,73 @@ class Prose:
             case t.Call():
                 return inner._call(e)
             case t.Unary(operator="-"):
-                return f"−{inner._operand(e.operand)}"
+                return f"−{inner.operand(e.operand)}"
             case t.Binary() if e.operator == "+" and isinstance(self.checked.types[e], Many):
-                return self.series([inner.value(e.left), inner.value(e.right)])
+                return self.series([inner._side(e.left), inner._side(e.right)])
             case t.Binary() if e.operator in _SIGNS:
-                return f"{inner._operand(e.left)} {_SIGNS[e.operator]} {inner._operand(e.right)}"
+                text = f"{inner.operand(e.left)} {_SIGNS[e.operator]} {inner.operand(e.right)}"
+                return self.say("rounded", value=text) if e.operator == "/" else text
             case t.Binary(operator="after" | "before" | "starting with"):
-                return inner.value(e.left)
+                key, start = f"round_{e.operator.split()[0]}", inner.value(e.right)
+                return self.say(key, things=inner.value(e.left), start=start)
             case t.Binary() | t.Unary() | t.Can():
-                return inner.claim(e)
+                return self.say("whether", claim=inner.claim(e))
             case t.Range():
-                return self.say("range", low=inner.value(e.low), high=inner.value(e.high))
+                return self.say("range", low=inner.operand(e.low), high=inner.operand(e.high))
             case t.Conditional():
-                then, otherwise = inner.value(e.then), inner.value(e.otherwise)
+                then, otherwise = inner.operand(e.then), inner.value(e.otherwise)
                 return self.say(
                     "depending", a=then, condition=inner.claim(e.condition), b=otherwise
                 )
             case t.ListOf():
-                return ", ".join(map(inner.value, e.items)) or self.say("nothing")
+                items = ", ".join(map(inner.operand, e.items))
+                return f"[{items}]" if items else self.say("nothing")
             case t.Comprehension():
-                return inner._comprehension(e)
+                return inner.binding(*e.binders)._comprehension(e)
             case t.Quote():
-                return self.say("quoted", name=e.text.template)
+                return self.say("quoted", name=inner.text(e.text))
             case t.With():
-                return inner.knowing([(e.name, inner.value(e.value))]).value(e.rest)
-            case t.Ranked(verb="sorted"):
-                return inner.among(e.binder)
+                return inner.knowing([(e.name, inner.operand(e.value))]).value(e.rest)
             case t.Ranked():
-                return self.say(
-                    e.verb,
-                    thing=self.noun(e.binder.name),
-                    things=inner.among(e.binder),
-                    key=inner.value(e.key),
-                )
+                return inner.binding(e.binder)._ranked(e)
         return phrasebook.name(e.span.text)
 
-    def _operand(self, e: t.Expr) -> str:
-        return f"({self.value(e)})" if isinstance(e, t.Binary | t.Conditional) else self.value(e)
+    def operand(self, e: t.Expr) -> str:
+        """In brackets, if the words that follow could be taken for a part of it."""
+        is_open = isinstance(e, t.Binary | t.Conditional | t.Ranked | t.Comprehension | t.With)
+        if isinstance(e, t.Call) and isinstance(self.checked.meanings.get(e), Builtin):
+            is_open = e.function.text not in ("count", "next") or len([*t.walk(e)]) > _SHORT_CALL
+        return f"({self.value(e)})" if is_open else self.value(e)
+
+    def text(self, text: t.Text) -> str:
+        """A message, with what fills each hole in brackets."""
+        holes = {name: line(f"[{self.value(e)}]") for name, e in text.holes}
+        templates = self.phrasebook.texts("messages", text.template) or [text.template]
+        return plain(self.phrasebook.fill(templates, holes))
+
+    def called(self, name: str, args: Iterable[t.Expr]) -> str:
+        given = _bare(map(self.operand, args))
+        return self.phrasebook.name(name) + (f" ({given})" if given else "")
+
+    def _ranked(self, e: t.Ranked) -> str:
+        verb, key = {"sorted": "sorted_by"}.get(e.verb, e.verb), e.key
+        if e.verb == "sorted" and isinstance(key, t.Unary) and key.operator == "-":
+            verb, key = "sorted_down", key.operand
+        thing, things = self.noun(e.binder.name), self.among(e.binder)
+        return self.say(verb, thing=thing, things=things, key=f"({self.value(key)})")
 
     def _name(self, e: t.Name) -> str:
         phrasebook = self.phrasebook
         match self.checked.meanings.get(e):
-            case Local(word) if word in self.known:
-                return self.known[word]
             case Local(word):
-                noun = self.noun(word)
-                of = self.checked.types.get(word)
-                if (of in _NOUNS or isinstance(of, Named)) and len(noun) > 2:
-                    return self.say("the", thing=noun)
-                return self.say("quoted", name=noun)
+                return self.local(word)
             case Builtin("me"):
                 return self.me or self.say("you")
+            case Builtin("seats") if outline_of(phrasebook.rules).every(t.Eliminate):
+                return self.say("seats")
             case Builtin("players" | "seats"):
                 return self.say("players")
-            case Builtin("others" | "this" | "box" | "kinds" as name):
+            case Builtin("others" | "this" | "box" | "kinds" | "turn" as name):
                 return self.say(name)
             case d.Option() if e.text in (phrasebook.options or {}):
                 return phrasebook.name(to_text((phrasebook.options or {})[e.text]))
@@ -154,21 +209,29 @@ class Prose:
                 return self.say("the", thing=phrasebook.name(e.text))
             case d.Define(value=t.Number(value=number)):
                 return str(number)
+            case d.Define() as define:
+                self.terms.append(define)
+                return self.say("quoted", name=phrasebook.name(e.text))
         return phrasebook.name(e.text)
 
     def _member(self, e: t.Member) -> str:
-        owner, name = self.value(e.owner), e.name.text
+        owner, name = self.operand(e.owner), e.name.text
         if self.checked.meanings.get(e) in (Builtin("top"), Builtin("bottom")):
             return self.say(name, zone=owner)
+        if self.checked.meanings.get(e.owner) in (Builtin("top"), Builtin("bottom")):
+            owner = f"({owner})"
         thing = self.say("score") if name == "score" else self.phrasebook.name(name)
         if self.is_reader(e.owner):
             return self.say("yours", thing=thing)
         return self.say("theirs", owner=owner, thing=thing)
 
     def _call(self, e: t.Call) -> str:
-        name, args = e.function.text, list(map(self.value, e.args))
-        built_in = isinstance(self.checked.meanings.get(e), Builtin)
-        match name if built_in else "", args:
+        name, meaning = e.function.text, self.checked.meanings.get(e)
+        if isinstance(meaning, d.Define):
+            self.terms.append(meaning)
+            return self.called(name, e.args)
+        is_compound = len(e.args) > 1 or any(isinstance(it, t.Binary) for it in e.args)
+        match name, [*map(self.operand if is_compound else self.value, e.args)]:
             case "count", [things] if self.checked.types[e.args[0]] is Basic.ZONE:
                 return self.say(
                     "pieces_in" if self.phrasebook.has_pieces else "cards_in", zone=things
@@ -177,7 +240,9 @@ class Prose:
                 return self.say("count", things=things)
             case "count", [zone, kind]:
                 return self.say("copies_in", kind=kind, zone=zone)
-            case "sum" | "min" | "max" | "first" | "last", _:
+            case "first" | "last", [things, count]:
+                return self.say(f"{name}_few", things=things, count=count)
+            case "sum" | "min" | "max" | "first" | "last", args:
                 return self.say(name, things=self.series(args))
             case "next", [player]:
                 return (
@@ -187,30 +252,43 @@ class Prose:
                 )
             case "top", [zone, count]:
                 return self.say("top_cards", zone=zone, count=count)
-            case "line", [cell, _]:
-                return self.say("line", cell=cell)
-            case "sorted" | "reversed", [things]:
-                return things
-            case "distinct", [things]:
-                return self.say("distinct", things=things)
-        name = self.phrasebook.name(name)
-        return f"{name} ({_bare(args)})" if args else name
+            case "line", [cell, alike]:
+                return f"{self.say('line', cell=cell)} ({alike})"
+            case "sorted" | "reversed" | "distinct", [things]:
+                return self.say(name, things=things)
+        return self.called(name, e.args)
 
     def among(self, binder: t.Binder) -> str:
         """A binder without its name: the things that it goes through."""
-        things = self.value(binder.domain)
+        outer = {name: it for name, it in self.nouns.items() if name is not binder.written}
+        things = evolve(self, nouns=outer).value(binder.domain)
         if binder.where is None:
             return things
-        return self.say("where", things=things, condition=self.claim(binder.where))
+        inner = self.naming(binder.name) if binder.several else self
+        return self.say("where", things=things, condition=inner.claim(binder.where))
+
+    def offered(self, binder: t.Binder) -> str:
+        """The same, with how many of them are taken."""
+        if (several := binder.several) is None:
+            return self.among(binder)
+        count = self.operand(several.fewest)
+        if several.most is None:
+            count = self.say("or_more", count=count)
+        elif several.most is not several.fewest:
+            count = self.say("range", low=count, high=self.operand(several.most))
+        return self.say("several", count=count, things=self.among(binder))
 
     def each(self, binder: t.Binder) -> str:
-        if binder.where is None and self.value(binder.domain) == self.say("players"):
+        is_plain = binder.where is None and self.noun(binder.name) == self.say("player")
+        if is_plain and self.value(binder.domain) == self.say("players"):
             return self.say("each_player")
         return self.say("each", thing=self.noun(binder.name), things=self.among(binder))
 
     def _comprehension(self, e: t.Comprehension) -> str:
-        if self.checked.meanings.get(e.item) == Local(e.binders[0].name):
-            return self.among(e.binders[0])
+        if self.checked.meanings.get(e.item) == Local(e.binders[0].name) and not e.binders[1:]:
+            noun = self.noun(e.binders[0].name)
+            is_clear = e.binders[0].where is None or (len(noun) > 2 and not _QUOTES.search(noun))
+            return self.among(e.binders[0]) if is_clear else self.each(e.binders[0])
         return self.say(
             "for", thing=self.value(e.item), each=self.series(map(self.each, e.binders))
         )
@@ -223,9 +301,15 @@ class Prose:
         match e:
             case t.Unary(operator="not"):
                 return inner.claim(e.operand, denied=not denied)
+            case t.Conditional():
+                a, b = (f"({inner.claim(it, denied=denied)})" for it in (e.then, e.otherwise))
+                return self.say("depending", a=a, condition=inner.claim(e.condition), b=b)
+            case t.Demand(right=t.Boolean(value=True)):
+                return inner.claim(e.left, denied=denied)
             case t.Binary(operator="and" | "or"):
-                a, b = (inner.claim(part, denied=denied) for part in (e.left, e.right))
-                return self.say("and" if (e.operator == "and") != denied else "or", a=a, b=b)
+                key = "and" if (e.operator == "and") != denied else "or"
+                a, b = (inner.clause(part, key, denied=denied) for part in (e.left, e.right))
+                return self.say(key, a=a, b=b)
             case t.Binary() if e.operator in _RELATIONS:
                 return inner._relation(e, _RELATIONS[e.operator][denied])
             case t.Call(args=[zone]) if meaning == Builtin("empty"):
@@ -234,7 +318,9 @@ class Prose:
                 Builtin("any"),
                 Builtin("all"),
             ):
-                return inner._quantified(over, (meaning == Builtin("all")) != denied, denied)
+                return inner.binding(*over.binders)._quantified(
+                    over, (meaning == Builtin("all")) != denied, denied
+                )
             case t.Call() | t.Name() if isinstance(meaning, d.Define) and self._unfolds(meaning):
                 return inner._unfolded(meaning, getattr(e, "args", ())).claim(
                     meaning.value, denied=denied
@@ -243,41 +329,57 @@ class Prose:
                 return inner._is(e.owner, self.say("still_in" if denied else "out"), False)
             case t.Member():
                 return inner._is(e.owner, self.phrasebook.name(e.name.text), denied)
-            case t.Name() if isinstance(meaning, Local) and meaning.word not in self.known:
+            case t.Name() if isinstance(meaning, Local):
                 answer = plain(self.phrasebook.phrase("button_no" if denied else "button_yes"))
-                return self.say("answered", name=self.noun(meaning.word), answer=answer)
+                return self.say("answered", name=_bare([self.local(meaning.word)]), answer=answer)
             case t.With():
-                return inner.knowing([(e.name, inner.value(e.value))]).claim(e.rest, denied=denied)
-            case t.Call(args=[a, b, _]) if meaning == Builtin("connected"):
-                return self.say(
-                    "apart" if denied else "connected", a=inner.value(a), b=inner.value(b)
+                return inner.knowing([(e.name, inner.operand(e.value))]).claim(
+                    e.rest, denied=denied
                 )
+            case t.Call(args=[_, _, _]) if meaning == Builtin("connected"):
+                a, b, through = map(inner.operand, e.args)
+                return f"{self.say('apart' if denied else 'connected', a=a, b=b)} ({through})"
             case t.Can():
-                move = self.phrasebook.name(e.what.name.text)
+                move = inner.called(e.what.name.text, e.what.args)
+                move += f" ({inner.value(e.what.card)})" if e.what.card else ""
                 return self.say("cannot" if denied else "can", move=move)
-        return self.say("fails" if denied else "holds", name=inner.value(e))
+        return self.say("fails" if denied else "holds", name=_bare([inner.value(e)]))
+
+    def clause(self, e: t.Expr, joint: str, *, denied: bool = False) -> str:
+        """A claim beside an `and` or an `or`: in brackets, if it could be misread there."""
+        text, other = self.claim(e, denied=denied), "or" if joint == "and" else "and"
+        marks = self.say(other, a="", b=""), ", ", self.say("where", things="", condition="")
+        bare = re.sub(r"\([^()]*\)|\[[^][]*]", "", text)
+        return f"({text})" if any(it in bare for it in marks) else text
 
     def _unfolds(self, define: d.Define) -> bool:
-        return self.unfolded < _UNFOLDED and len([*t.walk(define.value)]) <= _SHORT_DEFINITION
+        is_short = len([*t.walk(define.value)]) <= _SHORT_DEFINITION
+        return is_short and self.unfolded < _UNFOLDED and define not in self.checked.recursive
 
     def _unfolded(self, define: d.Define, args: Sequence[t.Expr]) -> "Prose":
-        names = zip((it.name for it in define.parameters), map(self.value, args), strict=False)
+        names = zip((it.name for it in define.parameters), map(self.operand, args), strict=False)
         return evolve(self.knowing(names), unfolded=self.unfolded + 1)
 
     def _is(self, subject: t.Expr, what: str, denied: bool) -> str:
         what = self.say("unequal", b=what) if denied else what
         if self.is_reader(subject):
             return self.say("you_are", what=what)
-        return self.say("is", subject=self.value(subject), what=what)
+        return self.say("is", subject=self._side(subject), what=what)
+
+    def _side(self, e: t.Expr) -> str:
+        is_sum = isinstance(e, t.Binary) and e.operator in _SIGNS
+        is_clause = isinstance(e, t.Binary | t.Conditional) and not is_sum
+        is_clause |= any(isinstance(it, t.Comprehension) for it in t.walk(e))
+        return f"({self.value(e)})" if is_clause else self.value(e)
 
     def _relation(self, e: t.Binary, relation: str) -> str:
-        if isinstance(e.right, t.NoneValue) and isinstance(e.left, t.Member):
+        if isinstance(e.right, t.NoneValue) and not isinstance(e.left, t.Name):
             return self._is(e.left, self.say("empty"), relation != "equal")
         if isinstance(e.right, t.NoneValue):
             return self.say("unset" if relation == "equal" else "set", name=self.value(e.left))
         if (e.left.span.text, relation, e.right.span.text) == ("count(players)", "equal", "1"):
             return self.say("one_left")
-        what, meaning = self.say(relation, b=self.value(e.right)), self.checked.meanings.get(e.left)
+        what, meaning = self.say(relation, b=self._side(e.right)), self.checked.meanings.get(e.left)
         if (
             isinstance(meaning, d.Variable)
             and meaning.name.text.endswith("s")
@@ -288,10 +390,15 @@ class Prose:
 
     def _quantified(self, over: t.Comprehension, every: bool, denied: bool) -> str:
         key, (binder, *more) = "every" if every else "some", over.binders
-        if not more and self.each(binder) == self.say("each_player"):
+        is_simple = not more and not (every and denied)
+        if is_simple and self.each(binder) == self.say("each_player"):
             player = self.say(f"{key}_player")
-            return self.knowing([(binder.name, player)]).claim(over.item, denied=denied)
-        condition = self.claim(over.item, denied=denied)
-        return self.say(
-            key, thing=self.noun(binder.name), things=self.among(binder), condition=condition
-        )
+            text = self.knowing([(binder.name, player)]).claim(over.item, denied=denied)
+            # Only as the one subject of a comparison can it mean nothing else.
+            calls = any(isinstance(it, t.Call | t.Index | t.Unary) for it in t.walk(over.item))
+            if text.count(player) == 1 and not calls:
+                return text
+        text = self.claim(over.item, denied=denied)
+        for it in reversed(over.binders):
+            text = self.say(key, thing=self.noun(it.name), things=self.among(it), condition=text)
+        return text
