@@ -160,7 +160,12 @@ def _action(prose: Prose, action: d.Action) -> Iterator[Step]:
     for it in binders:
         yield Step(prose.say("you_choose", thing=prose.noun(it.written), things=prose.offered(it)))
     for require in action.requires:
-        condition = prose.claim(require.condition)
+        inner, test = prose, require.condition
+        while require.afterwards and isinstance(test, t.With):  # Its value is from before the move.
+            inner = inner.naming(test.name)
+            yield Step(inner.say("let", name=inner.local(test.name), value=inner.value(test.value)))
+            test = test.rest
+        condition = inner.claim(test)
         condition = (
             prose.say("afterwards", condition=condition) if require.afterwards else condition
         )

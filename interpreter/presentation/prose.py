@@ -373,7 +373,7 @@ class Prose:
         return f"({self.value(e)})" if is_clause else self.value(e)
 
     def _relation(self, e: t.Binary, relation: str) -> str:
-        if isinstance(e.right, t.NoneValue) and not isinstance(e.left, t.Name):
+        if isinstance(e.right, t.NoneValue) and isinstance(e.left, t.Member | t.Index):
             return self._is(e.left, self.say("empty"), relation != "equal")
         if isinstance(e.right, t.NoneValue):
             return self.say("unset" if relation == "equal" else "set", name=self.value(e.left))

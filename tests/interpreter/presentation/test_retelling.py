@@ -56,6 +56,11 @@ def retold(*statements):
             "add the gem's value to your coins",
         ),
         ("let n = me.coins + 1; me.coins = n * 2", "set your coins to (your coins + 1) × 2"),
+        (
+            "let old = bidder; require afterwards bidder != old; bidder = me",
+            "let the old be bidder, only if after the move bidder is not the old",
+        ),
+        ("if step(a1, west) == none: shuffle deck", "if there is no step (a1, west)"),
         ("as player 1: do rob(me)", "add 1 to Player 1's coins"),
         ("roll 2 white in 1..6", "roll the dice (2 of 1 to 6), for white"),
         ("move box.top under deck", "move the top card of the box to the bottom of the deck"),
