@@ -15,4 +15,5 @@ def completions(game: Game, text: str, aliases: Mapping[str, Sequence[str]]) -> 
 
 def is_reasoned(refusal: IllegalMove) -> bool:
     """Whether a rule spoke against the text, rather than that it names nothing on offer."""
-    return not isinstance(refusal, MalformedMove) and refusal.reason.template != notation.NO_CHOICE
+    is_unoffered = refusal.reason.template in (notation.NO_CHOICE, notation.OTHER_CHOICE)
+    return not isinstance(refusal, MalformedMove) and not is_unoffered

@@ -5,7 +5,7 @@ from itertools import islice
 
 from ..base.errors import AmbiguousMove, IllegalMove, MalformedMove, RuleFault
 from ..base.values import Card, Message, Player, SeatRef, ZoneRef, to_text
-from ..formats.notation import NO_CHOICE, NOT_NOW
+from ..formats.notation import NO_CHOICE, NOT_NOW, OTHER_CHOICE
 from ..game.game import Game, reopened
 
 _ATTEMPTS = 12
@@ -22,7 +22,7 @@ def why_not(game: Game, thing: str) -> Message | None:
         except (AmbiguousMove, MalformedMove, RuleFault):
             continue
         except IllegalMove as refusal:
-            if refusal.reason.template not in (NO_CHOICE, NOT_NOW):
+            if refusal.reason.template not in (NO_CHOICE, OTHER_CHOICE, NOT_NOW):
                 return refusal.reason
     return None
 

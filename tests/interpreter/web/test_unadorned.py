@@ -123,12 +123,13 @@ def test_a_player_and_a_word_on_one_square_are_one_piece(serve, tmp_path):
 @pytest.mark.soak
 def test_what_wins_is_shown_in_play_and_in_the_result(serve, visit, tmp_path):
     rules = MARKET.format(towns="Ash - Birch").replace("== 4", "== 1")
+    rules = rules.replace("choose rest, climb", "choose rest")
     (tmp_path / "market.rules").write_text(
         rules.replace("winner: true", "define wealth = me.coins + 40\nwinner: highest wealth")
     )
     server = serve("market.rules")
     page = visit(server.page(server.open("human", "human", quick=True), 0))
     page.get_by_text("wealth: 41").wait_for()
-    page.get_by_role("button", name="rest").dispatch_event("click")
+    page.get_by_role("button", name="rest").click()
     page.get_by_role("columnheader", name="wealth").wait_for()
     assert page.locator("tr.won td").last.inner_text() == "41"
