@@ -163,8 +163,10 @@ def test_a_sample_gives_its_seat_all_that_the_real_game_does(match):
     for game in match.stops():
         for seat in match.watchers(game):
             world = game.sample(seat, seed=match.habit)
-            if seat is None and not world.exact:  # it has no past, so its own samples differ
+            if not world.exact:  # it has no past, so its own samples differ
+                assert seat is None or "streaking" in match.subject  # whose search is the hardest
                 assert world.view(seat) == game.view(seat)
+                assert seat is None or world.handle(seat).moves() == game.handle(seat).moves()
             else:
                 assert_alike_to(seat, game, world, match.trail())
 

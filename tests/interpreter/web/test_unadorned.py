@@ -130,6 +130,7 @@ def test_what_wins_is_shown_in_play_and_in_the_result(serve, visit, tmp_path):
     server = serve("market.rules")
     page = visit(server.page(server.open("human", "human", quick=True), 0))
     page.get_by_text("wealth: 41").wait_for()
+    page.wait_for_selector("body:not(.busy, .held)")
     page.get_by_role("button", name="rest").click()
     page.get_by_role("columnheader", name="wealth").wait_for()
     assert page.locator("tr.won td").last.inner_text() == "41"
