@@ -31,8 +31,8 @@ class Simulation:
     megabytes: float
 
 
-def simulate(name, games, jobs):
-    call = [CROUPIER, "simulate", name, f"--games={games}", f"--jobs={jobs}", "--seed=1", "--json"]
+def simulate(name, games, flags):
+    call = [CROUPIER, "simulate", name, f"--games={games}", *flags.split(), "--seed=1", "--json"]
     output = subprocess.check_output([sys.executable, "-c", METER, *call], text=True)
     text, _, meter = output.rstrip().rpartition("\n")
     report, (whole, peak) = json.loads(text), map(float, meter.split())

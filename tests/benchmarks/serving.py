@@ -25,7 +25,6 @@ TABLES = 50
 SEATS = [{"kind": "human"}, {"kind": "human"}, {"kind": "mcts"}]
 # A player answers after up to so many seconds: as quick people do, and several times quicker.
 THINKING = 4, 1
-TARGET = 100
 RUNAWAY = """game "Runaway"
 players 1
 action think:
@@ -120,17 +119,15 @@ def measure(rules, folder, thinking, seconds):
 
 
 def main(seconds=30):
-    print(
-        "| game | answers within | moves | too late | bots' moves | median | 95% within | target |"
-    )
-    print("| --- | ---: | ---: | ---: | ---: | ---: | ---: | --- |")
+    print("| game | answers within | moves | too late | bots' moves | median | 95% within |")
+    print("| --- | ---: | ---: | ---: | ---: | ---: | ---: |")
     for thinking, rules in product(THINKING, ["exploding_kittens", "parchis"]):
         with tempfile.TemporaryDirectory() as folder:
             waits, refused = measure(rules, Path(folder), thinking, float(seconds))
             counts = f"{thinking} s | {len(waits)} | {refused} | {bots_moves(Path(folder))}"
         most = statistics.quantiles(waits, n=20)[-1]
         figures = f"{counts} | {statistics.median(waits):.0f} ms | {most:.0f} ms"
-        print(f"| {rules} | {figures} | {TARGET} ms: {'hit' if most <= TARGET else 'miss'} |")
+        print(f"| {rules} | {figures} |")
 
 
 if __name__ == "__main__":

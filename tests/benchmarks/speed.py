@@ -194,13 +194,14 @@ def larger_games():
 
 
 def whole_commands():
-    one, two = (commands.simulate("crazy_eights", 1_000_000, jobs) for jobs in (1, 2))
-    assert one.decisions == two.decisions
+    ways = "--jobs 1", "--jobs 2", "--sample 0"
+    runs = {flags: commands.simulate("crazy_eights", 1_000_000, flags) for flags in ways}
+    assert len({each.decisions for each in runs.values()}) == 1
     rows = [
-        [jobs, f"{each.playing:.2f} s", f"{each.whole:.2f} s", f"{each.megabytes:.0f} MB"]
-        for jobs, each in [("1", one), ("2", two)]
+        [f"`{flags}`", f"{each.playing:.2f} s", f"{each.whole:.2f} s", f"{each.megabytes:.0f} MB"]
+        for flags, each in runs.items()
     ]
-    columns = ["jobs", "playing", "whole command", "largest process"]
+    columns = ["with", "playing", "whole command", "largest process"]
     print_table("`croupier simulate crazy_eights --games 1000000`", columns, rows)
     waits = (
         [f"`{Path(name).stem}`", f"{median(commands.first_prompt(name) for _ in range(5)):.2f} s"]

@@ -4,6 +4,7 @@ import json
 import math
 import subprocess
 from itertools import count
+from random import Random
 from statistics import fmean, stdev
 from time import perf_counter
 
@@ -58,9 +59,15 @@ def hearts_card(label):
 
 
 def hearts_deal(game):
+    """Cards are passed at random, as OpenSpiel's ISMCTS crashes while they are being passed."""
     hands = [game.view(seat).players[seat].zones["hand"].cards for seat in range(4)]
     way = ["nowhere", "left", "across", "right"].index(game.view(None).variables["passing"])
-    return [way, *(hearts_card(card.label) for cards in zip(*hands, strict=True) for card in cards)]
+    dealt = [hearts_card(card.label) for cards in zip(*hands, strict=True) for card in cards]
+    random, passed = Random(game.seed), []
+    while game.view(None).phase == "exchanging":
+        game.play(move := random.choice(game.moves()))
+        passed.append(hearts_card(move.args[0]))
+    return [way, *dealt, *passed]
 
 
 def share(game, ours):
