@@ -71,11 +71,11 @@ class _Table:
     def observe(self, agent: str) -> Observation:
         """The mask of an agent that is not to decide is all zeros."""
         seat, game = self.possible_agents.index(agent), self.game
-        mask, draft = np.zeros(self._spaces.actions, np.int8), self._drafts.get(seat, FRESH)
-        flags = mask.data
-        for action in self._spaces.legal(game, seat, draft):
-            flags[action] = 1
-        return {"observation": self._spaces.observe(game, seat, draft), "action_mask": mask}
+        own, draft = self._spaces, self._drafts.get(seat, FRESH)
+        return {
+            "observation": own.observe(game, seat, draft),
+            "action_mask": own.mask(game, seat, draft),
+        }
 
     def _act(self, game: Game, drafts: dict[int, Draft], seat: int, action: int | None) -> bool:
         """Gives whether that made a move."""
@@ -116,9 +116,10 @@ class Environment(_Table, AECEnv):  # type: ignore[misc]
 
     def step(self, action: int | None) -> None:
         """After an `IllegalMove` nothing has changed."""
-        if self.terminations[self.agent_selection] or self.truncations[self.agent_selection]:
+        agent, game = self.agent_selection, self.game
+        if self.terminations[agent] or self.truncations[agent]:
             self._was_dead_step(action)
-        elif self._act(self.game, self._drafts, self.game.seat or 0, action):
+        elif self._act(game, self._drafts, game.seat or 0, action):
             self._moves_made += 1
             self._settle()
 
@@ -129,8 +130,8 @@ class Environment(_Table, AECEnv):  # type: ignore[misc]
         return taken if isinstance(taken, Move) else None
 
     def _settle(self) -> None:
-        self.agent_selection = self.agents[self.game.seat or 0]
-        if self.game.over:
+        self.agent_selection = self.agents[(seat := self.game.seat) or 0]
+        if seat is None and self.game.over:
             self.terminations = dict.fromkeys(self.agents, True)
             self.rewards = dict(zip(self.agents, self.game.result.payoffs, strict=True))
             self._accumulate_rewards()

@@ -112,8 +112,10 @@ class Spaces:
     ) -> NDArray[np.float32]:
         """A seat of None is a spectator. The `draft` counts only for a seat that is to decide."""
         game = game if isinstance(game, Game) else game._game
-        own, moment, is_asked = self._own(), game._moment, seat in game.seats
-        deciding = seat if is_asked else game.seat
+        own, moment = self._own(), game._moment
+        deciding = (
+            moment.seat if game._ballot is None else seat if seat in game.seats else game.seat
+        )
         own.observer.observe(
             moment.state,
             NONE if seat is None else seat,
@@ -123,7 +125,7 @@ class Spaces:
         )
         if self.spells:
             own.numbers[self._viewed :] = 0
-            if is_asked and seat is not None:
+            if seat == deciding and seat is not None:
                 ids = self._narrowed(game, seat, draft)
                 own.speller.show(len(ids), own.written, self._viewed, bytearray(self.actions), 0)
         return own.numbers.copy()
@@ -137,6 +139,15 @@ class Spaces:
             return sorted({*_asked(game, seat)})
         count = len(self._narrowed(game, seat, draft))
         return sorted({*self._own().speller.offered[:count].tolist()} - {NONE})
+
+    def mask(self, game: Game, seat: int, draft: Draft) -> NDArray[np.int8]:
+        """A one for each of the `legal` actions."""
+        mask, moment = np.zeros(self.actions, np.int8), game._moment
+        is_plain = seat == moment.seat and game._ballot is None and not self.spells
+        flags = mask.data
+        for action in moment.ids if is_plain else self.legal(game, seat, draft):
+            flags[action] = 1
+        return mask
 
     def _narrowed(self, game: Game, seat: int, draft: Draft) -> array[int]:
         speller, ids = self._own().speller, _asked(game, seat)

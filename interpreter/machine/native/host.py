@@ -1,5 +1,6 @@
 """Calls compiled code."""
 
+import threading
 from ctypes import CFUNCTYPE, PYFUNCTYPE, c_int64, c_void_p
 
 from .. import context as c
@@ -11,22 +12,29 @@ from .jit import Compiled
 _WORDS_A_CALL = 1 << 15
 
 
+class _Room(threading.local):
+    """A thread's arrays, and their addresses."""
+
+    def __init__(self, code: Code) -> None:
+        work, words = workspace("state", code.size), workspace("context", c.size(code))
+        self.arrays = work, words, work.buffer_info()[0], words.buffer_info()[0]
+
+
 class Stepper:
     def __init__(self, code: Code, compiled: Compiled) -> None:
         # A single move costs less than the Python around it, so the first code will do for ever.
         signature = PYFUNCTYPE(c_int64, c_void_p, c_void_p, c_void_p, c_int64, c_int64)
         self._run = signature(compiled.address("run"))
-        self._sizes = code.size, c.size(code)
+        self._room = _Room(code)
         self._offers, self._events = c.offers(code), c.events(code)
 
     def run(self, state: State, cue: Cue, mode: int) -> Halt | None:
         """As `Executor.run`, or None if it is for Python to do."""
-        work, words = workspace("state", self._sizes[0]), workspace("context", self._sizes[1])
+        work, words, work_at, words_at = self._room.arrays
         if not isinstance(cue, int):
             words[c.ANSWER : c.ANSWER + len(cue)] = cue
             cue = -1
-        arrays = work.buffer_info()[0], words.buffer_info()[0], state.buffer_info()[0]
-        if not self._run(*arrays, cue, mode):
+        if not self._run(work_at, words_at, state.buffer_info()[0], cue, mode):
             return None
         op, site, a, b, offered, emitted, length, spent = words[: c.MODE]
         offers, events = self._offers, self._events
