@@ -5,9 +5,13 @@ import os
 
 import pytest
 from hypothesis import HealthCheck, settings
+from hypothesis.internal.conjecture import providers
 
 from .reuse import reuse_bundled_rulesets
 
+# Hypothesis also draws the numbers that stand in imported source, so a test's examples would depend
+# on the tests that ran before it. It has no setting against that.
+providers.is_local_module_file = lambda path: False
 settings.register_profile(
     "repeatable",
     derandomize=True,
