@@ -61,7 +61,7 @@ class Hidden:
                 self.note(local.word, self.behind(node.value if node.operator == "=" else node))
 
     def zone(self, e: t.Expr) -> d.Zone | None:
-        """The hidden zone that this is, or that these cards plainly lie in."""
+        """The hidden zone that this is, or that some of these cards plainly lie in."""
         while True:
             match e, meaning := self._meanings.get(e):
                 case _, d.Zone() as zone:
@@ -73,6 +73,10 @@ class Hidden:
                         self._zones[define] = None
                         self._zones[define] = self.zone(define.value)
                     return self._zones[define]
+                case t.Binary(operator="+" | "-", left=left, right=right), _:
+                    if other := self.zone(right):
+                        return other
+                    e = left
                 case t.Index(owner=inner), _:
                     e = inner
                 case ((t.Member(owner=inner) | t.Call(args=(inner, *_))), _) if (

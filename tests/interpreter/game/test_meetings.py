@@ -74,3 +74,9 @@ def test_all_are_told_that_a_player_has_chosen_a_card_to_show():
     game = night(f"{asking}: show card to player 0")
     game.play(game.moves()[0])
     assert told(game) == (0, 1, 2, 3, None)
+
+
+@pytest.mark.parametrize("test", ["Spy in p.role + roles", "any(c == Spy for c in roles + p.role)"])
+def test_a_secret_is_followed_through_joined_lists(test):
+    game = night(f"for p in players where {test}: show p.role to p")
+    assert told(game) == spies(game)
